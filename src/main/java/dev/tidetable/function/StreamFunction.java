@@ -1,0 +1,36 @@
+package dev.tidetable.function;
+
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Window;
+import java.io.Serializable;
+
+/**
+ * A function from a window of rows and a state to a result table and the next state.
+ *
+ * <p>Write it as a record: its components are its parameters, {@code column=R} on the command line.
+ * Each group of rows has a state of its own. Keep everything that changes in that state, which is
+ * stored as JSON when a run stops.
+ *
+ * @param <S> the state: a record, boxed primitive, string, array, collection of those, or a
+ *     Timetable. It may be changed in place.
+ */
+public interface StreamFunction<S> extends Serializable {
+  /** The state before a group's first window. Each call gives a new one, if it can be changed. */
+  S init();
+
+  /** The results for one window, and the state for the group's next. */
+  Result<S> apply(Window window, S state);
+
+  /**
+   * True if the results do not depend on where windows are cut. Rows then wait a second at most for
+   * their window to fill, and several windows may be passed as one.
+   */
+  default boolean rowWise() {
+    return false;
+  }
+
+  /** The columns that the function reads. Declaring them spares parsing the others. */
+  default Columns columns() {
+    return Columns.all();
+  }
+}

@@ -1,0 +1,249 @@
+package dev.tidetable.internal.format;
+
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The binary form of a table: for the shuffle, for sorting on disk and for stored state. Savepoints
+ * hold it, so a change needs a new state format version. An instance serves one thread.
+ *
+ * <p>Little-endian: the row and column counts; each column's name and type letter; the times; then
+ * each column's cells.
+ */
+public final class TableCodec {
+  private static final String TYPE_LETTERS = "LDBST";
+  private static final List<ColumnType> TYPES =
+      List.of(
+          ColumnType.LONG, ColumnType.DOUBLE, ColumnType.BOOLEAN, ColumnType.TEXT, ColumnType.TIME);
+  private static final int MISSING = -1;
+  private static final int AS_ABOVE = -2;
+
+  private ByteBuffer out = allocate(1024);
+  private char[] chars = new char[64];
+  private Schema lastSchema = Schema.EMPTY;
+
+  /** Starts a new message. The buffer that {@link #finish} last gave is used again. */
+  public TableCodec start() {
+    out.clear();
+    return this;
+  }
+
+  /** All that was put since {@link #start}: the buffer's array from 0 to its limit. */
+  public ByteBuffer finish() {
+    return out.flip();
+  }
+
+  /** A buffer to read a message from. */
+  public static ByteBuffer wrap(byte[] bytes, int offset, int length) {
+    return ByteBuffer.wrap(bytes, offset, length).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  public TableCodec putInt(int value) {
+    reserve(Integer.BYTES).putInt(value);
+    return this;
+  }
+
+  public TableCodec putLong(long value) {
+    reserve(Long.BYTES).putLong(value);
+    return this;
+  }
+
+  public TableCodec putBytes(byte[] bytes) {
+    reserve(Integer.BYTES + (long) bytes.length).putInt(bytes.length).put(bytes);
+    return this;
+  }
+
+  /** Text as its UTF-16 units, one byte each if all fit, so that any string comes back the same. */
+  public TableCodec putText(String text) {
+    int length = text.length();
+    ByteBuffer buffer = reserve(Integer.BYTES + 2L * length);
+    int start = buffer.position();
+    byte[] bytes = buffer.array();
+    int allBits = 0;
+    for (int i = 0; i < length; i++) {
+      char unit = text.charAt(i);
+      allBits |= unit;
+      bytes[start + Integer.BYTES + i] = (byte) unit;
+    }
+    if (allBits <= 0xff) {
+      buffer.putInt(length << 1).position(start + Integer.BYTES + length);
+    } else {
+      buffer.putInt(length << 1 | 1);
+      for (int i = 0; i < length; i++) {
+        buffer.putChar(text.charAt(i));
+      }
+    }
+    return this;
+  }
+
+  public TableCodec putBatch(Batch batch) {
+    putTable(batch.rows());
+    ByteBuffer buffer = reserve(8L * batch.size());
+    for (long place : batch.places()) {
+      buffer.putLong(place);
+    }
+    return this;
+  }
+
+  public TableCodec putTable(Timetable table) {
+    Schema schema = table.schema();
+    putInt(table.rowCount()).putInt(schema.size());
+    for (int i = 0; i < schema.size(); i++) {
+      putText(schema.name(i));
+      reserve(1).put((byte) TYPE_LETTERS.charAt(TYPES.indexOf(schema.type(i))));
+    }
+    putCells(table.times());
+    for (int i = 0; i < schema.size(); i++) {
+      if (table.column(i) instanceof PrimitiveColumn primitives) {
+        putCells(primitives);
+      } else {
+        putCells((TextColumn) table.column(i));
+      }
+    }
+    return this;
+  }
+
+  public static byte[] getBytes(ByteBuffer in) {
+    byte[] bytes = new byte[in.getInt()];
+    in.get(bytes);
+    return bytes;
+  }
+
+  public String getText(ByteBuffer in) {
+    return getText(in, in.getInt());
+  }
+
+  public Batch getBatch(ByteBuffer in) {
+    Timetable rows = getTable(in);
+    long[] places = new long[rows.rowCount()];
+    for (int row = 0; row < places.length; row++) {
+      places[row] = in.getLong();
+    }
+    return new Batch(rows, places);
+  }
+
+  public Timetable getTable(ByteBuffer in) {
+    int rowCount = in.getInt();
+    Schema schema = getSchema(in);
+    TimeColumn times = (TimeColumn) getPrimitives(in, ColumnType.TIME, rowCount);
+    List<Column> columns = new ArrayList<>(schema.size());
+    for (int i = 0; i < schema.size(); i++) {
+      ColumnType type = schema.type(i);
+      columns.add(
+          type == ColumnType.TEXT ? getTexts(in, rowCount) : getPrimitives(in, type, rowCount));
+    }
+    return Timetable.of(times, schema, columns);
+  }
+
+  private void putCells(PrimitiveColumn column) {
+    int size = column.size();
+    boolean masked = column.mayHaveMissing();
+    ByteBuffer buffer = reserve(1 + 9L * size).put((byte) (masked ? 1 : 0));
+    for (int row = 0; row < size; row++) {
+      buffer.putLong(column.bits(row));
+    }
+    for (int row = 0; masked && row < size; row++) {
+      buffer.put((byte) (column.isMissing(row) ? 1 : 0));
+    }
+  }
+
+  private void putCells(TextColumn column) {
+    String above = null;
+    for (int row = 0; row < column.size(); row++) {
+      String text = column.get(row);
+      if (text == null) {
+        putInt(MISSING);
+      } else if (text.equals(above)) {
+        putInt(AS_ABOVE);
+      } else {
+        putText(text);
+        above = text;
+      }
+    }
+  }
+
+  private Schema getSchema(ByteBuffer in) {
+    int size = in.getInt();
+    List<String> names = new ArrayList<>(size);
+    List<ColumnType> types = new ArrayList<>(size);
+    for (int i = 0; i < size; i++) {
+      names.add(getText(in));
+      types.add(TYPES.get(TYPE_LETTERS.indexOf(in.get())));
+    }
+    // Tables that share one schema object take less room, and compare schemas at no cost.
+    Schema schema = Schema.of(names, types);
+    if (!schema.equals(lastSchema)) {
+      lastSchema = schema;
+    }
+    return lastSchema;
+  }
+
+  private static Column getPrimitives(ByteBuffer in, ColumnType type, int size) {
+    boolean masked = in.get() != 0;
+    int mask = in.position() + 8 * size;
+    ColumnBuilder builder = new ColumnBuilder(type, size);
+    for (int row = 0; row < size; row++) {
+      long bits = in.getLong();
+      if (masked && in.get(mask + row) != 0) {
+        builder.addMissing();
+      } else {
+        builder.addBits(bits);
+      }
+    }
+    in.position(masked ? mask + size : mask);
+    return builder.build();
+  }
+
+  private Column getTexts(ByteBuffer in, int size) {
+    ColumnBuilder builder = new ColumnBuilder(ColumnType.TEXT, size);
+    @Nullable String above = null;
+    for (int row = 0; row < size; row++) {
+      int header = in.getInt();
+      if (header >= 0) {
+        above = getText(in, header);
+      }
+      builder.addText(header == MISSING ? null : above);
+    }
+    return builder.build();
+  }
+
+  private String getText(ByteBuffer in, int header) {
+    int length = header >>> 1;
+    if ((header & 1) == 0) {
+      int start = in.position();
+      in.position(start + length);
+      return new String(in.array(), in.arrayOffset() + start, length, StandardCharsets.ISO_8859_1);
+    }
+    if (chars.length < length) {
+      chars = new char[length];
+    }
+    for (int i = 0; i < length; i++) {
+      chars[i] = in.getChar();
+    }
+    return new String(chars, 0, length);
+  }
+
+  private ByteBuffer reserve(long more) {
+    if (out.remaining() < more) {
+      long needed = out.position() + more;
+      out = allocate(Math.toIntExact(needed + Math.min(needed, 1 << 24))).put(out.flip());
+    }
+    return out;
+  }
+
+  private static ByteBuffer allocate(int capacity) {
+    return ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN);
+  }
+}

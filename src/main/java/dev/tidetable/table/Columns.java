@@ -1,0 +1,90 @@
+package dev.tidetable.table;
+
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The columns that a function reads, with their types. Declaring them makes a run faster, catches a
+ * misspelt name before any row is read, and lets a bad value in another column pass.
+ *
+ * <pre>{@code Columns.only().number("temp").text("site")}</pre>
+ */
+public final class Columns implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final Set<ColumnType> ANY =
+      Collections.unmodifiableSet(EnumSet.allOf(ColumnType.class));
+
+  private final Map<String, Set<ColumnType>> named;
+  private final boolean others;
+
+  private Columns(Map<String, Set<ColumnType>> named, boolean others) {
+    this.named = named;
+    this.others = others;
+  }
+
+  /** Every column of the input. Those that are then named must exist, and get their types. */
+  public static Columns all() {
+    return new Columns(new LinkedHashMap<>(), true);
+  }
+
+  /** Only the columns that are then named, and {@code key}. */
+  public static Columns only() {
+    return new Columns(new LinkedHashMap<>(), false);
+  }
+
+  /** Also a column of numbers: whole ones or doubles, as the input has them. */
+  public Columns number(String name) {
+    return with(name, Set.of(ColumnType.LONG, ColumnType.DOUBLE));
+  }
+
+  /** Also a column of text. */
+  public Columns text(String name) {
+    return typed(name, ColumnType.TEXT);
+  }
+
+  /** Also a column of exactly this type. */
+  public Columns typed(String name, ColumnType type) {
+    return with(name, Set.of(type));
+  }
+
+  /** Also a column of whatever type the input has. */
+  public Columns any(String name) {
+    return named.containsKey(name) ? this : with(name, ANY);
+  }
+
+  /** The columns that were named, in order. */
+  public List<String> names() {
+    return List.copyOf(named.keySet());
+  }
+
+  /** Whether columns that were not named are read too. */
+  public boolean readsOthers() {
+    return others;
+  }
+
+  /** Whether a reader has to deliver this column. */
+  public boolean reads(String name) {
+    return others || named.containsKey(name) || name.equals(Timetable.KEY);
+  }
+
+  /** The types that a column may have: all five, unless it was named with fewer. */
+  public Set<ColumnType> types(String name) {
+    return named.getOrDefault(name, ANY);
+  }
+
+  private Columns with(String name, Set<ColumnType> types) {
+    Map<String, Set<ColumnType>> more = new LinkedHashMap<>(named);
+    more.put(name, types);
+    return new Columns(more, others);
+  }
+
+  @Override
+  public String toString() {
+    return (others ? "all columns, with " : "only ") + named;
+  }
+}

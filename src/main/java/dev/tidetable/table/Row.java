@@ -1,0 +1,96 @@
+package dev.tidetable.table;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A view of one row of a table. Loops over many rows are faster on the columns themselves. */
+public final class Row {
+  private final Timetable table;
+  private final int index;
+
+  Row(Timetable table, int index) {
+    this.table = table;
+    this.index = index;
+  }
+
+  /** The row's position in its table. */
+  public int index() {
+    return index;
+  }
+
+  /** The row's time. */
+  public Instant time() {
+    return table.times().instant(index);
+  }
+
+  /** The columns that the row has. */
+  public Schema schema() {
+    return table.schema();
+  }
+
+  /** The cell as a Long, Double, Boolean, String or Instant; null where it is missing. */
+  public @Nullable Object get(String column) {
+    return table.column(column).get(index);
+  }
+
+  /** Whether the cell has no value. */
+  public boolean isMissing(String column) {
+    return table.column(column).isMissing(index);
+  }
+
+  /** A whole number, which must not be missing. */
+  public long getLong(String column) {
+    return table.column(column) instanceof LongColumn longs
+        ? longs.getLong(index)
+        : cell(column).longs(column).getLong(0);
+  }
+
+  /** Any number, or NaN where it is missing. */
+  public double getDouble(String column) {
+    return table.column(column) instanceof DoubleColumn doubles
+        ? doubles.getDouble(index)
+        : cell(column).doubles(column).getDouble(0);
+  }
+
+  /** Whether a boolean is true. A missing one is not. */
+  public boolean isTrue(String column) {
+    return table.booleans(column).isTrue(index);
+  }
+
+  /** Text, or null where it is missing. */
+  public @Nullable String getText(String column) {
+    return table.text(column).get(index);
+  }
+
+  /** The cells by column name, in order, with null for missing ones. */
+  public Map<String, @Nullable Object> toMap() {
+    Map<String, @Nullable Object> cells = new LinkedHashMap<>();
+    for (int i = 0; i < table.columnCount(); i++) {
+      cells.put(table.schema().name(i), table.column(i).get(index));
+    }
+    return Collections.unmodifiableMap(cells);
+  }
+
+  // Converting one cell, not its whole column, keeps a loop over the rows linear.
+  private Timetable cell(String column) {
+    return table.select(column).slice(index, index + 1);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row that && time().equals(that.time()) && toMap().equals(that.toMap());
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * time().hashCode() + toMap().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return time() + " " + toMap();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.tidetable.table;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that one call of a function gets: those of one group, in time order. */
+public final class Window extends Timetable {
+  private final long start;
+  private final long end;
+  private final List<String> groupBy;
+  private final boolean timeWindow;
+  private final Timetable first;
+
+  private Window(
+      Timetable rows,
+      Timetable first,
+      List<String> groupBy,
+      long start,
+      long end,
+      boolean timeWindow) {
+    super(rows);
+    this.first = first;
+    this.groupBy = groupBy;
+    this.start = start;
+    this.end = end;
+    this.timeWindow = timeWindow;
+  }
+
+  /** A row window of one or more rows in no group: the simplest input for a unit test. */
+  public static Window of(Timetable rows) {
+    return ofRows(rows, List.of());
+  }
+
+  /** A row window of one or more rows, which agree in the columns {@code groupBy}. */
+  public static Window ofRows(Timetable rows, List<String> groupBy) {
+    TimeColumn times = rows.times();
+    return new Window(rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false);
+  }
+
+  /** A time window of one or more rows, which agree in the columns {@code groupBy}. */
+  public static Window ofTime(Timetable rows, List<String> groupBy, Instant start, Instant end) {
+    return new Window(
+        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true);
+  }
+
+  /** The same group and times with other rows, as the next step of a chain gets them. */
+  public Window withRows(Timetable rows) {
+    return new Window(rows, first, groupBy, start, end, timeWindow);
+  }
+
+  /** A time window's start, or a row window's first time. */
+  public Instant start() {
+    return TimeColumn.toInstant(start);
+  }
+
+  /** A time window's end, which is not part of it, or a row window's last time. */
+  public Instant end() {
+    return TimeColumn.toInstant(end);
+  }
+
+  /** The values that this window's rows are grouped by; empty if all rows form one group. */
+  public Map<String, @Nullable Object> group() {
+    return first.select(groupBy).row(0).toMap();
+  }
+
+  /**
+   * A table of {@code rowCount} rows and no columns, to build a result about the whole window on.
+   * Their time is a time window's start, or a row window's last time.
+   */
+  public Timetable summary(int rowCount) {
+    return Timetable.of(
+        TimeColumn.ofNanos(timeWindow ? start : end).take(new int[rowCount]),
+        Schema.EMPTY,
+        List.of());
+  }
+
+  /** {@code result} with the group's columns put first, where it has left them out. */
+  public Timetable withGroupColumns(Timetable result) {
+    Timetable complete = result;
+    for (int i = groupBy.size() - 1; i >= 0; i--) {
+      String name = groupBy.get(i);
+      if (!complete.schema().has(name)) {
+        complete = complete.withFirst(name, first.column(name).take(new int[result.rowCount()]));
+      }
+    }
+    return complete;
+  }
+}
