@@ -4,7 +4,15 @@ import java.util.List;
 
 /** Lines up cells of text in columns, safely for a terminal. */
 public final class Grid {
+  private static final int LONGEST_QUOTE = 60;
+
   private Grid() {}
+
+  /** A user's text for a message: in quotes, printable, and cut short if it is long. */
+  public static String quoted(String text) {
+    String start = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    return '"' + printable(start) + '"';
+  }
 
   /** The text with control characters spelt out, so that a terminal shows them and obeys none. */
   public static String printable(String text) {
