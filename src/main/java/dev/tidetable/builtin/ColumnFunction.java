@@ -1,0 +1,31 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.table.Columns;
+
+/**
+ * A row-wise function from one column of numbers to one result column. A missing or non-finite
+ * value gives a missing result and leaves the state as it was.
+ *
+ * @param <S> the state
+ */
+public interface ColumnFunction<S> extends StreamFunction<S> {
+  /** The help for the parameter {@code column}. */
+  String COLUMN = "the column of numbers to read";
+
+  /** The column that is read. */
+  String column();
+
+  /** The columns that are returned. */
+  Output output();
+
+  @Override
+  default boolean rowWise() {
+    return true;
+  }
+
+  @Override
+  default Columns columns() {
+    return output().reading(column());
+  }
+}

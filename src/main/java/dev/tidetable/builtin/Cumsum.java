@@ -1,0 +1,34 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.Description;
+import dev.tidetable.function.Parameter;
+import dev.tidetable.function.Result;
+import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.internal.builtin.Sum;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.Window;
+
+/** The running sum: exact for whole numbers, compensated for doubles. */
+@Description(
+    value = "The running sum.",
+    result = "`sum`: exact for whole numbers, with an error past 2^63; compensated for doubles.",
+    example = "column=energy")
+public record Cumsum(@Parameter(COLUMN) String column, Output output)
+    implements ColumnFunction<Sum.State> {
+  /** Returns the column {@code sum}. */
+  public Cumsum(String column) {
+    this(column, Output.DEFAULT);
+  }
+
+  @Override
+  public Sum.State init() {
+    return Sum.ZERO;
+  }
+
+  @Override
+  public Result<Sum.State> apply(Window window, Sum.State state) {
+    Sum sum = new Sum(state);
+    Column sums = sum.addAll(Numbers.column(window, column));
+    return Result.of(output.table(window, "sum", sums), sum.state());
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tidetable.internal.builtin;
+
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DoubleColumn;
+import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+
+/** Reads a column of numbers, whether it has whole ones or doubles. */
+public final class Numbers {
+  private Numbers() {}
+
+  /** A long or a double column. One in which every cell is missing has no telling type. */
+  public static PrimitiveColumn column(Timetable table, String name) {
+    Column column = table.column(name);
+    if (column.type().isNumber()) {
+      return (PrimitiveColumn) column;
+    }
+    for (int row = 0; row < column.size(); row++) {
+      if (!column.isMissing(row)) {
+        throw new TidetableException(
+            "column \"" + name + "\" is " + column.type() + ", but numbers are needed");
+      }
+    }
+    return (PrimitiveColumn) column.as(ColumnType.LONG);
+  }
+
+  /** The nearest double to a cell, or NaN where it is missing. */
+  public static double at(PrimitiveColumn numbers, int row) {
+    if (numbers instanceof DoubleColumn doubles) {
+      return doubles.getDouble(row);
+    }
+    return numbers.isMissing(row) ? Double.NaN : (double) ((LongColumn) numbers).getLong(row);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tidetable.internal.builtin;
+
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.PrimitiveColumn;
+
+/**
+ * A sum that is exact while every value is whole, and compensated from then on.
+ *
+ * <p>The values decide when it changes over, not their column's type. The same 3 comes as a long in
+ * a short window and as a double in one that also holds a later 3.5.
+ */
+public final class Sum {
+  /** The sum is {@code whole} while it is exact, and {@code rounded + error} afterwards. */
+  public record State(boolean exact, long whole, double rounded, double error) {}
+
+  /** The sum of nothing. */
+  public static final State ZERO = new State(true, 0, 0, 0);
+
+  private boolean exact;
+  private long whole;
+  private double rounded;
+  private double error;
+
+  /** Goes on from {@code state}. */
+  public Sum(State state) {
+    exact = state.exact;
+    whole = state.whole;
+    rounded = state.rounded;
+    error = state.error;
+  }
+
+  /** Where the sum stands. */
+  public State state() {
+    return new State(exact, whole, rounded, error);
+  }
+
+  /** Adds each finite cell, and gives the sum after each. */
+  public Column addAll(PrimitiveColumn numbers) {
+    if (exact && numbers instanceof LongColumn longs) {
+      LongColumn sums = longs.cumsum(whole);
+      whole = sums.lastOr(whole);
+      return sums;
+    }
+    ColumnBuilder sums = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
+    for (int row = 0; row < numbers.size(); row++) {
+      double value = Numbers.at(numbers, row);
+      if (Double.isFinite(value)) {
+        add(value);
+        sums.addDouble(value());
+      } else {
+        sums.addMissing();
+      }
+    }
+    return sums.build();
+  }
+
+  /** Adds a finite value. */
+  void add(double value) {
+    if (exact) {
+      long asWhole = (long) value;
+      // Well short of where a long overflows, the test in doubles cannot be wrong.
+      if ((double) asWhole == value && Math.abs(value) + Math.abs((double) whole) < 0x1.ffffp62) {
+        whole += asWhole;
+        return;
+      }
+      exact = false;
+      rounded = (double) whole;
+      error = (double) (whole - (long) rounded);
+      whole = 0;
+    }
+    double next = rounded + value;
+    error +=
+        Math.abs(rounded) >= Math.abs(value) ? (rounded - next) + value : (value - next) + rounded;
+    rounded = next;
+  }
+
+  double value() {
+    if (exact) {
+      return (double) whole;
+    }
+    return Double.isFinite(rounded) ? rounded + error : rounded;
+  }
+}
