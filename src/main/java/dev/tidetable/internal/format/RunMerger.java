@@ -1,0 +1,78 @@
+package dev.tidetable.internal.format;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Merges sorted runs, holding one block of each. Of equal rows, the earlier run's come first. */
+final class RunMerger {
+  private final List<Cursor> cursors = new ArrayList<>();
+
+  RunMerger(List<SortedRun> runs) {
+    for (SortedRun run : runs) {
+      cursors.add(new Cursor(run));
+    }
+  }
+
+  /** The rows up to the end of the block that ends first: no unread row can come before those. */
+  @Nullable Batch next() {
+    cursors.removeIf(cursor -> !cursor.hasRows());
+    if (cursors.isEmpty()) {
+      return null;
+    }
+    int first = 0;
+    long time = Long.MAX_VALUE;
+    long place = Long.MAX_VALUE;
+    for (int i = 0; i < cursors.size(); i++) {
+      Batch block = cursors.get(i).block;
+      int last = block.size() - 1;
+      if (Batches.compare(block, last, time, place) < 0) {
+        first = i;
+        time = block.rows().times().bits(last);
+        place = block.places()[last];
+      }
+    }
+    List<Batch> parts = new ArrayList<>();
+    for (int i = 0; i < cursors.size(); i++) {
+      cursors.get(i).takeUpTo(time, place, i <= first, parts);
+    }
+    Batch rows = Batches.concat(parts);
+    return parts.size() == 1 ? rows : rows.take(Batches.order(rows));
+  }
+
+  private static final class Cursor {
+    private final SortedRun run;
+    private Batch block = Batch.EMPTY;
+    private int from;
+
+    Cursor(SortedRun run) {
+      this.run = run;
+    }
+
+    boolean hasRows() {
+      if (from == block.size()) {
+        Batch next = run.next();
+        block = next == null ? Batch.EMPTY : next;
+        from = 0;
+      }
+      return from < block.size();
+    }
+
+    void takeUpTo(long time, long place, boolean inclusive, List<Batch> parts) {
+      int low = from;
+      int high = block.size();
+      while (low < high) {
+        int middle = (low + high) >>> 1;
+        if (Batches.compare(block, middle, time, place) < (inclusive ? 1 : 0)) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      if (low > from) {
+        parts.add(low - from == block.size() ? block : block.slice(from, low));
+        from = low;
+      }
+    }
+  }
+}

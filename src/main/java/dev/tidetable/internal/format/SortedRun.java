@@ -1,0 +1,57 @@
+package dev.tidetable.internal.format;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** Blocks of rows on disk, written in order and then read once. */
+final class SortedRun {
+  private record Extent(long position, int length) {}
+
+  /** The file and the buffers that the runs of one sorter share. */
+  static final class Disk implements AutoCloseable {
+    private final ScratchFile file = new ScratchFile();
+    private final TableCodec codec = new TableCodec();
+    private byte[] buffer = new byte[0];
+
+    @Override
+    public void close() {
+      file.close();
+    }
+  }
+
+  private final Disk disk;
+  private final ArrayDeque<Extent> blocks = new ArrayDeque<>();
+  private long lastTime = Long.MIN_VALUE;
+  private long lastPlace = Long.MIN_VALUE;
+
+  SortedRun(Disk disk) {
+    this.disk = disk;
+  }
+
+  /** Whether the run stays in order with this block after it. */
+  boolean leadsTo(Batch block) {
+    return Batches.compare(block, 0, lastTime, lastPlace) >= 0;
+  }
+
+  void append(Batch block) {
+    ByteBuffer bytes = disk.codec.start().putBatch(block).finish();
+    blocks.add(new Extent(disk.file.size(), bytes.limit()));
+    disk.file.append(bytes);
+    lastTime = block.rows().times().bits(block.size() - 1);
+    lastPlace = block.places()[block.size() - 1];
+  }
+
+  @Nullable Batch next() {
+    Extent block = blocks.poll();
+    if (block == null) {
+      return null;
+    }
+    if (disk.buffer.length < block.length()) {
+      disk.buffer = new byte[block.length()];
+    }
+    ByteBuffer bytes = TableCodec.wrap(disk.buffer, 0, block.length());
+    disk.file.read(bytes, block.position());
+    return disk.codec.getBatch(bytes.flip());
+  }
+}
