@@ -261,12 +261,130 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
+          <!-- bin/tidetable compares the jar's time with the sources'. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+        <executions>
+          <execution>
+            <id>stale-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/lib</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>job-jar</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/tidetable-job.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Whatever is not named here goes in, so a new dependency needs no entry. -->
+              <artifactSet>
+                <excludes>
+                  <!-- A cluster has these. -->
+                  <exclude>com.esotericsoftware</exclude>
+                  <exclude>com.google.code.findbugs</exclude>
+                  <exclude>commons-cli</exclude>
+                  <exclude>commons-collections</exclude>
+                  <exclude>commons-io</exclude>
+                  <exclude>org.apache.commons:commons-compress</exclude>
+                  <exclude>org.apache.commons:commons-lang3</exclude>
+                  <exclude>org.apache.commons:commons-text</exclude>
+                  <exclude>org.apache.logging.log4j</exclude>
+                  <exclude>org.javassist</exclude>
+                  <exclude>org.objenesis</exclude>
+                  <exclude>org.slf4j</exclude>
+                  <exclude>org.snakeyaml</exclude>
+                  <exclude>tools.profiler</exclude>
+                  <!-- The broker's. -->
+                  <exclude>com.dynatrace.hash4j</exclude>
+                  <exclude>com.fasterxml.jackson.dataformat</exclude>
+                  <exclude>com.github.ben-manes.caffeine</exclude>
+                  <exclude>com.google.re2j</exclude>
+                  <exclude>com.typesafe.scala-logging</exclude>
+                  <exclude>com.yammer.metrics</exclude>
+                  <exclude>commons-beanutils</exclude>
+                  <exclude>commons-digester</exclude>
+                  <exclude>commons-validator</exclude>
+                  <exclude>net.sf.jopt-simple</exclude>
+                  <exclude>net.sourceforge.argparse4j</exclude>
+                  <exclude>org.apache.kafka:kafka_2.13</exclude>
+                  <exclude>org.apache.kafka:kafka-*coordinator*</exclude>
+                  <exclude>org.apache.kafka:kafka-metadata</exclude>
+                  <exclude>org.apache.kafka:kafka-raft</exclude>
+                  <exclude>org.apache.kafka:kafka-server*</exclude>
+                  <exclude>org.apache.kafka:kafka-storage*</exclude>
+                  <exclude>org.apache.kafka:kafka-tools-api</exclude>
+                  <exclude>org.bitbucket.b_c</exclude>
+                  <exclude>org.hdrhistogram</exclude>
+                  <exclude>org.pcollections</exclude>
+                  <exclude>org.scala-lang</exclude>
+                  <exclude>org.yaml</exclude>
+                  <!-- Charts. -->
+                  <exclude>de.erichseifert.vectorgraphics2d</exclude>
+                  <exclude>de.rototor.pdfbox</exclude>
+                  <exclude>com.madgag</exclude>
+                  <exclude>org.apache.pdfbox</exclude>
+                  <exclude>org.knowm.xchart</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <!-- Of Flink, only the Kafka connector. -->
+                <filter>
+                  <artifact>org.apache.flink:*</artifact>
+                  <includes>
+                    <include>org/apache/flink/**/kafka/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.tidetable.internal.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -280,6 +398,26 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <!-- Last, since bin/tidetable takes it as the sign of a finished build. -->
+          <execution>
+            <id>command-line</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${project.version}</version>
+                </artifactItem>
+              </artifactItems>
               <stripVersion>true</stripVersion>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <silent>true</silent>
@@ -329,6 +467,67 @@
   </build>
 
   <profiles>
+    <!-- The slow steps of packaging, which -Dquick leaves out. -->
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <excludePackageNames>dev.tidetable.internal:dev.tidetable.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <configuration>
+              <descriptors>
+                <descriptor>src/build/archive.xml</descriptor>
+              </descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The second suite: tests that wait for minutes or need a real Flink cluster. -->
     <profile>
       <id>slow</id>
