@@ -10,11 +10,13 @@ public final class TypeVotes {
   /** How many rows or events vote. */
   public static final int SAMPLE_SIZE = 1000;
 
+  private static final List<ColumnType> TYPES = List.of(ColumnType.values());
+
   /** Who wins a tie. Text is last, since a stray word among numbers is the usual fault. */
   private static final List<ColumnType> PRECEDENCE =
       List.of(ColumnType.LONG, ColumnType.TIME, ColumnType.BOOLEAN, ColumnType.TEXT);
 
-  private final long[] votes = new long[ColumnType.values().length];
+  private final long[] votes = new long[TYPES.size()];
   private long quotedNumbers;
   private boolean quotedFraction;
 
@@ -28,7 +30,7 @@ public final class TypeVotes {
 
   /** Counts a value of this type. */
   public void add(ColumnType type) {
-    votes[type.ordinal()]++;
+    votes[TYPES.indexOf(type)]++;
   }
 
   /** Counts a string that spells a number. It is a number among numbers, and otherwise text. */
@@ -81,6 +83,6 @@ public final class TypeVotes {
   }
 
   private long count(ColumnType type) {
-    return votes[type.ordinal()];
+    return votes[TYPES.indexOf(type)];
   }
 }

@@ -1,0 +1,62 @@
+package dev.tidetable.internal.format.json;
+
+import java.util.Arrays;
+
+/** A batch of events, each a range of UTF-8 bytes. The bytes are not copied. */
+public final class JsonEvents {
+  /** The most bytes that one event can have. */
+  public static final int MAX_BYTES = 16 << 20;
+
+  private byte[][] arrays;
+  private int[] starts;
+  private int[] ends;
+  private long[] times;
+  private int size;
+
+  /** An empty batch with room for {@code expectedSize} events; it grows as needed. */
+  public JsonEvents(int expectedSize) {
+    arrays = new byte[expectedSize][];
+    starts = new int[expectedSize];
+    ends = new int[expectedSize];
+    times = new long[expectedSize];
+  }
+
+  /**
+   * Adds the bytes from {@code from} up to, but not including, {@code to}.
+   *
+   * @param nanos the time of the event's rows, unless the decoder takes that from a column
+   */
+  public void add(byte[] bytes, int from, int to, long nanos) {
+    if (size == arrays.length) {
+      int capacity = Math.max(16, size * 2);
+      arrays = Arrays.copyOf(arrays, capacity);
+      starts = Arrays.copyOf(starts, capacity);
+      ends = Arrays.copyOf(ends, capacity);
+      times = Arrays.copyOf(times, capacity);
+    }
+    arrays[size] = bytes;
+    starts[size] = from;
+    ends[size] = to;
+    times[size++] = nanos;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  byte[] array(int event) {
+    return arrays[event];
+  }
+
+  int start(int event) {
+    return starts[event];
+  }
+
+  int end(int event) {
+    return ends[event];
+  }
+
+  long nanos(int event) {
+    return times[event];
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tidetable.internal.format.json;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a JSON string spells. Numbers follow JSON's own grammar, so "007" is not one. */
+enum Spelled {
+  WHOLE_NUMBER,
+  DECIMAL,
+  /** "NaN", "Infinity" or "-Infinity". */
+  NON_FINITE,
+  /** A date and a time of day in ISO 8601. */
+  TIME,
+  OTHER;
+
+  private static final int LONGEST = 400;
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(?:0|[1-9]\\d*+)((?:\\.\\d++)?(?:[eE][-+]?\\d++)?)");
+  private static final Pattern ISO_TIME =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?"
+              + "(Z|[-+]\\d\\d(:?\\d\\d){0,2})?");
+
+  static Spelled by(String text) {
+    if (text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity")) {
+      return NON_FINITE;
+    }
+    if (text.length() > LONGEST) {
+      return OTHER;
+    }
+    Matcher number = NUMBER.matcher(text);
+    if (number.matches()) {
+      return number.start(1) == text.length() ? WHOLE_NUMBER : DECIMAL;
+    }
+    return ISO_TIME.matcher(text).matches() ? TIME : OTHER;
+  }
+}

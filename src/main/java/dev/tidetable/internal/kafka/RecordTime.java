@@ -1,0 +1,54 @@
+package dev.tidetable.internal.kafka;
+
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
+import java.nio.charset.StandardCharsets;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+
+/** A row's time on a record: its timestamp, or a header where that cannot carry it. */
+final class RecordTime {
+  static final long NANOS_PER_MILLI = 1_000_000;
+
+  private static final String PAST_LIMIT = " is past the limit of the years 1678 to 2261";
+
+  private RecordTime() {}
+
+  static byte[] toHeader(long nanos) {
+    return Long.toString(nanos).getBytes(StandardCharsets.ISO_8859_1);
+  }
+
+  /** Nanoseconds since 1970. A record with no usable time is an error. */
+  static long of(ConsumerRecord<byte[], byte[]> record) {
+    Header header = record.headers().lastHeader(RecordFormat.TIME_HEADER);
+    if (header != null && header.value() != null) {
+      return fromHeader(new String(header.value(), StandardCharsets.ISO_8859_1));
+    }
+    long millis = record.timestamp();
+    if (millis < 0) {
+      throw new TidetableException("the record has no timestamp; name a time field with --time");
+    }
+    if (millis > TimeColumn.MAX_NANOS / NANOS_PER_MILLI) {
+      throw new TidetableException("the record's timestamp " + millis + " ms" + PAST_LIMIT);
+    }
+    return millis * NANOS_PER_MILLI;
+  }
+
+  private static long fromHeader(String digits) {
+    long nanos;
+    try {
+      nanos = Long.parseLong(digits);
+    } catch (NumberFormatException e) {
+      throw new TidetableException(describe(digits) + " is not nanoseconds since 1970", e);
+    }
+    if (nanos < TimeColumn.MIN_NANOS || nanos > TimeColumn.MAX_NANOS) {
+      throw new TidetableException(describe(digits) + PAST_LIMIT);
+    }
+    return nanos;
+  }
+
+  private static String describe(String digits) {
+    return "the header " + RecordFormat.TIME_HEADER + " " + Grid.quoted(digits);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tidetable.internal.kafka;
+
+import dev.tidetable.internal.format.TextCache;
+import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.json.FittedColumn;
+import dev.tidetable.options.KafkaType;
+import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.TidetableException;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads records' keys, or values in one of Kafka's own serializers, into a column. */
+final class ScalarReader {
+  private static final int CACHE_BITS = 16;
+
+  private final String name;
+  private final KafkaType serializer;
+  private final FittedColumn cells;
+  private final TextCache texts = new TextCache(CACHE_BITS);
+
+  /** {@code name} is "key" or "value". Without a serializer, the bytes are text. */
+  ScalarReader(String name, @Nullable KafkaType serializer, ReadOptions read, Columns columns) {
+    this.name = name;
+    this.serializer = serializer == null ? KafkaType.STRING : serializer;
+    Set<ColumnType> allowed = columns.types(name);
+    ColumnType type = read.schema().has(name) ? read.schema().type(name) : columnType();
+    this.cells =
+        new FittedColumn(
+            name,
+            allowed.contains(type) ? type : TypeVotes.withoutEvidence(allowed),
+            allowed,
+            new TimeParser(read));
+  }
+
+  private ColumnType columnType() {
+    return switch (serializer) {
+      case INT, LONG -> ColumnType.LONG;
+      case DOUBLE -> ColumnType.DOUBLE;
+      case STRING -> ColumnType.TEXT;
+    };
+  }
+
+  FittedColumn cells() {
+    return cells;
+  }
+
+  /** Adds a cell. No bytes are "" in a text column, and missing in any other. */
+  void add(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      if (cells.type() == ColumnType.TEXT) {
+        cells.addText("");
+      } else {
+        cells.addMissing();
+      }
+    } else if (serializer == KafkaType.STRING) {
+      cells.addText(texts.of(bytes));
+    } else if (serializer == KafkaType.INT) {
+      cells.addLong(sized(bytes, Integer.BYTES).getInt());
+    } else if (serializer == KafkaType.LONG) {
+      cells.addLong(sized(bytes, Long.BYTES).getLong());
+    } else {
+      cells.addDouble(sized(bytes, Long.BYTES).getDouble());
+    }
+  }
+
+  private ByteBuffer sized(byte[] bytes, int length) {
+    if (bytes.length != length) {
+      throw new TidetableException(
+          String.format(
+              Locale.ROOT,
+              "the %s has %d bytes, but --%s-type %s needs %d",
+              name,
+              bytes.length,
+              name,
+              serializer.name().toLowerCase(Locale.ROOT),
+              length));
+    }
+    return ByteBuffer.wrap(bytes);
+  }
+}
