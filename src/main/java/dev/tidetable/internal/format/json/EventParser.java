@@ -2,6 +2,7 @@ package dev.tidetable.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventParser {
   static final int MAX_DEPTH = 64;
+
+  private static final String NOT_AN_OBJECT =
+      "not a JSON object; a topic of bare values is read with --value-type";
 
   private static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
@@ -67,7 +71,12 @@ final class EventParser {
   }
 
   private static void readRows(JsonParser parser, RowReader rows) throws IOException {
-    JsonToken first = parser.nextToken();
+    JsonToken first;
+    try {
+      first = parser.nextToken();
+    } catch (JsonParseException e) {
+      throw new TidetableException(NOT_AN_OBJECT, e);
+    }
     if (first == JsonToken.START_OBJECT) {
       rows.readRow(parser);
     } else if (first == JsonToken.START_ARRAY) {
@@ -82,10 +91,7 @@ final class EventParser {
         }
       }
     } else {
-      throw new TidetableException(
-          first == null
-              ? "the event is empty"
-              : "not a JSON object; a topic of bare values is read with --value-type");
+      throw new TidetableException(first == null ? "the event is empty" : NOT_AN_OBJECT);
     }
   }
 

@@ -93,21 +93,15 @@ final class JsonColumns {
     }
   }
 
-  boolean hasRoom(int rowCount) {
-    return (long) rowCount * (typed.size() + 2) <= maxCells;
-  }
-
   void requireRoom(int rowCount) {
-    if (!hasRoom(rowCount)) {
-      throw new TidetableException(pastHeap(rowCount));
+    if ((long) rowCount * (typed.size() + 2) > maxCells) {
+      throw new TidetableException(
+          rowCount
+              + " rows of "
+              + typed.size()
+              + " columns at once are past the limit of the heap; read fewer columns, or raise"
+              + " -Xmx");
     }
-  }
-
-  String pastHeap(int rowCount) {
-    return rowCount
-        + " rows of "
-        + typed.size()
-        + " columns at once are past the limit of the heap; read fewer columns, or raise -Xmx";
   }
 
   void takeBack(int row) {

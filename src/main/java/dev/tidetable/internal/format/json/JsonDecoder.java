@@ -61,6 +61,7 @@ public final class JsonDecoder {
   private ColumnBuilder times = new ColumnBuilder(ColumnType.TIME, 0);
   private int[] eventOfRow = {};
   private int row;
+  private int rowsWanted;
   private int event;
   private long eventNanos;
   private long rowNanos;
@@ -122,6 +123,7 @@ public final class JsonDecoder {
   public Rows decode(JsonEvents events, long latest) {
     latestNanos = latest;
     row = 0;
+    rowsWanted = events.size();
     times = new ColumnBuilder(ColumnType.TIME, events.size());
     eventOfRow = new int[events.size()];
     columns.start(events.size());
@@ -134,7 +136,7 @@ public final class JsonDecoder {
         new TypeSurvey(fields, columns.names(), columns.limit())
             .count(eventParser, events, event, surveyedTo)
             .forEach(columns::add);
-        columns.requireRoom(events.size());
+        columns.requireRoom(rowsWanted);
         reason = readEvent(events);
       }
       if (reason != null) {
@@ -162,6 +164,8 @@ public final class JsonDecoder {
     if (reason == null && !metNewColumn) {
       return null;
     }
+    // A full heap is no fault of the event, so it stops the reading and rejects nothing.
+    columns.requireRoom(rowsWanted);
     row = firstRow;
     times.truncate(row);
     columns.takeBack(row);
@@ -182,10 +186,9 @@ public final class JsonDecoder {
       throw new TidetableException(tooFarAhead(rowNanos));
     }
     if (row == eventOfRow.length) {
-      if (!columns.hasRoom(row * 2)) {
-        throw new TidetableException(columns.pastHeap(row * 2));
-      }
-      eventOfRow = Arrays.copyOf(eventOfRow, row * 2);
+      rowsWanted = row * 2;
+      columns.requireRoom(rowsWanted);
+      eventOfRow = Arrays.copyOf(eventOfRow, rowsWanted);
     }
     times.addBits(rowNanos);
     eventOfRow[row++] = event;
