@@ -86,6 +86,27 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.ezylang</groupId>
+      <artifactId>EvalEx</artifactId>
+      <version>3.5.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.wendykierp</groupId>
+      <artifactId>JTransforms</artifactId>
+      <version>3.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>junit</groupId>
+          <artifactId>junit</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>uk.me.berndporr</groupId>
+      <artifactId>iirj</artifactId>
+      <version>1.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
@@ -102,6 +123,24 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.xmlgraphics</groupId>
+      <artifactId>batik-svggen</artifactId>
+      <version>1.19</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.xmlgraphics</groupId>
+          <artifactId>xmlgraphics-commons</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -346,11 +385,8 @@
                   <exclude>org.scala-lang</exclude>
                   <exclude>org.yaml</exclude>
                   <!-- Charts. -->
-                  <exclude>de.erichseifert.vectorgraphics2d</exclude>
-                  <exclude>de.rototor.pdfbox</exclude>
-                  <exclude>com.madgag</exclude>
-                  <exclude>org.apache.pdfbox</exclude>
-                  <exclude>org.knowm.xchart</exclude>
+                  <exclude>org.apache.xmlgraphics</exclude>
+                  <exclude>org.jfree</exclude>
                 </excludes>
               </artifactSet>
               <filters>

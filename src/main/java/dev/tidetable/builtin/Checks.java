@@ -3,8 +3,12 @@ package dev.tidetable.builtin;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 
-/** Checks of parameters that several functions have. */
+/** The checks and the help of parameters that several functions have. */
 final class Checks {
+  static final String RATE = "samples a second";
+  static final String CUTOFF = "the frequency of half power, below half the rate";
+  static final String ORDER = "the number of poles, from 1 to 32";
+
   private Checks() {}
 
   static void columnName(String name) {
@@ -16,6 +20,26 @@ final class Checks {
   static void positive(String parameter, double value) {
     if (!(value > 0) || Double.isInfinite(value)) {
       throw new UsageException(parameter + " must be a number above 0, not " + value);
+    }
+  }
+
+  static void within(String parameter, long value, int least, int most) {
+    if (value < least || value > most) {
+      throw new UsageException(
+          parameter + " must be from " + least + " to " + most + ", not " + value);
+    }
+  }
+
+  static void butterworth(double cutoff, double rate, int order) {
+    positive("rate", rate);
+    within("order", order, 1, 32);
+    // Any lower, and doubles cannot tell the poles from 1 well enough to give the right gain.
+    if (!(cutoff >= rate / 1e6 && cutoff < rate / 2)) {
+      throw new UsageException(
+          "cutoff must be below half the rate ("
+              + rate / 2
+              + ") and at least a millionth of it, not "
+              + cutoff);
     }
   }
 }

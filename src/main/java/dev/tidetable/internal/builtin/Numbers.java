@@ -1,6 +1,7 @@
 package dev.tidetable.internal.builtin;
 
 import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
@@ -10,7 +11,30 @@ import dev.tidetable.table.Timetable;
 
 /** Reads a column of numbers, whether it has whole ones or doubles. */
 public final class Numbers {
+  /** The next result of a running calculation, or NaN if there is none. */
+  public interface Step {
+    /** Takes the finite value of a row. */
+    double next(int row, double value);
+  }
+
   private Numbers() {}
+
+  /** The result of {@code step} for each finite value, in order; other rows are missing. */
+  public static Column eachFinite(Timetable table, String name, Step step) {
+    PrimitiveColumn numbers = column(table, name);
+    DoubleColumn values = numbers instanceof DoubleColumn doubles ? doubles : table.doubles(name);
+    ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, values.size());
+    for (int row = 0; row < values.size(); row++) {
+      double value = values.getDouble(row);
+      addOrMissing(results, Double.isFinite(value) ? step.next(row, value) : Double.NaN);
+    }
+    return results.build();
+  }
+
+  /** Adds a double, or a missing cell for NaN. */
+  public static ColumnBuilder addOrMissing(ColumnBuilder column, double value) {
+    return Double.isNaN(value) ? column.addMissing() : column.addDouble(value);
+  }
 
   /** A long or a double column. One in which every cell is missing has no telling type. */
   public static PrimitiveColumn column(Timetable table, String name) {

@@ -1,0 +1,130 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.Description;
+import dev.tidetable.function.Parameter;
+import dev.tidetable.function.Result;
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.DoubleColumn;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the cells of a column that are missing or not finite. */
+@Description(
+    value = "Fills the cells of a column that are missing or not finite.",
+    result = "The input, filled. With no `value`, gaps before the first value stay missing.",
+    example = "column=temp")
+public record FillMissing(
+    @Parameter("the column to fill, of any type") String column,
+    @Parameter(value = "what to fill with, instead of the previous value", optional = true)
+        @Nullable String value,
+    @Parameter(value = "a new column for the result", optional = true) @Nullable String as)
+    implements StreamFunction<Timetable> {
+  /** Checks the name. */
+  public FillMissing {
+    if (as != null) {
+      Checks.columnName(as);
+    }
+  }
+
+  /** Fills with the previous value. */
+  public FillMissing(String column) {
+    this(column, null, null);
+  }
+
+  /** Fills with a number. */
+  public FillMissing(String column, Number value) {
+    this(column, value.toString(), null);
+  }
+
+  /** The state is the row of the previous value, once there is one. */
+  @Override
+  public Timetable init() {
+    return Timetable.empty();
+  }
+
+  @Override
+  public Result<Timetable> apply(Window window, Timetable previous) {
+    Timetable input = window.select(column);
+    Column cells = input.column(0);
+    // Row 0 of the source is what the window's first gaps are filled with.
+    int[] sources = new int[cells.size()];
+    int last = 0;
+    boolean gaps = false;
+    for (int row = 0; row < sources.length; row++) {
+      if (isGap(cells, row)) {
+        gaps = true;
+        sources[row] = value == null ? last : 0;
+      } else {
+        last = row + 1;
+        sources[row] = last;
+      }
+    }
+    Column filled = gaps ? behind(filler(cells, previous), cells).take(sources) : cells;
+    return Result.of(
+        window.with(as == null ? column : as, filled),
+        last == 0 || value != null ? previous : input.take(new int[] {last - 1}));
+  }
+
+  @Override
+  public boolean rowWise() {
+    return true;
+  }
+
+  @Override
+  public Columns columns() {
+    return Columns.all().any(column);
+  }
+
+  private static boolean isGap(Column cells, int row) {
+    return cells instanceof DoubleColumn doubles
+        ? !Double.isFinite(doubles.getDouble(row))
+        : cells.isMissing(row);
+  }
+
+  private Column filler(Column cells, Timetable previous) {
+    if (value == null) {
+      return previous.isEmpty() ? Column.repeat(cells.type(), null, 1) : previous.column(0);
+    }
+    try {
+      Object cell =
+          switch (cells.type()) {
+            case LONG, DOUBLE -> number(new BigDecimal(value));
+            case BOOLEAN -> Map.of("true", true, "false", false).get(value);
+            case TIME -> Instant.parse(value);
+            case TEXT -> value;
+          };
+      if (cell != null) {
+        return Column.repeat(ColumnType.of(cell), cell, 1);
+      }
+    } catch (NumberFormatException | DateTimeException e) {
+      throw unfit(cells, e);
+    }
+    throw unfit(cells, null);
+  }
+
+  private static Number number(BigDecimal decimal) {
+    boolean whole = decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE;
+    return whole ? (Number) decimal.longValue() : (Number) decimal.doubleValue();
+  }
+
+  private TidetableException unfit(Column cells, @Nullable Exception cause) {
+    return new TidetableException(
+        "value \"" + value + "\" does not fit the " + cells.type() + " column \"" + column + "\"",
+        cause);
+  }
+
+  private static Column behind(Column filler, Column cells) {
+    ColumnType type = cells.type() == ColumnType.DOUBLE ? ColumnType.DOUBLE : filler.type();
+    return new ColumnBuilder(type, cells.size() + 1).addAll(filler).addAll(cells).build();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.Description;
+import dev.tidetable.function.Parameter;
+import dev.tidetable.function.Result;
+import dev.tidetable.internal.builtin.MovingFold;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.Window;
+import java.time.Duration;
+
+/** The maximum of the trailing values. */
+@Description(
+    value = "The maximum of the trailing values.",
+    result = "`max`. Whole numbers stay whole.",
+    example = "column=temp length=1h")
+public record Movmax(
+    @Parameter(COLUMN) String column, @Parameter(Length.HELP) Length length, Output output)
+    implements ColumnFunction<MovingFold.State> {
+  /** Over a number of rows, as the column {@code max}. */
+  public Movmax(String column, int rows) {
+    this(column, Length.of(rows), Output.DEFAULT);
+  }
+
+  /** Over a span of time, as the column {@code max}. */
+  public Movmax(String column, Duration duration) {
+    this(column, Length.of(duration), Output.DEFAULT);
+  }
+
+  @Override
+  public MovingFold.State init() {
+    return MovingFold.START;
+  }
+
+  @Override
+  public Result<MovingFold.State> apply(Window window, MovingFold.State state) {
+    var trail = new MovingFold(MovingFold.Kind.MAX, state, length.rows(), length.duration());
+    Column results = trail.extremesOver(window, column);
+    return Result.of(output.table(window, "max", results), trail.state());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.Description;
+import dev.tidetable.function.Parameter;
+import dev.tidetable.function.Result;
+import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.internal.builtin.Scan;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.Window;
+
+/** The change from the previous value, per second. */
+@Description(
+    value = "The change from the previous value, per second.",
+    result = "`rate`: missing for the first row, and for one with the same time as the previous.",
+    example = "column=energy")
+public record Rate(@Parameter(COLUMN) String column, Output output)
+    implements ColumnFunction<Rate.Previous> {
+  /** The last finite value, and its time in nanoseconds. */
+  public record Previous(Scan.State value, long time) {}
+
+  /** Returns the column {@code rate}. */
+  public Rate(String column) {
+    this(column, Output.DEFAULT);
+  }
+
+  @Override
+  public Rate.Previous init() {
+    return new Previous(Scan.START, 0);
+  }
+
+  @Override
+  public Result<Rate.Previous> apply(Window window, Rate.Previous state) {
+    PrimitiveColumn numbers = Numbers.column(window, column);
+    Scan scan = new Scan(Scan.Rule.DIFFERENCE, state.value);
+    PrimitiveColumn changes = (PrimitiveColumn) scan.over(numbers);
+    ColumnBuilder rates = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
+    long previous = state.time;
+    for (int row = 0; row < numbers.size(); row++) {
+      long time = window.times().nanos(row);
+      // Two times can be further apart than a long counts nanoseconds.
+      double nanos =
+          (time < 0) == (previous < 0)
+              ? (double) (time - previous)
+              : (double) time - (double) previous;
+      Numbers.addOrMissing(
+          rates, nanos == 0 ? Double.NaN : Numbers.at(changes, row) / (nanos / 1e9));
+      if (Double.isFinite(Numbers.at(numbers, row))) {
+        previous = time;
+      }
+    }
+    return Result.of(
+        output.table(window, "rate", rates.build()), new Previous(scan.state(), previous));
+  }
+}

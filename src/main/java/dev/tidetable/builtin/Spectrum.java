@@ -1,0 +1,79 @@
+package dev.tidetable.builtin;
+
+import dev.tidetable.function.Description;
+import dev.tidetable.function.Parameter;
+import dev.tidetable.function.StatelessFunction;
+import dev.tidetable.internal.builtin.Memo;
+import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
+import org.jtransforms.fft.DoubleFFT_1D;
+
+/** The one-sided amplitude spectrum of each window. */
+@Description(
+    value = "The one-sided amplitude spectrum of each window.",
+    result =
+        "A row for each `frequency` from 0 to half the rate, with its `amplitude`. Rows are taken"
+            + " to be evenly spaced, and are not tapered. A window with a gap has missing"
+            + " amplitudes, so put `fillmissing` first if there can be one.",
+    example = "column=volt rate=100 --rows 1024")
+public record Spectrum(
+    @Parameter(ColumnFunction.COLUMN) String column, @Parameter(Checks.RATE) double rate)
+    implements StatelessFunction {
+  private static final int LARGEST_KEPT_PLAN = 4096;
+  private static final Memo<Integer, DoubleFFT_1D> PLANS =
+      new Memo<>(size -> new DoubleFFT_1D(size));
+
+  /** Checks the rate. */
+  public Spectrum {
+    Checks.positive("rate", rate);
+  }
+
+  @Override
+  public Timetable apply(Window window) {
+    PrimitiveColumn numbers = Numbers.column(window, column);
+    int n = numbers.size();
+    double[] samples = new double[n];
+    boolean complete = true;
+    for (int row = 0; row < n; row++) {
+      samples[row] = Numbers.at(numbers, row);
+      complete &= Double.isFinite(samples[row]);
+    }
+    if (complete && n > 1) {
+      plan(n).realForward(samples);
+    }
+    int bins = n == 0 ? 0 : n / 2 + 1;
+    ColumnBuilder frequencies = new ColumnBuilder(ColumnType.DOUBLE, bins);
+    ColumnBuilder amplitudes = new ColumnBuilder(ColumnType.DOUBLE, bins);
+    for (int bin = 0; bin < bins; bin++) {
+      frequencies.addDouble(bin * rate / n);
+      Numbers.addOrMissing(amplitudes, complete ? oneSided(samples, bin) / n : Double.NaN);
+    }
+    return window
+        .summary(bins)
+        .with("frequency", frequencies.build())
+        .with("amplitude", amplitudes.build());
+  }
+
+  @Override
+  public Columns columns() {
+    return Columns.only().number(column);
+  }
+
+  private static DoubleFFT_1D plan(int size) {
+    return size <= LARGEST_KEPT_PLAN ? PLANS.get(size) : new DoubleFFT_1D(size);
+  }
+
+  // The transform packs pairs of parts, with what does not fit at the end moved to index 1.
+  private static double oneSided(double[] packed, int bin) {
+    if (bin == 0 || 2 * bin == packed.length) {
+      return Math.abs(packed[bin == 0 ? 0 : 1]);
+    }
+    double imaginary = packed[2 * bin + 1 == packed.length ? 1 : 2 * bin + 1];
+    return 2 * Math.sqrt(packed[2 * bin] * packed[2 * bin] + imaginary * imaginary);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.tidetable.internal.builtin;
+
+import dev.tidetable.table.Column;
+import dev.tidetable.table.Timetable;
+import java.util.ArrayList;
+import java.util.List;
+import uk.me.berndporr.iirj.Biquad;
+import uk.me.berndporr.iirj.Butterworth;
+
+/** Filter sections in series, each in transposed direct form II. The state is their delays. */
+public final class LinearFilter {
+  /** Both arrays are equally long, and scaled so that {@code a[0]} is 1. */
+  private record Section(double[] b, double[] a) {}
+
+  private record Design(boolean highPass, int order, double cutoff, double rate) {}
+
+  private static final Memo<Design, LinearFilter> DESIGNS = new Memo<>(LinearFilter::design);
+
+  private final Section[] sections;
+  private final int delayCount;
+
+  private LinearFilter(List<Section> sections) {
+    this.sections = sections.toArray(new Section[0]);
+    int count = 0;
+    for (Section section : sections) {
+      count += section.b.length;
+    }
+    delayCount = count;
+  }
+
+  /** The filter with this numerator and denominator. */
+  public static LinearFilter of(List<Double> b, List<Double> a) {
+    return new LinearFilter(List.of(section(b, a)));
+  }
+
+  /** A Butterworth filter, in second-order sections: one long one is unstable at a low cutoff. */
+  public static LinearFilter butterworth(boolean highPass, int order, double cutoff, double rate) {
+    return DESIGNS.get(new Design(highPass, order, cutoff, rate));
+  }
+
+  /** These delays if they fit this filter; otherwise new ones, at rest. */
+  public double[] fitted(double[] delays) {
+    return delays.length == delayCount ? delays : new double[delayCount];
+  }
+
+  /** Filters the finite values of a column, changing {@code delays}. */
+  public Column over(Timetable table, String column, double[] delays) {
+    return Numbers.eachFinite(table, column, (row, value) -> step(value, delays));
+  }
+
+  // Each section has one delay more than its order, which stays 0 and spares a special case.
+  private double step(double value, double[] delays) {
+    double signal = value;
+    int start = 0;
+    for (Section section : sections) {
+      double[] b = section.b;
+      double[] a = section.a;
+      double out = b[0] * signal + delays[start];
+      for (int i = 1; i < b.length; i++) {
+        delays[start + i - 1] = b[i] * signal - a[i] * out + delays[start + i];
+      }
+      signal = out;
+      start += b.length;
+    }
+    return signal;
+  }
+
+  private static Section section(List<Double> b, List<Double> a) {
+    int length = Math.max(b.size(), a.size());
+    Section section = new Section(new double[length], new double[length]);
+    for (int i = 0; i < length; i++) {
+      section.b[i] = i < b.size() ? b.get(i) / a.get(0) : 0;
+      section.a[i] = i < a.size() ? a.get(i) / a.get(0) : 0;
+    }
+    return section;
+  }
+
+  private static LinearFilter design(Design design) {
+    Butterworth cascade = new Butterworth();
+    if (design.highPass) {
+      cascade.highPass(design.order, design.rate, design.cutoff);
+    } else {
+      cascade.lowPass(design.order, design.rate, design.cutoff);
+    }
+    List<Section> sections = new ArrayList<>();
+    for (int i = 0; i < cascade.getNumBiquads(); i++) {
+      Biquad stage = cascade.getBiquad(i);
+      sections.add(
+          section(
+              List.of(stage.getB0(), stage.getB1(), stage.getB2()),
+              List.of(stage.getA0(), stage.getA1(), stage.getA2())));
+    }
+    return new LinearFilter(sections);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.tidetable.internal.expression;
+
+import dev.tidetable.table.ColumnType;
+
+/** The type of a value in an expression, where whole numbers and doubles mix freely. */
+enum Kind {
+  NUMBER("a number", ColumnType.LONG),
+  BOOLEAN("true or false", ColumnType.BOOLEAN),
+  TEXT("text", ColumnType.TEXT),
+  TIME("a time", ColumnType.TIME),
+  /** Not known until there are rows. In an operation: any kind, but the same wherever it stands. */
+  ANY("any value", ColumnType.TEXT);
+
+  final String words;
+
+  /** The type for a column of this kind in which every cell is missing. */
+  final ColumnType blank;
+
+  Kind(String words, ColumnType blank) {
+    this.words = words;
+    this.blank = blank;
+  }
+
+  static Kind of(ColumnType type) {
+    return switch (type) {
+      case LONG, DOUBLE -> NUMBER;
+      case BOOLEAN -> BOOLEAN;
+      case TEXT -> TEXT;
+      case TIME -> TIME;
+    };
+  }
+}

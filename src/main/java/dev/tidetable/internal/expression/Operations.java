@@ -1,0 +1,187 @@
+package dev.tidetable.internal.expression;
+
+import static dev.tidetable.internal.expression.Kind.ANY;
+import static dev.tidetable.internal.expression.Kind.BOOLEAN;
+import static dev.tidetable.internal.expression.Kind.NUMBER;
+import static dev.tidetable.internal.expression.Kind.TEXT;
+
+import dev.tidetable.internal.expression.Kernels.Outcomes;
+import dev.tidetable.table.BooleanColumn;
+import dev.tidetable.table.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoublePredicate;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that an expression can do. */
+final class Operations {
+  /** These take two values here, and any greater number in an expression. */
+  static final Set<String> FOLDING = Set.of("min", "max", "coalesce");
+
+  static final List<Operation> ALL = new Operations().list();
+
+  private final List<Operation> all = new ArrayList<>();
+
+  private Operations() {}
+
+  private List<Operation> list() {
+    operators();
+    mathematics();
+    tests();
+    add("if", List.of(BOOLEAN, ANY, ANY), ANY, in -> Kernels.choose(in[0], in[1], in[2]));
+    add(
+        "coalesce",
+        List.of(ANY, ANY),
+        ANY,
+        in -> Kernels.choose(Kernels.isMissing(in[0]), in[1], in[0]));
+    return List.copyOf(all);
+  }
+
+  private void operators() {
+    binary("+", Math::addExact, Double::sum);
+    binary("-", Math::subtractExact, (a, b) -> a - b);
+    binary("*", Math::multiplyExact, (a, b) -> a * b);
+    binary("/", null, (a, b) -> a / b);
+    binary("^", null, Math::pow);
+    add("%", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.modulo(in[0], in[1]));
+    unary("-", Math::negateExact, a -> -a);
+    unary("+", a -> a, a -> a);
+    compare("==", new Outcomes(false, true, false, false));
+    compare("=", new Outcomes(false, true, false, false));
+    compare("!=", new Outcomes(true, false, true, true));
+    compare("<>", new Outcomes(true, false, true, true));
+    compare("<", new Outcomes(true, false, false, false));
+    compare("<=", new Outcomes(true, true, false, false));
+    compare(">", new Outcomes(false, false, true, false));
+    compare(">=", new Outcomes(false, true, true, false));
+    List<Kind> two = List.of(BOOLEAN, BOOLEAN);
+    add(
+        "&&",
+        two,
+        BOOLEAN,
+        in -> Kernels.test(in[0], in[1], row -> isTrue(in[0], row) && isTrue(in[1], row)));
+    add(
+        "||",
+        two,
+        BOOLEAN,
+        in -> Kernels.test(in[0], in[1], row -> isTrue(in[0], row) || isTrue(in[1], row)));
+    add(
+        "!",
+        List.of(BOOLEAN),
+        BOOLEAN,
+        in -> Kernels.test(in[0], in[0], row -> !isTrue(in[0], row)));
+  }
+
+  private void mathematics() {
+    unary("abs", Math::absExact, Math::abs);
+    unary("sign", Long::signum, Math::signum);
+    unary("floor", a -> a, Math::floor);
+    unary("ceil", a -> a, Math::ceil);
+    unary("round", a -> a, Operations::round);
+    binary("round", null, Operations::roundToDigits);
+    binary("min", Math::min, Math::min);
+    binary("max", Math::max, Math::max);
+    unary("sqrt", null, Math::sqrt);
+    unary("cbrt", null, Math::cbrt);
+    binary("pow", null, Math::pow);
+    binary("hypot", null, Math::hypot);
+    unary("exp", null, Math::exp);
+    unary("log", null, Math::log);
+    unary("log2", null, Operations::log2);
+    unary("log10", null, Math::log10);
+    unary("sin", null, Math::sin);
+    unary("cos", null, Math::cos);
+    unary("tan", null, Math::tan);
+    unary("asin", null, Math::asin);
+    unary("acos", null, Math::acos);
+    unary("atan", null, Math::atan);
+    binary("atan2", null, Math::atan2);
+    unary("sinh", null, Math::sinh);
+    unary("cosh", null, Math::cosh);
+    unary("tanh", null, Math::tanh);
+  }
+
+  private void tests() {
+    add("ismissing", List.of(ANY), BOOLEAN, in -> Kernels.isMissing(in[0]));
+    testNumber("isnan", Double::isNaN);
+    testNumber("isfinite", Double::isFinite);
+    testText("contains", String::contains);
+    testText("startswith", String::startsWith);
+    testText("endswith", String::endsWith);
+  }
+
+  private void unary(String name, @Nullable LongUnaryOperator whole, DoubleUnaryOperator real) {
+    LongBinaryOperator ofFirst = whole == null ? null : (a, unused) -> whole.applyAsLong(a);
+    add(
+        name,
+        List.of(NUMBER),
+        NUMBER,
+        in -> Kernels.arithmetic(in[0], in[0], ofFirst, (a, unused) -> real.applyAsDouble(a)));
+  }
+
+  private void binary(String name, @Nullable LongBinaryOperator whole, DoubleBinaryOperator real) {
+    add(name, List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.arithmetic(in[0], in[1], whole, real));
+  }
+
+  private void compare(String name, Outcomes outcomes) {
+    add(name, List.of(ANY, ANY), BOOLEAN, in -> Kernels.compare(in[0], in[1], outcomes));
+  }
+
+  private void testNumber(String name, DoublePredicate test) {
+    add(
+        name,
+        List.of(NUMBER),
+        BOOLEAN,
+        in -> Kernels.test(in[0], in[0], row -> test.test(Kernels.real(in[0], row))));
+  }
+
+  private void testText(String name, BiPredicate<String, String> test) {
+    add(
+        name,
+        List.of(TEXT, TEXT),
+        BOOLEAN,
+        in ->
+            Kernels.test(
+                in[0],
+                in[1],
+                row -> test.test(Kernels.text(in[0], row), Kernels.text(in[1], row))));
+  }
+
+  private void add(String name, List<Kind> takes, Kind gives, Function<Column[], Column> kernel) {
+    all.add(new Operation(name, takes, gives, kernel));
+  }
+
+  private static boolean isTrue(Column column, int row) {
+    return ((BooleanColumn) column).isTrue(row);
+  }
+
+  /** Halves go away from zero. */
+  private static double round(double value) {
+    return Math.abs(value) < 0x1p52
+        ? Math.signum(value) * (double) Math.round(Math.abs(value))
+        : value;
+  }
+
+  private static double roundToDigits(double value, double digits) {
+    double scale = Math.pow(10, Math.abs(round(digits)));
+    if (digits < 0) {
+      return round(value / scale) * scale;
+    }
+    return Math.abs(value * scale) >= 0x1p52 ? value : round(value * scale) / scale;
+  }
+
+  /** Exact for powers of two. */
+  private static double log2(double value) {
+    int exponent = Math.getExponent(value);
+    return value == Math.scalb(1.0, exponent) && Double.isFinite(value)
+        ? exponent
+        : Math.log(value) / Math.log(2);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.tidetable.internal.expression;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExpressionTest {
+  private static final Timetable ROW =
+      Timetable.builder()
+          .times(Instant.parse("2024-05-01T12:00:00Z"))
+          .longs("n", 7)
+          .longs("big", 9_007_199_254_740_993L)
+          .doubles("x", 2.5)
+          .doubles("nan", Double.NaN)
+          .booleans("ok", true)
+          .text("site", "oslo")
+          .longs("car.engine.rpm", 900)
+          .longs("Air Quality", 3)
+          .column("gap", Column.repeat(ColumnType.DOUBLE, null, 1))
+          .column("blank", Column.repeat(ColumnType.TEXT, null, 1))
+          .build();
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          1 + 2 * 3 - 4 => 3
+          10 - 3 - 2 => 5
+          n / 2 => 3.5
+          8 / 4 / 2 => 1.0
+          n / 0 => Infinity
+          -x^2 => -6.25
+          2^-1 * 4 => 2.0
+          2^3^2 => 512.0
+          n--1 => 8
+          -n % 3 => 2
+          -x % 2 => 1.5
+          n % 0 => null
+          x % 0 => null
+          1e3 + .5 => 1000.5
+          big + 1 => 9007199254740994
+          big > 9007199254740992.0 => true
+          n == 7.0 => true
+          n = 7 && x != 1 => true
+          nan == nan || nan < 1 || nan >= 1 => false
+          nan != nan => true
+          true || true && false => true
+          !!ok && !(n<=6) => true
+          site == "oslo" && site < 'paris' => true
+          contains(site, "sl") && startswith(site, "o") && !endswith(site, "s") => true
+          timestamp >= time("2024-05-01T14:00:00+02:00") => true
+          car.engine.rpm * 2 + col("Air Quality") => 1803
+          gap + 1 => null
+          blank + 1 => null
+          gap > 1 || true => null
+          blank == n => null
+          ismissing(gap) && !ismissing(nan) && isnan(nan) && !isfinite(nan) => true
+          coalesce(gap, blank, n) => 7
+          if(ok, site, "elsewhere") => oslo
+          if(n > 9, gap, 1) => 1.0
+          if(gap > 9, 1, 2) => null
+          max(1, n, 3, 2, 0) + min(n, 2) => 9
+          round(x) + round(-x) + round(0.49999999999999994) => 0.0
+          round(pi, 2) => 3.14
+          round(1250, -2) => 1300.0
+          floor(-x) * ceil(x) * sign(-n) * abs(-2) => 18.0
+          log2(2^29) + log10(1000) + log(exp(1)) => 33.0
+          hypot(3, 4) + sqrt(16) + cbrt(27) + pow(2, 3) => 20.0
+          round(asin(sin(0.5)) + acos(cos(0.25)) + atan(tan(0.125)), 9) => 0.875
+          round(sinh(1) / cosh(1) / tanh(1), 9) => 1.0
+          """)
+  void computes(String text, String expected) {
+    assertThat(String.valueOf(Expression.of(text).evaluate(ROW).get(0))).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          `` => 1: a value is missing
+          x > => 4: a value is missing
+          x n + => 3: an operator is missing
+          max(x n) => 7: an operator is missing
+          x and n => 3: an operator is missing
+          x > 1,5 => 6: a comma belongs
+          (x + 1 => 7: closing parenthesis not found
+          x & n => 3: undefined operator '&'
+          1 + sqr(x) => 5: no function "sqr"; did you mean "sqrt"?
+          abs(x, n) => 1: abs takes 1 value, not 2
+          x + "a" => 5: this gives text, but a number is needed
+          1 < x < 3 => 9: this gives a number, but true or false is needed
+          timestamp > 5 => 13: this gives a number, but a time is needed
+          x > 1 && x => 10: x cannot be both
+          99999999999999999999 => 1: 99999999999999999999 does not fit in 64 bits
+          time("May") => 1: "May" is not a time
+          col(site) => 1: col takes quoted text
+          site.length(1) => 6: only the parts of a column's name
+          System.exit(1) => 8: only the parts of a column's name
+          random(1) => 1: no function "random"
+          """)
+  void showsWhereAMistakeIsWithNoRowsAtHand(String text, String message) {
+    assertThatThrownBy(() -> Expression.of(text))
+        .isInstanceOf(UsageException.class)
+        .hasMessageStartingWith("at position " + message);
+  }
+
+  @Test
+  void marksThePlace() {
+    assertThatThrownBy(() -> Expression.condition("x + 1"))
+        .hasMessage(
+            "at position 3: this gives a number, but true or false is needed\n  x + 1\n    ^");
+  }
+
+  @Test
+  void namesWhatIsWrongWithTheRows() {
+    assertThatThrownBy(() -> Expression.of("1 + site").evaluate(ROW))
+        .hasMessageContaining("5: this gives text");
+    assertThatThrownBy(() -> Expression.of("sitte").evaluate(ROW))
+        .hasMessageContaining("did you mean \"site\"");
+    assertThatThrownBy(() -> Expression.of("big * big").evaluate(ROW))
+        .hasMessageContaining("does not fit in 64 bits");
+  }
+
+  @Test
+  void declaresTheColumnsThatItReads() {
+    Columns read =
+        Expression.condition("x > pi && n < 4 && site == 'a' && timestamp > t")
+            .addColumnsTo(Columns.only(), Set.of());
+    assertThat(read.names()).containsExactly("x", "n", "site", "t");
+    assertThat(read.types("n")).containsExactlyInAnyOrder(ColumnType.LONG, ColumnType.DOUBLE);
+  }
+
+  @Test
+  void refusesWhatWouldOverflowTheStack() {
+    assertThatThrownBy(() -> Expression.of("-".repeat(300) + "1"))
+        .hasMessageContaining("limit of 250");
+    assertThatThrownBy(() -> Expression.of("(".repeat(9999) + "1" + ")".repeat(9999)))
+        .hasMessageContaining("limit of 2,000");
+  }
+
+  @Test
+  void theManualListsEveryFunction() throws IOException {
+    assertThat(Files.readString(Path.of("docs/expressions.md")))
+        .contains(Expression.functionNames().stream().map(name -> "`" + name + "(").toList());
+  }
+
+  @Property(seed = "1", tries = 5_000)
+  void anyTextGivesAValueOrAMessage(@ForAll("fragments") List<String> fragments) {
+    String text = String.join("", fragments);
+    Throwable thrown =
+        catchThrowable(() -> assertThat(Expression.of(text).evaluate(ROW).size()).isOne());
+    if (thrown != null) {
+      assertThat(thrown)
+          .as(text)
+          .isInstanceOf(TidetableException.class)
+          .hasMessageStartingWith("at position");
+    }
+  }
+
+  @Provide
+  Arbitrary<List<String>> fragments() {
+    return Arbitraries.of(
+            "n",
+            "x",
+            "ok",
+            "site",
+            "gap",
+            "blank",
+            "1",
+            "0x",
+            "e",
+            ".",
+            " ",
+            "(",
+            ")",
+            ",",
+            "+",
+            "-",
+            "^",
+            "%",
+            "!",
+            "<",
+            "==",
+            "&&",
+            "'",
+            "\\",
+            "if(",
+            "max(",
+            "coalesce(")
+        .list()
+        .ofMaxSize(7);
+  }
+}
