@@ -9,10 +9,14 @@ import java.awt.Dimension;
 import java.awt.Font;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Rectangle2D;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.text.NumberFormat;
 import java.time.ZoneId;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.LegendItem;
@@ -125,7 +129,18 @@ final class Chart {
     double margin = flat ? Math.max(size / 10, size < 1e-290 ? 1 : 0) : (greatest - least) / 20;
     NumberAxis axis = new NumberAxis(shown(label));
     axis.setRange(least - margin, greatest + margin);
+    axis.setNumberFormatOverride(tickFormat(size + margin));
     return axis;
+  }
+
+  /** As many digits as a double is sure of. The library's own would print close ticks alike. */
+  private static NumberFormat tickFormat(double size) {
+    int wholeDigits = (int) Math.floor(Math.log10(size)) + 1;
+    String pattern =
+        wholeDigits < -2 || wholeDigits > 12
+            ? "0." + "#".repeat(14) + "E0"
+            : "#,##0." + "#".repeat(15 - wholeDigits);
+    return new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT));
   }
 
   private static ValueAxis styled(ValueAxis axis) {

@@ -94,6 +94,14 @@ class PlotTest {
   }
 
   @Test
+  void closeTicksHaveLabelsOfTheirOwn() {
+    assertThat(svg(plot(NONE, NONE, hourly(1e-9, 1.004e-9)), ZoneOffset.UTC))
+        .contains(">1.001E-9<", ">1.002E-9<");
+    assertThat(svg(plot(NONE, NONE, hourly(1e9, 1e9 + 0.4)), ZoneOffset.UTC))
+        .contains(">1,000,000,000.1<");
+  }
+
+  @Test
   void eachGroupHasALineAndItsNameStaysText() {
     Plot plot =
         plot(
