@@ -28,7 +28,8 @@ final class ScalarReader {
     this.name = name;
     this.serializer = serializer == null ? KafkaType.STRING : serializer;
     Set<ColumnType> allowed = columns.types(name);
-    ColumnType type = read.schema().has(name) ? read.schema().type(name) : columnType();
+    boolean typedBySchema = this.serializer == KafkaType.STRING && read.schema().has(name);
+    ColumnType type = typedBySchema ? read.schema().type(name) : columnType();
     this.cells =
         new FittedColumn(
             name,

@@ -52,6 +52,13 @@ final class ScalarWriter {
       }
       return number.doubleValue();
     }
-    return cell instanceof Double number ? number : new BigDecimal(cell.toString()).doubleValue();
+    if (cell instanceof Double number) {
+      return number;
+    }
+    double spelled = new BigDecimal(cell.toString()).doubleValue();
+    if (Double.isInfinite(spelled)) {
+      throw new ArithmeticException();
+    }
+    return spelled;
   }
 }

@@ -20,6 +20,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -258,6 +259,17 @@ class EventShapesTest {
 
     assertThat(decoded.batch().rows().columnNames()).containsExactly("R", "key");
     assertThat(cells(decoded, "R")).containsExactly(1L);
+  }
+
+  @Test
+  void namesThatNeverRepeatDoNotDisturbTheColumnThatIsRead() {
+    String[] events = new String[100_000];
+    Arrays.setAll(events, n -> "{'id" + n + "':{'x':1},'R':" + n + "}");
+
+    Decoded decoded = decode(RecordFormat.DEFAULTS, Columns.only().number("R"), Records.of(events));
+
+    assertThat(decoded.rejected()).isEmpty();
+    assertThat(decoded.batch().rows().longs("R").stream().sum()).isEqualTo(99_999L * 50_000);
   }
 
   @Test

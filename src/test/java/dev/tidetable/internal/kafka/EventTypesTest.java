@@ -111,7 +111,7 @@ class EventTypesTest {
     Decoded decoded =
         decode(
             "{'id':'007','zip':'123','big':1234567890123456789012345,'x':'NaN','y':-Infinity,"
-                + "'at':'2024-01-01T01:00:00+01:00','empty':''}");
+                + "'at':'2024-01-01T01:00:00+01:00','unset':'0001-01-01T00:00:00Z','empty':''}");
 
     assertThat(
             decoded.batch().rows().columnNames().stream().map(name -> cells(decoded, name).get(0)))
@@ -122,6 +122,7 @@ class EventTypesTest {
             Double.NaN,
             Double.NEGATIVE_INFINITY,
             Instant.parse("2024-01-01T00:00:00Z"),
+            "0001-01-01T00:00:00Z",
             "",
             "k0");
   }

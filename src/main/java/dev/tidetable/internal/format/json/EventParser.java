@@ -31,6 +31,8 @@ final class EventParser {
       new JsonFactoryBuilder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          // The hash has a random seed, so an overflow would reject sound events by chance.
+          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
           .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
           // Python writes NaN and Infinity bare.
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.json;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
@@ -17,6 +18,9 @@ import java.util.Set;
  * What it has learnt outlasts a batch, so the same events are rejected however batches are cut.
  */
 public final class FittedColumn {
+  /** Any whole number of this many characters fits a long. */
+  static final int SAFE_DIGITS = 18;
+
   private static final int NEVER = Integer.MAX_VALUE;
   private static final int EARLIER_BATCH = -1;
   private static final double EXACT_BELOW = 0x1p53;
@@ -145,6 +149,10 @@ public final class FittedColumn {
   }
 
   private void addWholeNumber(String digits) {
+    if (digits.length() <= SAFE_DIGITS) {
+      addLong(Long.parseLong(digits));
+      return;
+    }
     BigDecimal exact = new BigDecimal(digits);
     if (exact.unscaledValue().bitLength() < Long.SIZE) {
       addLong(exact.longValue());
@@ -158,7 +166,7 @@ public final class FittedColumn {
   }
 
   private double finite(String number) {
-    double value = Double.parseDouble(number);
+    double value = NumberInput.parseDouble(number, /* useFastParser= */ true);
     if (Double.isInfinite(value)) {
       throw new TidetableException(
           label() + ": " + Grid.quoted(number) + " is too large for a double");

@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * numbers. Types never change otherwise. An instance serves one thread.
  */
 public final class JsonDecoder {
-  /** Any whole number of this many characters fits a long. */
-  private static final int SAFE_DIGITS = 18;
-
   private static final int TEXT_CACHE_BITS = 13;
 
   /**
@@ -256,7 +253,7 @@ public final class JsonDecoder {
     ColumnType type = cells.type();
     if (token == JsonToken.VALUE_NUMBER_INT
         && type.isNumber()
-        && parser.getTextLength() <= SAFE_DIGITS) {
+        && parser.getTextLength() <= FittedColumn.SAFE_DIGITS) {
       cells.addLong(parser.getLongValue());
     } else if (token == JsonToken.VALUE_NUMBER_FLOAT
         && type.isNumber()

@@ -32,6 +32,12 @@ enum Spelled {
     if (number.matches()) {
       return number.start(1) == text.length() ? WHOLE_NUMBER : DECIMAL;
     }
-    return ISO_TIME.matcher(text).matches() ? TIME : OTHER;
+    return ISO_TIME.matcher(text).matches() && hasUsableYear(text) ? TIME : OTHER;
+  }
+
+  /** Programs write the year 1 or 9999 for "none", and no column of times can hold those. */
+  private static boolean hasUsableYear(String time) {
+    int year = Integer.parseInt(time, 0, 4, 10);
+    return year >= 1678 && year <= 2261;
   }
 }
