@@ -96,11 +96,8 @@ final class JsonColumns {
   void requireRoom(int rowCount) {
     if ((long) rowCount * (typed.size() + 2) > maxCells) {
       throw new TidetableException(
-          rowCount
-              + " rows of "
-              + typed.size()
-              + " columns at once are past the limit of the heap; read fewer columns, or raise"
-              + " -Xmx");
+          "the rows and columns of the events read at once are past the limit of the heap; read"
+              + " fewer columns, or raise -Xmx");
     }
   }
 
