@@ -25,6 +25,9 @@ public final class TimeParser {
   /** In place of a time. No time has this value. */
   public static final long NONE = Long.MIN_VALUE;
 
+  /** The format of a spreadsheet's serial numbers: local days since 30 December 1899. */
+  public static final String SPREADSHEET_DAYS = "excel";
+
   private static final long BILLION = 1_000_000_000L;
   private static final int LONGEST = 100;
   private static final int DATE_LENGTH = "2024-01-01".length();
@@ -32,7 +35,8 @@ public final class TimeParser {
 
   private final ZoneId zone;
   private final RepeatedHour repeatedHour;
-  private final DayOrder dayOrder;
+  private final @Nullable DayClues clues;
+  private final boolean spreadsheetDays;
   private final int epochUnit;
   private final @Nullable TimePattern pattern;
   private final char[] scratch = new char[LONGEST];
@@ -42,17 +46,23 @@ public final class TimeParser {
   private long lastMidnight;
 
   public TimeParser(ReadOptions options) {
-    this(options, DayOrder.UNKNOWN);
+    this(options, null);
   }
 
-  public TimeParser(ReadOptions options, DayOrder dayOrder) {
+  /** With {@code clues}, a date that reads two ways is noted there and is no error. */
+  public TimeParser(ReadOptions options, @Nullable DayClues clues) {
     String format = options.timeFormat();
     this.zone = options.zone().normalized();
     this.repeatedHour = options.repeatedHour();
-    this.dayOrder = dayOrder;
+    this.clues = clues;
+    this.spreadsheetDays = SPREADSHEET_DAYS.equals(format);
     this.epochUnit = format == null ? EpochNumbers.BY_SIZE : EpochNumbers.unitOf(format);
-    this.pattern =
-        format == null || epochUnit != EpochNumbers.BY_SIZE ? null : new TimePattern(format);
+    this.pattern = format == null || countsUnits(format) ? null : new TimePattern(format);
+  }
+
+  /** Whether a time format is one for numbers, not a pattern. */
+  public static boolean countsUnits(String format) {
+    return format.equals(SPREADSHEET_DAYS) || EpochNumbers.unitOf(format) != EpochNumbers.BY_SIZE;
   }
 
   /** Nanoseconds since 1970. Text that is no time, or could be either of two, is an error. */
@@ -69,7 +79,7 @@ public final class TimeParser {
   public long parse(char[] text, int offset, int length) {
     long nanos = parseFirst(text, offset, length);
     if (repeat != null) {
-      throw occursTwice(new String(text, offset, length), zone);
+      throw new TidetableException(occursTwice(new String(text, offset, length), zone));
     }
     return nanos;
   }
@@ -115,7 +125,10 @@ public final class TimeParser {
     boolean maybeCompactDate =
         epochUnit == EpochNumbers.BY_SIZE && isCompactDate(text, offset, length);
     if (pattern == null && !maybeCompactDate) {
-      long nanos = EpochNumbers.parse(text, offset, offset + length, epochUnit);
+      long nanos =
+          spreadsheetDays
+              ? parseDays(text, offset, offset + length)
+              : EpochNumbers.parse(text, offset, offset + length, epochUnit);
       if (nanos != NONE) {
         return nanos;
       }
@@ -132,11 +145,11 @@ public final class TimeParser {
       return nanos;
     }
     if (spelled == null) {
-      long nanos = EpochNumbers.parse(text, offset, offset + length, epochUnit);
-      if (nanos == NONE) {
-        throw notATime(string, "; if it is one, give its pattern with --time-format");
-      }
-      return nanos;
+      throw notATime(
+          string,
+          maybeCompactDate
+              ? "; if it counts from 1970, give --time-format epoch-s or epoch-ms"
+              : "; if it is one, give its pattern with --time-format");
     }
     LocalDateTime local = spelled.local();
     ZoneId own = spelled.zone();
@@ -145,9 +158,25 @@ public final class TimeParser {
         seconds, local.getLong(ChronoField.NANO_OF_SECOND), text, offset, offset + length);
   }
 
+  /** Rounds to the millisecond, which is as fine as a spreadsheet counts. */
+  private long parseDays(char[] text, int from, int to) {
+    char[] number = new String(text, from, to - from).replace(',', '.').toCharArray();
+    long billionths = EpochNumbers.parse(number, 0, number.length, EpochNumbers.unitOf("epoch-s"));
+    if (billionths == NONE) {
+      return NONE;
+    }
+    long daysBefore1970 = 25_569;
+    long millis = Math.round(((double) billionths / BILLION - (double) daysBefore1970) * 86.4e6);
+    long seconds = toEpoch(Math.floorDiv(millis, 1000), zone);
+    return toNanos(seconds, Math.floorMod(millis, 1000) * 1_000_000L, text, from, to);
+  }
+
   /** Such as 20240131 or 20240131235959, which as epoch numbers are most unlikely. */
   private static boolean isCompactDate(char[] text, int offset, int length) {
     int century = length == 8 || length == 12 || length == 14 ? twoDigits(text, offset) : -1;
+    for (int at = offset; century > 0 && at < offset + length; at += 2) {
+      century = twoDigits(text, at) < 0 ? -1 : century;
+    }
     return century == 19 || century == 20;
   }
 
@@ -261,19 +290,18 @@ public final class TimeParser {
 
   private TimeSpellings spellings() {
     if (spellings == null) {
-      spellings = new TimeSpellings(dayOrder);
+      spellings = new TimeSpellings(clues);
     }
     return spellings;
   }
 
-  /** The error for a local time on the night that clocks go back. */
-  public static TidetableException occursTwice(String text, ZoneId zone) {
-    return new TidetableException(
-        "the time "
-            + text
-            + " occurs twice in "
-            + zone
-            + ", as the clocks go back; say which is meant with --repeated-hour first or second");
+  /** What to say of a local time on the night that clocks go back. */
+  public static String occursTwice(String text, ZoneId zone) {
+    return "the time "
+        + text
+        + " occurs twice in "
+        + zone
+        + ", as the clocks go back; say which is meant with --repeated-hour first or second";
   }
 
   static TidetableException notATime(String text, String why) {

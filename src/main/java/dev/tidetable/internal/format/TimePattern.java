@@ -76,7 +76,7 @@ final class TimePattern {
             + pattern
             + "\" will not do"
             + why
-            + "; give a pattern such as 'dd/MM/yyyy HH:mm:ss', or epoch-s, epoch-ms, epoch-us or"
-            + " epoch-ns");
+            + "; give a pattern such as 'dd/MM/yyyy HH:mm:ss', or epoch-s, epoch-ms, epoch-us,"
+            + " epoch-ns or excel");
   }
 }

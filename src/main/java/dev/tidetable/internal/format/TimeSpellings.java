@@ -58,11 +58,11 @@ final class TimeSpellings {
                   + ")?"),
           compile("(?<y>(?:19|20)\\d\\d)-(?<m>0[1-9]|1[0-2])(?<d>)" + ANY_CLOCK));
 
-  private final DayOrder order;
+  private final @Nullable DayClues clues;
   private Matcher last = SPELLINGS.get(0).matcher("");
 
-  TimeSpellings(DayOrder order) {
-    this.order = order;
+  TimeSpellings(@Nullable DayClues clues) {
+    this.clues = clues;
   }
 
   private static Pattern compile(String spelling) {
@@ -103,23 +103,34 @@ final class TimeSpellings {
   }
 
   private boolean isMonthFirst(int first, int second, String text) {
-    if (order != DayOrder.UNKNOWN) {
-      return order == DayOrder.MONTH_FIRST;
+    if (clues != null && clues.given() != DayOrder.UNKNOWN) {
+      return clues.given() == DayOrder.MONTH_FIRST;
     }
     if (first <= 12 && second <= 12 && first != second) {
-      String rest = last.group("y").length() == 2 ? "yy" : "yyyy";
-      if (last.group("h") != null) {
-        boolean halfDays = last.group("p") != null;
-        rest += (halfDays ? " h:mm" : " H:mm") + (last.group("s") == null ? "" : ":ss");
-        rest += halfDays ? " a" : "";
+      if (clues == null) {
+        throw new TidetableException(doubt(text));
       }
-      throw new TidetableException(
-          String.format(
-              "\"%1$s\" could have the day or the month first; give --time-format"
-                  + " 'd%2$sM%2$s%3$s' or 'M%2$sd%2$s%3$s'",
-              text, last.group("by"), rest));
+      if (clues.doubt() == null) {
+        clues.doubt(doubt(text));
+      }
+    } else if (clues != null && Math.min(first, second) <= 12 && first != second) {
+      clues.show(second > 12 ? DayOrder.MONTH_FIRST : DayOrder.DAY_FIRST);
     }
     return second > 12;
+  }
+
+  private String doubt(String text) {
+    String rest = last.group("y").length() == 2 ? "yy" : "yyyy";
+    if (last.group("h") != null) {
+      boolean halfDays = last.group("p") != null;
+      rest += (halfDays ? " h:mm" : " H:mm") + (last.group("s") == null ? "" : ":ss");
+      rest += last.group("f") == null ? "" : "." + "S".repeat(last.group("f").length());
+      rest += halfDays ? " a" : "";
+    }
+    return String.format(
+        "\"%1$s\" could have the day or the month first; give --time-format"
+            + " 'd%2$sM%2$s%3$s' or 'M%2$sd%2$s%3$s'",
+        text, last.group("by"), rest);
   }
 
   private int year() {

@@ -1,0 +1,13 @@
+package dev.tidetable.internal.format.cells;
+
+/** What points and commas mean in a column of numbers. */
+public enum DecimalMark {
+  /** 1,234.5 */
+  POINT,
+  /** 1.234,5 */
+  COMMA,
+  /** Not known, but 1.234 is no thousand. 1,234 could be either. */
+  LIKELY_POINT,
+  /** Not known: 1.234 and 1,234 could each be either. */
+  UNKNOWN
+}

@@ -1,0 +1,87 @@
+package dev.tidetable.internal.format.cells;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Column names as people write them. */
+public final class Names {
+  private static final Set<String> CLOCK_WORDS =
+      Set.of("time", "clock", "hour", "zeit", "uhrzeit", "heure", "hora", "ora", "tijd", "tid");
+  private static final Set<String> TIME_WORDS =
+      Set.of("timestamp", "datetime", "date", "time", "ts", "epoch", "unixtime", "datum", "zeit");
+  private static final Set<String> QUALIFIERS = Set.of("local", "utc", "gmt", "of", "day", "the");
+
+  private Names() {}
+
+  /**
+   * The positions of the names that {@code wanted} stands for: those that equal it, or else those
+   * that differ only in letter case, spaces and underscores.
+   */
+  public static List<Integer> find(List<String> names, String wanted) {
+    List<Integer> found = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      if (names.get(i).equals(wanted)) {
+        found.add(i);
+      }
+    }
+    if (found.isEmpty()) {
+      String plain = plain(wanted);
+      for (int i = 0; i < names.size(); i++) {
+        if (plain(names.get(i)).equals(plain)) {
+          found.add(i);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Whether the name is one that a column of times would have. */
+  public static boolean suggestsTime(String name) {
+    List<String> words = words(name);
+    return words.equals(List.of("t"))
+        || (words.size() > 1 && words.get(words.size() - 1).equals("at"))
+        || words.stream().anyMatch(TIME_WORDS::contains);
+  }
+
+  /** Whether a column of clock readings with this name goes with the dates in {@code dateName}. */
+  static boolean isClockOf(String name, String dateName) {
+    List<String> own = words(name.replaceFirst("[(\\[].*", ""));
+    List<String> dates = words(dateName);
+    return own.stream().anyMatch(CLOCK_WORDS::contains)
+        && own.stream()
+            .allMatch(w -> CLOCK_WORDS.contains(w) || QUALIFIERS.contains(w) || dates.contains(w));
+  }
+
+  private static String plain(String name) {
+    boolean ascii = true;
+    for (int i = 0; i < name.length(); i++) {
+      ascii &= name.charAt(i) < 0x80;
+    }
+    String composed = ascii ? name : Normalizer.normalize(name, Normalizer.Form.NFC);
+    return composed.toLowerCase(Locale.ROOT).replace(" ", "").replace("_", "");
+  }
+
+  /** The runs of letters, in lower case; a capital after a small letter starts a new one. */
+  private static List<String> words(String name) {
+    List<String> words = new ArrayList<>();
+    int start = 0;
+    for (int at = 0; at <= name.length(); at++) {
+      boolean letter = at < name.length() && Character.isLetter(name.charAt(at));
+      boolean hump =
+          letter
+              && at > 0
+              && Character.isUpperCase(name.charAt(at))
+              && Character.isLowerCase(name.charAt(at - 1));
+      if (!letter || hump) {
+        if (at > start) {
+          words.add(name.substring(start, at).toLowerCase(Locale.ROOT));
+        }
+        start = letter ? at : at + 1;
+      }
+    }
+    return words;
+  }
+}

@@ -1,0 +1,210 @@
+package dev.tidetable.internal.format.csv;
+
+import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.internal.format.TextCache;
+import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.cells.NumberScanner;
+import dev.tidetable.internal.format.cells.RowTimeReader;
+import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.lines.Chunk;
+import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one chunk into columns, assuming that it starts at a row. */
+final class ChunkParser implements Dialect.Rows {
+  /**
+   * The outcome.
+   *
+   * @param needsTypes whether a column that the plan has no type for had a value
+   */
+  record Parsed(Chunk chunk, Plan plan, Piece piece, Dialect.Stop stop, boolean needsTypes) {}
+
+  private final Chunk chunk;
+  private final Plan plan;
+  private final int width;
+  private final int timePosition;
+  private final int clockPosition;
+  private final DayClues clues;
+  private final RowTimeReader times;
+  private final CellReader[] readers;
+  private final @Nullable CellReader[] readerAt;
+  private final List<Piece.Fault> faults = new ArrayList<>();
+
+  private @Nullable String fault;
+  private boolean timed;
+  private boolean overflows;
+  private String date = "";
+  private String clock = "";
+
+  // The line that was last looked up, so that finding the text of bad rows is one pass in all.
+  private long knownLine;
+  private int knownOffset;
+  private Piece.@Nullable Fault unfinished;
+  private boolean unfinishedHasTime;
+
+  ChunkParser(Chunk chunk, Plan plan, TextCache texts) {
+    this.chunk = chunk;
+    this.plan = plan;
+    width = plan.header().size();
+    timePosition = plan.times().time();
+    clockPosition = plan.times().clock();
+    ReadOptions options = plan.request().options();
+    clues = new DayClues(plan.request().dayOrder());
+    int expectedRows = expectedRows(chunk, width);
+    times = new RowTimeReader(options, clues, expectedRows);
+    CellReader.Tools tools =
+        new CellReader.Tools(new NumberScanner(), new TimeParser(options, clues), texts, plan);
+    readers = new CellReader[plan.fields().size()];
+    readerAt = new CellReader[width];
+    for (int i = 0; i < readers.length; i++) {
+      readers[i] = new CellReader(plan.fields().get(i), tools, expectedRows);
+      readerAt[plan.fields().get(i).position()] = readers[i];
+    }
+  }
+
+  /** A little more than the first lines suggest, since a column that has to grow doubles. */
+  private static int expectedRows(Chunk chunk, int width) {
+    int lines = 16;
+    int length = Math.max(lines * width, chunk.skipLines(0, lines));
+    return (int) (1.05 * lines * chunk.length() / length) + 1;
+  }
+
+  Parsed parse() {
+    Dialect.Stop stop = plan.dialect().read(chunk, this);
+    finishFault(stop.line());
+    List<String> names = new ArrayList<>();
+    List<ColumnType> types = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    boolean needsTypes = false;
+    for (CellReader reader : readers) {
+      needsTypes |= reader.needsType();
+      if (reader.field().type() != null) {
+        Column column = reader.build();
+        names.add(reader.field().name());
+        types.add(column.type());
+        columns.add(column);
+      }
+    }
+    Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
+    return new Parsed(
+        chunk, plan, new Piece(rows, faults, times.repeats(), clues), stop, needsTypes);
+  }
+
+  @Override
+  public void begin() {
+    fault = null;
+    timed = false;
+    overflows = false;
+  }
+
+  @Override
+  public void cell(int position, char[] text, int from, int to, boolean quoted) {
+    if (position >= width) {
+      overflows |= Words.afterSpaces(text, from, to) < to;
+      return;
+    }
+    try {
+      if (position == timePosition || position == clockPosition) {
+        readTime(position, text, from, to);
+      }
+      CellReader reader = readerAt[position];
+      if (reader != null) {
+        reader.read(text, from, to, quoted);
+      }
+    } catch (UsageException e) {
+      throw e;
+    } catch (TidetableException e) {
+      if (fault == null) {
+        fault = "column " + Grid.quoted(plan.header().get(position)) + ": " + e.getMessage();
+      }
+    }
+  }
+
+  private void readTime(int position, char[] text, int start, int end) {
+    int from = Words.afterSpaces(text, start, end);
+    int to = Words.beforeSpaces(text, from, end);
+    if (clockPosition < 0) {
+      times.read(text, from, to);
+      timed = true;
+      return;
+    }
+    if (position == timePosition) {
+      date = new String(text, from, to - from);
+    } else {
+      clock = new String(text, from, to - from);
+    }
+    if (position == Math.max(timePosition, clockPosition)) {
+      times.read(date, clock);
+      timed = true;
+    }
+  }
+
+  @Override
+  public boolean end(long line, int cells) {
+    if (unfinished != null) {
+      finishFault(line);
+    }
+    if (fault == null && cells >= width && !overflows) {
+      times.keep(line);
+      for (CellReader reader : readers) {
+        reader.keep();
+      }
+    } else if (cells > 0) {
+      String count = cells == 1 ? "1 cell" : cells + " cells";
+      broken(
+          line,
+          fault != null && cells >= width && !overflows
+              ? fault
+              : "the row has " + count + ", but the header has " + width);
+    }
+    return true;
+  }
+
+  @Override
+  public void broken(long line, String reason) {
+    finishFault(line);
+    // A row that has a time is data, whatever it looks like.
+    unfinishedHasTime = timed;
+    unfinished = new Piece.Fault(line, "", reason);
+  }
+
+  /** Where a bad row ends shows only when the next one starts. */
+  private void finishFault(long nextLine) {
+    if (unfinished == null) {
+      return;
+    }
+    int from = chunk.skipLines(knownOffset, unfinished.line() - knownLine);
+    knownOffset = chunk.skipLines(from, nextLine - unfinished.line());
+    knownLine = nextLine;
+    String text = chunk.lines(from, knownOffset);
+    if (unfinishedHasTime || !isFiller(text)) {
+      faults.add(new Piece.Fault(unfinished.line(), text, unfinished.reason()));
+    }
+    unfinished = null;
+  }
+
+  /** Blank rows, comments and repeats of the header are no data, and no faults either. */
+  private boolean isFiller(String text) {
+    List<TextRow> rows =
+        TextRow.read(plan.dialect(), new Chunk(text.toCharArray(), text.length(), true), 1);
+    if (rows.isEmpty()) {
+      return text.startsWith("#");
+    }
+    TextRow row = rows.get(0);
+    // A comment must not swallow the rows after it by opening a quote.
+    boolean oneLine = text.indexOf('\n') < 0 && text.indexOf('\r') < 0;
+    return row.isBlank()
+        || (row.isComment() && oneLine && (timePosition == 0 || row.width() != width))
+        || Plan.repeats(plan.header(), row);
+  }
+}

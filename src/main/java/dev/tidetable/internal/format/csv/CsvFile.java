@@ -1,0 +1,158 @@
+package dev.tidetable.internal.format.csv;
+
+import dev.tidetable.internal.format.Background;
+import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.TextCache;
+import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.csv.ChunkParser.Parsed;
+import dev.tidetable.internal.format.lines.Chunk;
+import dev.tidetable.internal.format.lines.ChunkReader;
+import dev.tidetable.internal.format.lines.LineTooLong;
+import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.format.lines.PieceReader;
+import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a CSV file on every core. Each chunk is parsed ahead on the guess that it starts at a row
+ * and that the plan still holds; where either proves wrong, it is parsed again.
+ */
+public final class CsvFile implements PieceReader {
+  private static final int MOST_ROWS_ABOVE_DATA = 200;
+  private static final int TEXT_CACHE_BITS = 13;
+
+  private final ChunkReader chunks;
+  private final Background<Parsed> ahead = new Background<>();
+  private final Queue<TextCache> caches = new ConcurrentLinkedQueue<>();
+  private Plan plan;
+  private @Nullable Chunk first;
+  private @Nullable Parsed last;
+  private @Nullable LineTooLong tooLong;
+  private boolean ended;
+  private boolean heavy;
+  private long line;
+
+  /** Reads the start of a file that is not blank, to find its header and its columns. */
+  public CsvFile(ChunkReader chunks, Request request) throws IOException {
+    this.chunks = chunks;
+    List<String> wanted = new ArrayList<>(request.columns().names());
+    if (request.options().time() != null) {
+      wanted.add(request.options().time());
+    }
+    for (Chunk head = chunks.head(); ; head = chunks.extend(head)) {
+      Dialect dialect = DialectSearch.find(head, request.options());
+      List<TextRow> rows =
+          TextRow.read(dialect, head, MOST_ROWS_ABOVE_DATA + TypeVotes.SAMPLE_SIZE);
+      Header header = Header.find(rows, wanted, request.options());
+      boolean enough = head.last() || rows.size() > MOST_ROWS_ABOVE_DATA;
+      if (header.hasData() || enough || head.length() > LineTooLong.LIMIT) {
+        if (header.lines() == 0 && !header.hasData()) {
+          throw new TidetableException("it has no header and no rows");
+        }
+        List<TextRow> data = new ArrayList<>(rows);
+        data.removeIf(row -> row.line() < header.lines());
+        Plan found = Plan.of(dialect, header.names(), data, request);
+        // Rows that have been passed on cannot be given another type.
+        plan = chunks.isLive() ? found.withTextForUntyped() : found;
+        first = head.from(head.skipLines(0, header.lines()));
+        line = 1 + header.lines();
+        return;
+      }
+    }
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // A new plan is always a different one.
+  public @Nullable Piece next() throws IOException {
+    Chunk rest = null;
+    if (last != null) {
+      line += last.stop().line();
+      rest =
+          last.stop().offset() < last.chunk().length()
+              ? last.chunk().from(last.stop().offset())
+              : null;
+      chunks.recycle(last.chunk());
+      last = null;
+    }
+    if (rest != null && rest.length() > LineTooLong.LIMIT) {
+      throw new LineTooLong(", or a quote is opened and never closed");
+    }
+    readAhead();
+    if (ahead.isEmpty()) {
+      if (tooLong != null) {
+        throw tooLong;
+      }
+      return null;
+    }
+    Parsed parsed = ahead.take();
+    if (rest != null) {
+      parsed = parse(rest.join(parsed.chunk()), plan);
+    } else if (parsed.plan() != plan) {
+      parsed = parse(parsed.chunk(), plan);
+    }
+    if (parsed.needsTypes()) {
+      plan = plan.typedBy(TextRow.read(plan.dialect(), parsed.chunk(), Integer.MAX_VALUE));
+      parsed = parse(parsed.chunk(), plan);
+    }
+    last = parsed;
+    return parsed.piece();
+  }
+
+  @Override
+  public Piece again(DayOrder order) {
+    plan = plan.with(order);
+    last = parse(Objects.requireNonNull(last).chunk(), plan);
+    return last.piece();
+  }
+
+  @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
+  public Schema schema() {
+    return plan.schema();
+  }
+
+  @Override
+  public void close() {
+    ahead.close();
+  }
+
+  /** A live input is not read ahead, since that would wait, nor are very long lines. */
+  private void readAhead() throws IOException {
+    while (!ended && (ahead.isEmpty() || !(ahead.isFull() || heavy || chunks.isLive()))) {
+      Chunk chunk;
+      try {
+        chunk = first == null ? Objects.requireNonNull(chunks.next()) : first;
+      } catch (LineTooLong e) {
+        // It is thrown when its turn comes, and its line is known.
+        tooLong = e;
+        ended = true;
+        return;
+      }
+      first = null;
+      ended = chunk.last();
+      heavy = chunk.length() > 4 * ChunkReader.SIZE;
+      Plan current = plan;
+      ahead.add(() -> parse(chunk, current));
+    }
+  }
+
+  private Parsed parse(Chunk chunk, Plan by) {
+    TextCache idle = caches.poll();
+    TextCache texts = idle == null ? new TextCache(TEXT_CACHE_BITS) : idle;
+    Parsed parsed = new ChunkParser(chunk, by, texts).parse();
+    caches.add(texts);
+    return parsed;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.tidetable.internal.format.csv;
+
+import dev.tidetable.internal.format.ByteSink;
+import dev.tidetable.internal.format.TimeFormatter;
+import dev.tidetable.internal.format.cells.DecimalMark;
+import dev.tidetable.internal.format.cells.NumberScanner;
+import dev.tidetable.internal.format.cells.TimeProbe;
+import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints rows as CSV that reads back with the same values and types. It serves one thread. */
+public final class CsvPrinter {
+  private static final int SHORTEST_DATE = "1/2/2024".length();
+
+  private final char delimiter;
+  private final boolean terminal;
+  private final TimeFormatter times;
+  private final NumberScanner numbers = new NumberScanner();
+  private @Nullable TimeProbe probe;
+
+  /** For a {@code terminal}, control characters are spelt out. */
+  public CsvPrinter(char delimiter, ZoneId zone, boolean terminal) {
+    this.delimiter = delimiter;
+    this.terminal = terminal;
+    this.times = new TimeFormatter(zone);
+  }
+
+  public void header(List<String> names, ByteSink out) {
+    out.putUtf8(Timetable.TIMESTAMP);
+    for (String name : names) {
+      putText(name, true, out.put(delimiter));
+    }
+    out.put('\n');
+  }
+
+  /** Prints the cells of the named columns. One that the table lacks is missing. */
+  public void rows(Timetable table, List<String> names, ByteSink out) {
+    @Nullable Column[] columns = new Column[names.size()];
+    ColumnType[] types = new ColumnType[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      int position = table.schema().indexOf(names.get(i));
+      columns[i] = position < 0 ? null : table.column(position);
+      types[i] = position < 0 ? ColumnType.TEXT : table.schema().type(position);
+    }
+    int key = names.indexOf(Timetable.KEY);
+    TimeColumn rowTimes = table.times();
+    for (int row = 0; row < table.rowCount(); row++) {
+      times.format(rowTimes.bits(row), out);
+      for (int i = 0; i < columns.length; i++) {
+        out.put(delimiter);
+        if (columns[i] instanceof PrimitiveColumn cells && !cells.isMissing(row)) {
+          putPrimitive(types[i], cells.bits(row), out);
+        } else if (columns[i] instanceof TextColumn cells) {
+          putText(cells.get(row), i == key, out);
+        }
+      }
+      out.put('\n');
+    }
+  }
+
+  private void putPrimitive(ColumnType type, long bits, ByteSink out) {
+    if (type == ColumnType.LONG) {
+      out.putLong(bits);
+    } else if (type == ColumnType.DOUBLE) {
+      out.putDouble(Double.longBitsToDouble(bits));
+    } else if (type == ColumnType.TIME) {
+      times.format(bits, out);
+    } else {
+      out.putUtf8(bits == 0 ? "false" : "true");
+    }
+  }
+
+  /**
+   * A name or a key is always text. Any other text is quoted if it would read as something else.
+   */
+  private void putText(@Nullable String text, boolean alwaysText, ByteSink out) {
+    if (text == null) {
+      return;
+    }
+    // A spreadsheet takes -5 as a number, and does not run it.
+    String cell = Formulas.needsGuard(text) && !isPlainNumber(text) ? Formulas.guard(text) : text;
+    cell = terminal ? Grid.printable(cell) : cell;
+    if (needsQuotes(cell) || (!alwaysText && readsAsOther(cell))) {
+      out.put('"').putUtf8(cell.replace("\"", "\"\"")).put('"');
+    } else {
+      out.putUtf8(cell);
+    }
+  }
+
+  private boolean isPlainNumber(String text) {
+    return Character.isDigit(text.charAt(text.length() - 1))
+        && numbers.scan(text, DecimalMark.POINT) != NumberScanner.Kind.NONE;
+  }
+
+  /** Semicolons and tabs too, since some spreadsheets cut cells at those. */
+  private boolean needsQuotes(String cell) {
+    for (int i = 0; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (c == delimiter || c == '"' || c == ';' || c == '\t' || c == '\n' || c == '\r') {
+        return true;
+      }
+    }
+    return cell.isEmpty() || Words.trim(cell).length() != cell.length();
+  }
+
+  private boolean readsAsOther(String cell) {
+    char first = cell.charAt(0);
+    if (first >= '0' && first <= '9' && cell.length() >= SHORTEST_DATE && probe().isTime(cell)) {
+      return true;
+    }
+    boolean mayBeNumber = !Character.isLetter(first) || "nNiI".indexOf(first) >= 0;
+    return Words.isBoolean(cell) || (mayBeNumber && (Words.isMissing(cell) || isQuantity(cell)));
+  }
+
+  /** An ID such as 007 is read as text as it is. */
+  private boolean isQuantity(String cell) {
+    return switch (numbers.scan(cell, DecimalMark.UNKNOWN)) {
+      case WHOLE, DOUBLE, DOUBTFUL -> true;
+      case PADDED, HUGE, NONE -> false;
+    };
+  }
+
+  private TimeProbe probe() {
+    if (probe == null) {
+      probe = new TimeProbe(ReadOptions.DEFAULTS);
+    }
+    return probe;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.tidetable.internal.format.csv;
+
+import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.DecimalMark;
+import dev.tidetable.internal.format.cells.NumberScanner;
+import dev.tidetable.internal.format.cells.NumberScanner.Kind;
+import dev.tidetable.internal.format.cells.TimeProbe;
+import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.Timetable;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the types and decimal marks of columns from some rows of data. */
+final class FieldSurvey {
+  private final List<TextRow> rows;
+  private final List<String> names;
+  private final int timePosition;
+  private final char delimiter;
+  private final Request request;
+  private final TimeProbe probe;
+  private final NumberScanner numbers = new NumberScanner();
+  private @Nullable Set<DecimalMark> marksInFile;
+
+  FieldSurvey(
+      List<TextRow> rows, List<String> names, int timePosition, char delimiter, Request request) {
+    this.rows = rows;
+    this.names = names;
+    this.timePosition = timePosition;
+    this.delimiter = delimiter;
+    this.request = request;
+    this.probe = new TimeProbe(request.options());
+  }
+
+  Field field(int position) {
+    String name = names.get(position);
+    Set<ColumnType> allowed = request.columns().types(name);
+    Schema schema = request.options().schema();
+    boolean inSchema = schema.has(name) && allowed.contains(schema.type(name));
+    boolean open = allowed.contains(ColumnType.TEXT) && allowed.size() > 1;
+    ColumnType type = request.earlier().get(name);
+    if (name.equals(Timetable.KEY) && allowed.contains(ColumnType.TEXT)) {
+      type = ColumnType.TEXT;
+    } else if (inSchema) {
+      type = schema.type(name);
+    } else if (type == null) {
+      type = vote(position, allowed);
+    }
+    if (type == null && !open) {
+      type = TypeVotes.withoutEvidence(allowed);
+    }
+    DecimalMark mark = type != null && type.isNumber() ? mark(position) : DecimalMark.POINT;
+    return new Field(
+        position, name, type, inSchema || !open, allowed.contains(ColumnType.DOUBLE), mark);
+  }
+
+  private @Nullable ColumnType vote(int position, Set<ColumnType> allowed) {
+    TypeVotes votes = new TypeVotes();
+    ColumnType lastResort = null;
+    boolean ids = false;
+    for (TextRow row : rows) {
+      String cell = Words.trim(row.cell(position));
+      // Where the writer quotes only what needs it, quotes around a number mark it as text.
+      boolean markedAsText =
+          row.quoted().get(position)
+              && !row.quoted().get(timePosition)
+              && cell.indexOf(delimiter) < 0;
+      if (cell.isEmpty() || (!markedAsText && Words.isMissing(cell))) {
+        if (lastResort != ColumnType.LONG && (!cell.isEmpty() || row.quoted().get(position))) {
+          lastResort = cell.isEmpty() ? ColumnType.TEXT : ColumnType.LONG;
+        }
+        continue;
+      }
+      Kind kind = numbers.scan(cell, DecimalMark.UNKNOWN);
+      ids |= kind == Kind.PADDED || kind == Kind.HUGE;
+      if (kind == Kind.NONE) {
+        votes.add(markedAsText ? ColumnType.TEXT : typeOfWord(cell));
+      } else if (markedAsText) {
+        votes.addQuotedNumber(kind != Kind.DOUBLE);
+      } else {
+        // Whether 1,234 is whole shows when it is read, and a column widens as it needs to.
+        votes.add(kind == Kind.DOUBLE ? ColumnType.DOUBLE : ColumnType.LONG);
+      }
+    }
+    ColumnType winner = votes.winner(allowed);
+    if (winner == null) {
+      return lastResort != null && allowed.contains(lastResort) ? lastResort : null;
+    }
+    return ids && winner == ColumnType.LONG && allowed.contains(ColumnType.TEXT)
+        ? ColumnType.TEXT
+        : winner;
+  }
+
+  private ColumnType typeOfWord(String cell) {
+    if (Words.isBoolean(cell)) {
+      return ColumnType.BOOLEAN;
+    }
+    return probe.isTime(cell) ? ColumnType.TIME : ColumnType.TEXT;
+  }
+
+  private DecimalMark mark(int position) {
+    Character given = request.options().decimal();
+    if (given != null) {
+      return given == ',' ? DecimalMark.COMMA : DecimalMark.POINT;
+    }
+    DecimalMark own = shownMark(position);
+    if (own != null) {
+      return own;
+    }
+    Set<DecimalMark> others = marksInFile();
+    if (!others.contains(DecimalMark.COMMA)) {
+      if (others.contains(DecimalMark.POINT)) {
+        return DecimalMark.POINT;
+      }
+      // Semicolons are what spreadsheets use where the comma is the decimal mark.
+      return delimiter == ';' ? DecimalMark.UNKNOWN : DecimalMark.LIKELY_POINT;
+    }
+    return others.size() == 1 && delimiter != ',' ? DecimalMark.COMMA : DecimalMark.UNKNOWN;
+  }
+
+  private Set<DecimalMark> marksInFile() {
+    if (marksInFile == null) {
+      Set<DecimalMark> marks = EnumSet.noneOf(DecimalMark.class);
+      Schema schema = request.options().schema();
+      for (int position = 0; position < names.size(); position++) {
+        String name = names.get(position);
+        boolean text =
+            name.equals(Timetable.KEY) || (schema.has(name) && !schema.type(name).isNumber());
+        DecimalMark mark = text || position == timePosition ? null : shownMark(position);
+        if (mark != null) {
+          marks.add(mark);
+        }
+      }
+      marksInFile = marks;
+    }
+    return marksInFile;
+  }
+
+  /** The mark of the numbers that read one way only, in a column that is mostly numbers. */
+  private @Nullable DecimalMark shownMark(int position) {
+    int points = 0;
+    int commas = 0;
+    int numbersOverWords = 0;
+    for (TextRow row : rows) {
+      String cell = Words.trim(row.cell(position));
+      if (!cell.isEmpty() && !Words.isMissing(cell)) {
+        boolean withPoint = numbers.scan(cell, DecimalMark.POINT) != Kind.NONE;
+        boolean withComma = numbers.scan(cell, DecimalMark.COMMA) != Kind.NONE;
+        points += withPoint && !withComma ? 1 : 0;
+        commas += withComma && !withPoint ? 1 : 0;
+        numbersOverWords += withPoint || withComma ? 1 : -1;
+      }
+    }
+    if (numbersOverWords < 0 || points == commas) {
+      return null;
+    }
+    return points > commas ? DecimalMark.POINT : DecimalMark.COMMA;
+  }
+}

@@ -1,0 +1,207 @@
+package dev.tidetable.internal.format.file;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.TimeSorter;
+import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.options.Order;
+import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a file, of the files that match a glob, or of standard input. All of it is read and
+ * checked before the first row is given. The exception is a pipe with {@link Order#ARRIVAL}, whose
+ * rows are given as they come.
+ */
+public final class FileInput implements AutoCloseable {
+  private final List<Source> sources;
+  private final ReadOptions options;
+  private final Columns columns;
+  private final @Nullable Consumer<BadRow> rejected;
+  private final Progress progress;
+  private final long totalBytes;
+  private final Pieces pieces;
+  private final TimeSorter held;
+  private Schema schema = Schema.EMPTY;
+  private long rowCount;
+  private @Nullable Batch waiting;
+  private @Nullable Source current;
+  private @Nullable RepeatedHours hours;
+
+  private FileInput(
+      List<Source> sources,
+      ReadOptions options,
+      Columns columns,
+      @Nullable Consumer<BadRow> rejected,
+      Progress progress) {
+    this.sources = sources;
+    this.options = options;
+    this.columns = columns;
+    this.rejected = rejected;
+    this.progress = progress;
+    long total = 0;
+    for (Source source : sources) {
+      total += source.size();
+    }
+    this.totalBytes = total;
+    this.pieces = new Pieces(sources, options, columns);
+    this.held = options.order() == Order.TIME ? new TimeSorter() : TimeSorter.keepingOrder();
+  }
+
+  /**
+   * Reads the whole input, or the first rows of one that is given as it comes.
+   *
+   * @param location a path, a glob, or "-" for {@code stdin}, which is left open
+   * @param columns only those that it reads are parsed; one that it names must be there
+   * @param rejected takes the rows that cannot be read; if it is null, the first is an error
+   */
+  public static FileInput open(
+      String location,
+      InputStream stdin,
+      ReadOptions options,
+      Columns columns,
+      @Nullable Consumer<BadRow> rejected,
+      Progress progress) {
+    OpenFile.charset(options.encoding());
+    List<Source> sources =
+        Sources.find(location, stdin, options.order() == Order.ARRIVAL, progress);
+    FileInput input = new FileInput(sources, options, columns, rejected, progress);
+    boolean started = false;
+    try {
+      input.start();
+      started = true;
+      return input;
+    } finally {
+      if (!started) {
+        input.close();
+      }
+    }
+  }
+
+  /** The columns of every batch. Where rows are given as they come, those of the latest. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** Whether rows are given as they come, so that {@link #next} may wait. */
+  public boolean isLive() {
+    return sources.get(0).isLive();
+  }
+
+  /** How many rows there are. Where they are given as they come, how many there were so far. */
+  public long rowCount() {
+    return rowCount;
+  }
+
+  /** The next rows, at least one, or null at the end. Their places count rows in file order. */
+  public @Nullable Batch next() {
+    Batch batch = !isLive() ? held.next() : waiting != null ? waiting : readLive();
+    waiting = null;
+    return batch == null ? null : new Batch(batch.rows().conform(schema), batch.places());
+  }
+
+  @Override
+  public void close() {
+    try (held;
+        pieces) {
+      sources.forEach(source -> source.release().run());
+    }
+  }
+
+  private void start() {
+    if (isLive()) {
+      waiting = readLive();
+    } else {
+      for (Batch batch = read(); batch != null; batch = read()) {
+        held.add(batch);
+      }
+      List<String> names = new ArrayList<>(pieces.names());
+      List<ColumnType> types = new ArrayList<>();
+      for (String name : names) {
+        types.add(held.schema().has(name) ? held.schema().type(name) : untyped(name));
+      }
+      schema = Schema.of(names, types);
+    }
+    // JSON Lines is the one format in which a table with no rows has no text.
+    String name = sources.get(0).name();
+    if (!pieces.anyText() && TextFormat.ofFileName(name) != TextFormat.JSONL) {
+      throw new TidetableException(name + " is empty");
+    }
+  }
+
+  private ColumnType untyped(String name) {
+    return options.schema().has(name) ? options.schema().type(name) : ColumnType.TEXT;
+  }
+
+  private @Nullable Batch readLive() {
+    for (Batch batch = read(); batch != null; batch = read()) {
+      schema = schema.size() == 0 ? batch.rows().schema() : schema.merge(batch.rows().schema());
+      if (batch.size() > 0) {
+        return batch;
+      }
+    }
+    return null;
+  }
+
+  /** The next rows in file order, perhaps none. */
+  @SuppressWarnings("ReferenceEquality") // Each file has one Source.
+  private @Nullable Batch read() {
+    Piece piece = pieces.next();
+    progress.at(pieces.bytesRead(), totalBytes);
+    if (hours != null && (piece == null || pieces.source() != current)) {
+      hours.finish();
+      hours = null;
+    }
+    if (piece == null) {
+      return null;
+    }
+    current = pieces.source();
+    hours = hours == null ? new RepeatedHours(current.name(), options.zone()) : hours;
+    piece = withDayOrder(piece);
+    for (Piece.Fault fault : piece.faults()) {
+      BadRow row =
+          new BadRow(current.name(), pieces.line() + fault.line(), fault.text(), fault.reason());
+      if (rejected == null) {
+        throw new TidetableException(row.describe());
+      }
+      rejected.accept(row);
+    }
+    Timetable rows = hours.settle(piece, pieces.line());
+    rowCount += rows.rowCount();
+    return Batch.numbered(rows, rowCount - rows.rowCount());
+  }
+
+  /** The first date that reads one way only settles the order of day and month for all. */
+  private Piece withDayOrder(Piece piece) {
+    DayClues clues = piece.clues();
+    if (clues.shown() == DayOrder.UNKNOWN && clues.doubt() == null) {
+      return piece;
+    }
+    DayOrder order = clues.shown() == DayOrder.UNKNOWN && !isLive() ? scout() : clues.shown();
+    if (order == DayOrder.UNKNOWN) {
+      throw new TidetableException(pieces.source().name() + ": " + clues.doubt());
+    }
+    return pieces.again(order);
+  }
+
+  private DayOrder scout() {
+    try (Pieces ahead = new Pieces(sources, options, columns)) {
+      for (Piece piece = ahead.next(); piece != null; piece = ahead.next()) {
+        if (piece.clues().shown() != DayOrder.UNKNOWN) {
+          return piece.clues().shown();
+        }
+      }
+    }
+    return DayOrder.UNKNOWN;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.tidetable.internal.format.file;
+
+import dev.tidetable.internal.format.Background;
+import dev.tidetable.internal.format.ByteSink;
+import dev.tidetable.internal.format.csv.CsvPrinter;
+import dev.tidetable.internal.format.json.JsonEncoder;
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+
+/** Writes CSV, TSV, JSON Lines or JSON, and prints the rows on every core. */
+final class LineOutput implements TableOutput {
+  private static final int CELLS_PER_TASK = 1 << 14;
+
+  private final OutputStream out;
+  private final TextFormat format;
+  private final ZoneId zone;
+  private final boolean terminal;
+  private final boolean takesLateColumns;
+  private final Background<ByteSink> printing = new Background<>();
+  private final ArrayDeque<ByteSink> spare = new ArrayDeque<>();
+  private List<Timetable> waiting = new ArrayList<>();
+  private long waitingCells;
+  private boolean anyRow;
+
+  // The columns of a CSV file, and how many of them the header that was sent has.
+  private List<String> names = List.of();
+  private Schema lastSchema = Schema.EMPTY;
+  private int headerSize = -1;
+
+  /**
+   * With {@code takesLateColumns}, rows may be longer than the header, and {@link #mend} is due.
+   */
+  LineOutput(
+      OutputStream out,
+      TextFormat format,
+      ZoneId zone,
+      boolean terminal,
+      boolean takesLateColumns) {
+    this.out = out;
+    this.format = format;
+    this.zone = zone;
+    this.terminal = terminal;
+    this.takesLateColumns = takesLateColumns;
+  }
+
+  @Override
+  public void write(Timetable table) {
+    if (isDelimited() && !table.schema().equals(lastSchema)) {
+      addColumns(table.schema());
+    }
+    int step = Math.max(1, CELLS_PER_TASK / (table.columnCount() + 1));
+    for (int from = 0; from < table.rowCount(); from += step) {
+      int to = Math.min(table.rowCount(), from + step);
+      waiting.add(to - from == table.rowCount() ? table : table.slice(from, to));
+      waitingCells += (to - from) * (table.columnCount() + 1L);
+      if (waitingCells >= CELLS_PER_TASK / 2) {
+        print();
+      }
+    }
+  }
+
+  @Override
+  public void flush() {
+    // A header that has no columns yet can wait for some.
+    if (!waiting.isEmpty() || !names.isEmpty()) {
+      print();
+    }
+    try {
+      while (!printing.isEmpty()) {
+        send(printing.take());
+      }
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void commit() {
+    print();
+    if (format == TextFormat.JSON) {
+      ByteSink end = new ByteSink().putUtf8(anyRow ? "\n]\n" : "[]\n");
+      printing.add(() -> end);
+    }
+    flush();
+  }
+
+  @Override
+  public void close() {
+    printing.close();
+  }
+
+  /** Whether a column came after the header was written. */
+  boolean needsMending() {
+    return isDelimited() && headerSize < names.size();
+  }
+
+  /** Copies what was written, with the whole header, and empty cells to fill the shorter rows. */
+  void mend(InputStream written, OutputStream mended) throws IOException {
+    ByteSink text = new ByteSink();
+    printer().header(names, text);
+    boolean inHeader = true;
+    boolean inQuotes = false;
+    int cells = 0;
+    byte[] buffer = new byte[1 << 16];
+    for (int count = written.read(buffer); count >= 0; count = written.read(buffer)) {
+      for (int at = 0; at < count; at++) {
+        // These are our own bytes, in which every quote has its pair.
+        inQuotes ^= buffer[at] == '"';
+        cells += !inQuotes && buffer[at] == delimiter() ? 1 : 0;
+        boolean endsRow = !inQuotes && buffer[at] == '\n';
+        for (; endsRow && !inHeader && cells < names.size(); cells++) {
+          text.put(delimiter());
+        }
+        if (!inHeader) {
+          text.put(buffer[at]);
+        }
+        inHeader &= !endsRow;
+        cells = endsRow ? 0 : cells;
+      }
+      text.writeTo(mended);
+      text.clear();
+    }
+  }
+
+  private void addColumns(Schema schema) {
+    List<String> all = new ArrayList<>(schema.names());
+    all.removeAll(new HashSet<>(names));
+    if (!all.isEmpty() && headerSize >= 0 && !takesLateColumns) {
+      flush();
+      throw new TidetableException(
+          "the new column "
+              + Grid.quoted(all.get(0))
+              + " came after the header was written; use --format jsonl, or write to a file");
+    }
+    all.addAll(0, names);
+    names = all;
+    lastSchema = schema;
+  }
+
+  private void print() {
+    ByteSink text = spare.isEmpty() ? new ByteSink(1 << 12) : spare.pop().clear();
+    if (isDelimited() && headerSize < 0) {
+      printer().header(names, text);
+      headerSize = names.size();
+    }
+    List<Timetable> tables = waiting;
+    List<String> columns = names;
+    boolean first = !anyRow;
+    anyRow |= !tables.isEmpty();
+    waiting = new ArrayList<>();
+    waitingCells = 0;
+    printing.add(() -> isDelimited() ? csv(tables, columns, text) : json(tables, first, text));
+    while (printing.isFull()) {
+      send(printing.take());
+    }
+  }
+
+  private void send(ByteSink text) {
+    try {
+      text.writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    spare.push(text);
+  }
+
+  private ByteSink csv(List<Timetable> tables, List<String> columns, ByteSink text) {
+    CsvPrinter printer = printer();
+    for (Timetable table : tables) {
+      printer.rows(table, columns, text);
+    }
+    return text;
+  }
+
+  private ByteSink json(List<Timetable> tables, boolean first, ByteSink text) {
+    JsonEncoder encoder = JsonEncoder.forFile(zone);
+    boolean array = format == TextFormat.JSON;
+    for (Timetable table : tables) {
+      for (int row = 0; row < table.rowCount(); row++) {
+        if (array) {
+          text.put(first && text.size() == 0 ? '[' : ',').put('\n');
+        }
+        encoder.encode(table, row, text);
+        if (!array) {
+          text.put('\n');
+        }
+      }
+    }
+    return text;
+  }
+
+  private CsvPrinter printer() {
+    return new CsvPrinter(delimiter(), zone, terminal);
+  }
+
+  private char delimiter() {
+    return format == TextFormat.TSV ? '\t' : ',';
+  }
+
+  private boolean isDelimited() {
+    return format == TextFormat.CSV || format == TextFormat.TSV;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.tidetable.internal.format.lines;
+
+import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.table.Timetable;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
+
+/**
+ * What a part of a file gave. Its lines are counted from 0.
+ *
+ * @param faults the rows that could not be read
+ * @param repeats the rows whose local time occurs twice; they have the first of the two
+ */
+public record Piece(Timetable rows, List<Fault> faults, List<Repeat> repeats, DayClues clues) {
+  /** A row that could not be read. */
+  public record Fault(long line, String text, String reason) {}
+
+  /** A row whose local time occurs twice, on either side of {@code change}. */
+  public record Repeat(int row, long line, ZoneOffsetTransition change) {}
+}
