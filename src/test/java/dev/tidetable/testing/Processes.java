@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -120,8 +121,13 @@ public final class Processes {
 
     /** Runs the process to its end. */
     public Finished run() {
+      return run(Await.PATIENCE);
+    }
+
+    /** As above, with a time limit of its own. */
+    public Finished run(Duration limit) {
       try (CliProcess process = start()) {
-        return new Finished(process.awaitExit(), process.stdout(), process.stderr());
+        return new Finished(process.awaitExit(limit), process.stdout(), process.stderr());
       }
     }
   }
