@@ -160,6 +160,9 @@ final class Builtins {
   }
 
   private static double std(double[] x) {
+    if (x.length == 1) {
+      return 0;
+    }
     double mean = mean(x);
     return Math.sqrt(DoubleStream.of(x).map(v -> (v - mean) * (v - mean)).sum() / (x.length - 1));
   }

@@ -67,7 +67,7 @@ final class TopicTrials {
                   FlinkCluster.JOB_JAR.toString()),
               Commands.clusterArgs(job, function + UNTIL_END));
       Map<Metric, Double> cost;
-      try (FlinkCluster cluster = FlinkCluster.start(lab.scratch("flink"), Map.of())) {
+      try (FlinkCluster cluster = FlinkCluster.start(lab.scratch("flink"))) {
         cost = withServers(lab, command, cluster.processes().values());
       }
       new Check(workload, Reference.sumPerKey()).topic(lab.kafka(), job.out());
