@@ -22,10 +22,6 @@ public final class FlinkCluster implements AutoCloseable {
   private static final Path SCRIPT = Path.of("bin", "flink-cluster").toAbsolutePath();
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** A lost TaskManager is noticed in seconds instead of a minute. */
-  private static final Map<String, String> TEST_SETTINGS =
-      Map.of("heartbeat.interval", "1s", "heartbeat.timeout", "20s");
-
   private final Path dir;
   private final int restPort = Processes.freePort();
   private final Thread reaper = new Thread(() -> script(List.of("stop")).run());
@@ -36,7 +32,7 @@ public final class FlinkCluster implements AutoCloseable {
 
   /** Starts a JobManager and two TaskManagers on free ports, with their logs in {@code dir}. */
   public static FlinkCluster start(Path dir) {
-    return start(dir, TEST_SETTINGS);
+    return start(dir, Map.of());
   }
 
   /** As above, with these Flink settings on top of those in {@code flink-conf}. */
