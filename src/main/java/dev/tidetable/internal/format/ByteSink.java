@@ -64,13 +64,14 @@ public final class ByteSink {
     return this;
   }
 
+  /** A key that was not UTF-8 gets back the bytes that it had. */
   public ByteSink putUtf8(String text) {
     int length = text.length();
     reserve(length);
     for (int i = 0; i < length; i++) {
       char unit = text.charAt(i);
       if (unit >= 0x80) {
-        return put(text.getBytes(StandardCharsets.UTF_8));
+        return put(LosslessUtf8.encode(text));
       }
       bytes[size + i] = (byte) unit;
     }

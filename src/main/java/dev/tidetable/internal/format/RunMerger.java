@@ -20,6 +20,10 @@ final class RunMerger {
     if (cursors.isEmpty()) {
       return null;
     }
+    if (cursors.size() == 1) {
+      // This also serves a lone run that is in the order of arrival.
+      return cursors.get(0).takeRest();
+    }
     int first = 0;
     long time = Long.MAX_VALUE;
     long place = Long.MAX_VALUE;
@@ -56,6 +60,12 @@ final class RunMerger {
         from = 0;
       }
       return from < block.size();
+    }
+
+    Batch takeRest() {
+      Batch rest = from == 0 ? block : block.slice(from, block.size());
+      from = block.size();
+      return rest;
     }
 
     void takeUpTo(long time, long place, boolean inclusive, List<Batch> parts) {

@@ -3,6 +3,7 @@ package dev.tidetable.internal.format.csv;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.Timetable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,12 @@ final class DialectSearch {
     }
     if (text.startsWith("sep=") && head.endOfLine(0) == "sep=;".length() && text.charAt(4) != '"') {
       return dialect(text.charAt(4), text);
+    }
+    int after = Timetable.TIMESTAMP.length();
+    if (text.startsWith(Timetable.TIMESTAMP)
+        && text.length() > after
+        && DELIMITERS.indexOf(text.charAt(after)) >= 0) {
+      return dialect(text.charAt(after), text);
     }
     StringBuilder present = new StringBuilder();
     for (int i = 0; i < DELIMITERS.length(); i++) {

@@ -76,10 +76,11 @@ final class FieldSurvey {
         continue;
       }
       Kind kind = numbers.scan(cell, DecimalMark.UNKNOWN);
-      ids |= kind == Kind.PADDED || kind == Kind.HUGE;
+      boolean id = kind == Kind.PADDED || kind == Kind.HUGE;
+      ids |= id;
       if (kind == Kind.NONE) {
         votes.add(markedAsText ? ColumnType.TEXT : typeOfWord(cell));
-      } else if (markedAsText) {
+      } else if (markedAsText || id) {
         votes.addQuotedNumber(kind != Kind.DOUBLE);
       } else {
         // Whether 1,234 is whole shows when it is read, and a column widens as it needs to.

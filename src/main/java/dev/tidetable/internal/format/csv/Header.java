@@ -8,6 +8,7 @@ import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -78,10 +79,15 @@ record Header(List<String> names, long lines, boolean hasData) {
     }
 
     Header run() {
-      int data = firstData();
-      int best = -1;
+      // Tidetable's own header needs no search, whatever the other names look like.
+      boolean own =
+          !rows.isEmpty()
+              && rows.get(0).cell(0).equals(Timetable.TIMESTAMP)
+              && rows.get(0).width() == width;
+      int data = firstData(own ? 1 : 0);
+      int best = own ? 0 : -1;
       int[] bestRank = {};
-      for (int i = 0; i < data; i++) {
+      for (int i = 0; i < data && !own; i++) {
         int[] rank = rank(i, data);
         if (rank.length > 0 && Arrays.compare(rank, bestRank) > 0) {
           best = i;
@@ -122,8 +128,8 @@ record Header(List<String> names, long lines, boolean hasData) {
      * The first row that is clearly data. The anchor alone does not tell: a detail above the table,
      * such as the date of the export, can stand in that very column.
      */
-    private int firstData() {
-      int data = 0;
+    private int firstData(int from) {
+      int data = from;
       while (data < rows.size()
           && !(isAnchored(rows.get(data)) && isMostlyValues(rows.get(data)))) {
         data++;

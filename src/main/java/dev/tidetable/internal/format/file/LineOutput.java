@@ -1,6 +1,7 @@
 package dev.tidetable.internal.format.file;
 
 import dev.tidetable.internal.format.Background;
+import dev.tidetable.internal.format.Batches;
 import dev.tidetable.internal.format.ByteSink;
 import dev.tidetable.internal.format.csv.CsvPrinter;
 import dev.tidetable.internal.format.json.JsonEncoder;
@@ -20,7 +21,7 @@ import java.util.List;
 
 /** Writes CSV, TSV, JSON Lines or JSON, and prints the rows on every core. */
 final class LineOutput implements TableOutput {
-  private static final int CELLS_PER_TASK = 1 << 14;
+  private static final int TASK_WEIGHT = 1 << 19;
 
   private final OutputStream out;
   private final TextFormat format;
@@ -30,7 +31,7 @@ final class LineOutput implements TableOutput {
   private final Background<ByteSink> printing = new Background<>();
   private final ArrayDeque<ByteSink> spare = new ArrayDeque<>();
   private List<Timetable> waiting = new ArrayList<>();
-  private long waitingCells;
+  private long waitingWeight;
   private boolean anyRow;
 
   // The columns of a CSV file, and how many of them the header that was sent has.
@@ -59,14 +60,8 @@ final class LineOutput implements TableOutput {
     if (isDelimited() && !table.schema().equals(lastSchema)) {
       addColumns(table.schema());
     }
-    int step = Math.max(1, CELLS_PER_TASK / (table.columnCount() + 1));
-    for (int from = 0; from < table.rowCount(); from += step) {
-      int to = Math.min(table.rowCount(), from + step);
-      waiting.add(to - from == table.rowCount() ? table : table.slice(from, to));
-      waitingCells += (to - from) * (table.columnCount() + 1L);
-      if (waitingCells >= CELLS_PER_TASK / 2) {
-        print();
-      }
+    if (!table.isEmpty()) {
+      enqueue(table);
     }
   }
 
@@ -149,6 +144,22 @@ final class LineOutput implements TableOutput {
     lastSchema = schema;
   }
 
+  /** Halves a table until its parts are light, so that little text waits to be sent. */
+  private void enqueue(Timetable table) {
+    long weight = Batches.weight(table);
+    int half = table.rowCount() / 2;
+    if (weight > 2 * TASK_WEIGHT && half > 0) {
+      enqueue(table.slice(0, half));
+      enqueue(table.slice(half, table.rowCount()));
+      return;
+    }
+    waiting.add(table);
+    waitingWeight += weight;
+    if (waitingWeight >= TASK_WEIGHT / 2) {
+      print();
+    }
+  }
+
   private void print() {
     ByteSink text = spare.isEmpty() ? new ByteSink(1 << 12) : spare.pop().clear();
     if (isDelimited() && headerSize < 0) {
@@ -160,7 +171,7 @@ final class LineOutput implements TableOutput {
     boolean first = !anyRow;
     anyRow |= !tables.isEmpty();
     waiting = new ArrayList<>();
-    waitingCells = 0;
+    waitingWeight = 0;
     printing.add(() -> isDelimited() ? csv(tables, columns, text) : json(tables, first, text));
     while (printing.isFull()) {
       send(printing.take());

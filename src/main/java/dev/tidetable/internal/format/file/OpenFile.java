@@ -117,7 +117,8 @@ final class OpenFile implements AutoCloseable {
       String kind = start.startsWith("PK") ? "a spreadsheet or zip archive" : "a Parquet file";
       throw new TidetableException("it is " + kind + "; save it as CSV or JSON Lines");
     }
-    if (start.indexOf('\0') >= 0) {
+    int zeros = start.length() - start.replace("\0", "").length();
+    if (4 * zeros > start.length() || (zeros > 0 && Words.isUndecodable(start))) {
       throw new TidetableException(Words.undecodable(encoding));
     }
   }

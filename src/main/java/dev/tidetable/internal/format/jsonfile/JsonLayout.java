@@ -101,7 +101,8 @@ final class JsonLayout {
         wanted = allowed.contains(ColumnType.TEXT) ? wanted.any(field) : wanted.number(field);
       }
     }
-    if (request.columns().types(Timetable.KEY).contains(ColumnType.TEXT)) {
+    boolean roomForKey = has(Timetable.KEY) || fields.size() < Schema.MAX_COLUMNS;
+    if (roomForKey && request.columns().types(Timetable.KEY).contains(ColumnType.TEXT)) {
       wanted = wanted.text(fieldOfName.getOrDefault(Timetable.KEY, Timetable.KEY));
     }
     wanted = clockField == null ? wanted.text(timeField) : wanted.text(timeField).text(clockField);

@@ -1,0 +1,88 @@
+package dev.tidetable.internal.format;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidetable.table.DoubleColumn;
+import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class TimeSorterTest {
+  private record Line(long time, long place, long number) {}
+
+  private static Timetable at(long... times) {
+    return Timetable.of(TimeColumn.ofNanos(times), Schema.EMPTY, List.of());
+  }
+
+  private static Batch batch(List<Line> lines) {
+    Timetable rows =
+        at(lines.stream().mapToLong(Line::time).toArray())
+            .with("n", LongColumn.of(lines.stream().mapToLong(Line::number).toArray()));
+    return new Batch(rows, lines.stream().mapToLong(Line::place).toArray());
+  }
+
+  /** The small budgets make many runs on disk, and merges of several passes. */
+  @Property(seed = "1")
+  void rowsComeBackAsAStableSortGivesThem(
+      @ForAll long seed,
+      @ForAll @IntRange(min = 8, max = 20) int budgetBits,
+      @ForAll @IntRange(min = -1, max = 1) int trend,
+      @ForAll boolean sorts) {
+    Random random = new Random(seed);
+    int jitter = 1 << random.nextInt(8);
+    List<Line> lines = new ArrayList<>();
+    for (int n = random.nextInt(3000); lines.size() < n; ) {
+      long time = trend * lines.size() + random.nextInt(jitter);
+      lines.add(new Line(time, random.nextInt(2), lines.size()));
+    }
+    List<Line> result = new ArrayList<>();
+    try (TimeSorter sorter = new TimeSorter(sorts, 1L << budgetBits)) {
+      for (int from = 0, to; from < lines.size(); from = to) {
+        to = Math.min(lines.size(), from + random.nextInt(1 << random.nextInt(9)));
+        sorter.add(batch(lines.subList(from, to)));
+      }
+      assertThat(sorter.rowCount()).isEqualTo(lines.size());
+      for (Batch next = sorter.next(); next != null; next = sorter.next()) {
+        for (int row = 0; row < next.size(); row++) {
+          long number = next.rows().longs("n").getLong(row);
+          result.add(new Line(next.rows().times().nanos(row), next.places()[row], number));
+        }
+      }
+    }
+    if (sorts) {
+      lines.sort(Comparator.comparingLong(Line::time).thenComparingLong(Line::place));
+    }
+    assertThat(result).isEqualTo(lines);
+  }
+
+  @Test
+  void everyBatchHasTheColumnsOfAll() {
+    try (TimeSorter sorter = new TimeSorter(true, 1)) {
+      sorter.add(Batch.numbered(at(1).with("x", LongColumn.of(7)), 0));
+      sorter.add(
+          Batch.numbered(at(2).with("x", DoubleColumn.of(.5)).with("s", TextColumn.of("a")), 1));
+      assertThat(sorter.next().rows())
+          .isEqualTo(at(1).with("x", DoubleColumn.of(7)).with("s", TextColumn.of((String) null)));
+    }
+  }
+
+  @Test
+  void aWholeNumberThatWideningWouldChangeIsAnErrorBeforeAnyRow() {
+    try (TimeSorter sorter = new TimeSorter()) {
+      sorter.add(Batch.numbered(at(9).with("x", LongColumn.of(9007199254740993L)), 0));
+      sorter.add(Batch.numbered(at(1).with("x", DoubleColumn.of(.5)), 1));
+      assertThatThrownBy(sorter::next).hasMessageContainingAll("\"x\"", "9007199254740993");
+    }
+  }
+}
