@@ -58,7 +58,11 @@ final class TimeSpellings {
                   + ")?"),
           compile("(?<y>(?:19|20)\\d\\d)-(?<m>0[1-9]|1[0-2])(?<d>)" + ANY_CLOCK));
 
+  private static final int MINUTES_LENGTH = "mm:ss".length();
+
   private final @Nullable DayClues clues;
+  private @Nullable Spelled known;
+  private String knownText = "";
   private Matcher last = SPELLINGS.get(0).matcher("");
 
   TimeSpellings(@Nullable DayClues clues) {
@@ -71,6 +75,43 @@ final class TimeSpellings {
 
   /** Null if the text is not spelt like a time. One that is, but names none, is an error. */
   @Nullable Spelled parse(String text) {
+    Spelled spelled = inKnownHour(text);
+    if (spelled == null) {
+      spelled = parseAnew(text);
+      boolean endsInSeconds =
+          spelled != null
+              && last.end("s") == text.length()
+              && last.start("i") == text.length() - MINUTES_LENGTH
+              && number("h") < 24;
+      known = endsInSeconds ? spelled : null;
+      knownText = text;
+    }
+    return spelled;
+  }
+
+  /** A row mostly differs from the one before in its minutes and seconds alone. */
+  private @Nullable Spelled inKnownHour(String text) {
+    int at = text.length() - MINUTES_LENGTH;
+    if (known == null
+        || text.length() != knownText.length()
+        || !text.regionMatches(0, knownText, 0, at)
+        || text.charAt(at + 2) != ':') {
+      return null;
+    }
+    int minute = belowSixty(text, at);
+    int second = belowSixty(text, at + 3);
+    return minute < 0 || second < 0
+        ? null
+        : new Spelled(known.local().withMinute(minute).withSecond(second), null);
+  }
+
+  private static int belowSixty(String text, int at) {
+    int tens = text.charAt(at) - '0';
+    int ones = text.charAt(at + 1) - '0';
+    return tens >= 0 && tens <= 5 && ones >= 0 && ones <= 9 ? tens * 10 + ones : -1;
+  }
+
+  private @Nullable Spelled parseAnew(String text) {
     if (!match(text)) {
       return null;
     }

@@ -8,8 +8,13 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.UsageException;
 import java.math.BigDecimal;
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -115,6 +120,19 @@ class TimeParserTest {
       String text = new TimeFormatter(ZoneId.of(zone)).format(nanos);
       assertThat(OffsetDateTime.parse(text).toInstant()).isEqualTo(TimeColumn.toInstant(nanos));
       assertThat(new TimeParser(ReadOptions.DEFAULTS).parse(text)).isEqualTo(nanos);
+    }
+  }
+
+  @Property(seed = "1", tries = 30)
+  void aTimeDoesNotDependOnTheOneBefore(@ForAll @LongRange(min = 1, max = 2000) long step) {
+    TimeParser parser = new TimeParser(ReadOptions.DEFAULTS);
+    for (String pattern : List.of("dd-MMM-yyyy HH:mm:ss", "dd.MM.yyyy H:mm", "ddMMMyyyy:HH:mm")) {
+      DateTimeFormatter format = DateTimeFormatter.ofPattern(pattern, Locale.US);
+      for (long second = 0; second < 100 * step; second += step) {
+        String text = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC).format(format);
+        long shown = pattern.endsWith("ss") ? second : second / 60 * 60;
+        assertThat(parser.parse(text)).as(text).isEqualTo(shown * 1_000_000_000);
+      }
     }
   }
 

@@ -6,7 +6,7 @@ public enum DecimalMark {
   POINT,
   /** 1.234,5 */
   COMMA,
-  /** Not known, but 1.234 is no thousand. 1,234 could be either. */
+  /** Taken to be a point, but not so surely that 1,234 is read. */
   LIKELY_POINT,
   /** Not known: 1.234 and 1,234 could each be either. */
   UNKNOWN

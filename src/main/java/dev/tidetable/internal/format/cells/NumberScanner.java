@@ -48,7 +48,7 @@ public final class NumberScanner {
       return kind;
     }
     if (kind == Kind.NONE) {
-      return scan(text, from, to, ',');
+      return mark == DecimalMark.UNKNOWN ? scan(text, from, to, ',') : kind;
     }
     boolean marked = false;
     for (int at = from; at < to; at++) {

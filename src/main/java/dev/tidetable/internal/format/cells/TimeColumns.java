@@ -149,7 +149,7 @@ public record TimeColumns(int time, int clock) {
 
     private boolean isNumber(String cell, double least, double most) {
       double value =
-          switch (numbers.scan(cell, DecimalMark.LIKELY_POINT)) {
+          switch (numbers.scan(cell, DecimalMark.UNKNOWN)) {
             case WHOLE -> (double) numbers.whole();
             case DOUBLE -> numbers.value();
             default -> Double.NaN;

@@ -152,6 +152,13 @@ class CsvFormsTest {
   }
 
   @Test
+  void aLateDecimalCommaPutsTheEarlierPointsInDoubt() {
+    assertThatThrownBy(
+            () -> read("time\tn\n" + "2024-01-01\t1.234\n".repeat(2000) + "2024-01-01\t2,5"))
+        .hasMessageContainingAll("line 2002", "--decimal");
+  }
+
+  @Test
   void decimalCommasBetweenCommasAreRefused() {
     assertThatThrownBy(() -> read("time,x\n2024-01-01,12,5\n2024-01-02,13,5\n"))
         .hasMessageContaining("line 2: the row has 3 cells, but the header has 2");
