@@ -189,7 +189,15 @@ record Header(List<String> names, long lines, boolean hasData) {
         String cell = row.cell(column);
         words |= holds[column] == Holds.NUMBERS && !cell.isEmpty() && !Words.isMissing(cell);
       }
-      return words && row.cell(anchor).chars().filter(Character::isDigit).count() < 2;
+      return words && (holds[anchor] != Holds.TIMES || isUnitOfTime(row.cell(anchor)));
+    }
+
+    /**
+     * Such as UTC, [s] or yyyy-mm-dd. Under any other word is a row of data that has gone wrong.
+     */
+    private static boolean isUnitOfTime(String cell) {
+      return Names.suggestsTime(cell)
+          || cell.matches("(?i)\\D{0,4}|[#(\\[].*|.*(yy|jj|hh|unit|utc|gmt|iso|local|sec).*");
     }
 
     private boolean isAnchored(TextRow row) {

@@ -126,6 +126,8 @@ class CsvFormsTest {
 
   @Test
   void aBadFirstRowIsNotTakenForAHeaderOrUnits() {
+    assertThatThrownBy(() -> read(HEADER + "yesterday,warm,oslo\n" + FIRST + SECOND))
+        .hasMessageContaining("line 2");
     assertThatThrownBy(() -> read(HEADER + "soon,7.5,oslo\n" + FIRST + SECOND))
         .hasMessageContaining("line 2: column \"time\": \"soon\" is not a time");
     assertThatThrownBy(() -> read(HEADER + FIRST.replace("-2.5", "warm") + FIRST + SECOND))
