@@ -33,7 +33,7 @@ class ArchitectureTest {
     part("chain", "text", "table", "format", "function");
     part("expression", "text", "table");
     part("builtin", "text", "table", "function", "expression");
-    part("loader", "text", "table", "function", "builtin");
+    part("loader", "text", "table", "format", "function", "builtin");
     part("window", "text", "sort", "table", "options", "format", "function", "chain");
     part("kafka", "text", "table", "options", "format", "window");
     part("io", "text", "table", "options", "format", "window", "kafka");

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.loader;
 
+import dev.tidetable.internal.format.file.PendingFile;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -8,14 +9,12 @@ import java.io.InputStream;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -46,9 +45,8 @@ final class JarWriter {
   }
 
   static void write(Path jar, Content content) throws IOException {
-    Path draft = jar.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    try {
-      try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+    try (PendingFile draft = new PendingFile(jar, false)) {
+      try (var out = new ZipOutputStream(new BufferedOutputStream(draft.out()))) {
         out.setLevel(Deflater.BEST_SPEED);
         JarWriter writer = new JarWriter(out);
         content.addTo(writer);
@@ -56,9 +54,7 @@ final class JarWriter {
           writer.put(service.getKey(), service.getValue().toByteArray());
         }
       }
-      Files.move(draft, jar, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
+      draft.publish();
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tidetable.internal.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.IOException;
@@ -59,7 +60,7 @@ public final class JobJar {
     List<Path> parts = new ArrayList<>(List.of(base));
     parts.addAll(loader.jars());
     try {
-      refuseToReplaceInput(parts, output);
+      checkOutput(parts, output);
       JarWriter.write(
           output,
           jar -> {
@@ -72,17 +73,14 @@ public final class JobJar {
             }
           });
     } catch (IOException e) {
-      throw new TidetableException("cannot write " + output + ": " + e, e);
+      throw new TidetableException("cannot write " + output + ": " + IoErrors.reason(e), e);
     }
     return types.stream().map(Class::getSimpleName).toList();
   }
 
-  private static void refuseToReplaceInput(List<Path> parts, Path output) throws IOException {
+  private static void checkOutput(List<Path> parts, Path output) throws IOException {
     if (!output.toString().endsWith(".jar")) {
       throw new UsageException("the output " + output + " has to end in .jar");
-    }
-    if (!Files.isDirectory(output.toAbsolutePath().resolveSibling("."))) {
-      throw new UsageException("the folder of " + output + " does not exist");
     }
     for (Path part : parts) {
       if (Files.exists(output) && Files.isSameFile(part, output)) {

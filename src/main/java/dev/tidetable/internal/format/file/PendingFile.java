@@ -13,7 +13,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** A hidden file beside its target, which it replaces in one step or not at all. */
-final class PendingFile implements AutoCloseable {
+public final class PendingFile implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
 
   private final Path target;
@@ -22,7 +22,7 @@ final class PendingFile implements AutoCloseable {
   private final OutputStream out;
   private final Thread cleaner;
 
-  PendingFile(Path target, boolean packed) throws IOException {
+  public PendingFile(Path target, boolean packed) throws IOException {
     this.target = target;
     this.packed = packed;
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
@@ -43,7 +43,7 @@ final class PendingFile implements AutoCloseable {
     }
   }
 
-  OutputStream out() {
+  public OutputStream out() {
     return out;
   }
 
@@ -54,7 +54,7 @@ final class PendingFile implements AutoCloseable {
     return packed ? new GZIPInputStream(in, BUFFER) : in;
   }
 
-  void publish() throws IOException {
+  public void publish() throws IOException {
     out.close();
     Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
   }
