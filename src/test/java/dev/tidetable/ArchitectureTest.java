@@ -35,8 +35,8 @@ class ArchitectureTest {
     part("builtin", "text", "table", "function", "expression");
     part("loader", "text", "table", "format", "function", "builtin");
     part("window", "text", "sort", "table", "options", "format", "function", "chain");
-    part("kafka", "text", "table", "options", "format", "window");
-    part("io", "text", "table", "options", "format", "window", "kafka");
+    part("kafka", "text", "sort", "table", "options", "format", "window");
+    part("io", "text", "sort", "table", "options", "format", "window", "kafka");
     part(
         "stream",
         "text",
@@ -48,7 +48,7 @@ class ArchitectureTest {
         "window",
         "kafka",
         "io");
-    part("resume", "text", "table", "options", "format", "kafka");
+    part("resume", "text", "table", "options", "format", "window", "kafka");
     part(
         "flink",
         "text",

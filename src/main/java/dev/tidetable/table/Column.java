@@ -23,6 +23,22 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
     return builder.build();
   }
 
+  /**
+   * A column of the type that {@code values} have: doubles if any number is one, text if all are
+   * null.
+   */
+  public static Column of(List<? extends @Nullable Object> values) {
+    ColumnType type = null;
+    for (Object value : values) {
+      if (value != null
+          && (type == null
+              || (type == ColumnType.LONG && ColumnType.of(value) == ColumnType.DOUBLE))) {
+        type = ColumnType.of(value);
+      }
+    }
+    return of(type == null ? ColumnType.TEXT : type, values);
+  }
+
   /** A column that holds {@code value}, or is missing if that is null, {@code size} times. */
   public static Column repeat(ColumnType type, @Nullable Object value, int size) {
     return new ColumnBuilder(type, 1).add(value).build().take(new int[size]);

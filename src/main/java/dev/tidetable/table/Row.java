@@ -16,6 +16,11 @@ public final class Row {
     this.index = index;
   }
 
+  /** The table that this is a row of. */
+  public Timetable table() {
+    return table;
+  }
+
   /** The row's position in its table. */
   public int index() {
     return index;

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,15 +106,7 @@ public final class TimetableBuilder {
 
   private static Column columnOf(String name, List<@Nullable Object> values) {
     try {
-      ColumnType type =
-          values.stream()
-              .filter(Objects::nonNull)
-              .map(ColumnType::of)
-              .reduce(
-                  (first, next) ->
-                      first == ColumnType.LONG && next == ColumnType.DOUBLE ? next : first)
-              .orElse(ColumnType.TEXT);
-      return Column.of(type, values);
+      return Column.of(values);
     } catch (TidetableException e) {
       throw new TidetableException("column \"" + name + "\": " + e.getMessage(), e);
     }

@@ -1,0 +1,124 @@
+package dev.tidetable.internal.chain;
+
+import dev.tidetable.function.Result;
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import dev.tidetable.table.Window;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.lang3.SerializationException;
+import org.apache.commons.lang3.SerializationUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Functions run in turn on each window, with one state each. Windows are cut once, before the
+ * first.
+ */
+public final class Chain implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final StreamFunction<?>[] steps;
+  private transient volatile @Nullable StateCodec codec;
+
+  public Chain(List<? extends StreamFunction<?>> steps) {
+    if (steps.isEmpty()) {
+      throw new UsageException("name a function to run");
+    }
+    this.steps = steps.toArray(new StreamFunction<?>[0]);
+  }
+
+  public List<StreamFunction<?>> steps() {
+    return List.of(steps);
+  }
+
+  public boolean rowWise() {
+    return steps().stream().allMatch(StreamFunction::rowWise);
+  }
+
+  /** What a reader has to deliver for this chain when rows are grouped by {@code groupBy}. */
+  public Columns columns(List<String> groupBy) {
+    Columns columns = steps[0].columns();
+    for (String name : groupBy) {
+      columns = columns.any(name);
+    }
+    return columns;
+  }
+
+  /** The states of a new group, one for each step. */
+  public Object[] init() {
+    Object[] states = new Object[steps.length];
+    for (int i = 0; i < steps.length; i++) {
+      try {
+        states[i] = Objects.requireNonNull(steps[i].init(), "the initial state is null");
+      } catch (RuntimeException e) {
+        throw FunctionFailure.of(steps[i], "in init()", e);
+      }
+    }
+    return states;
+  }
+
+  /** The results for one window. Each step's next state replaces its element of {@code states}. */
+  public Timetable apply(Window window, Object[] states) {
+    Timetable rows = window;
+    for (int i = 0; i < steps.length; i++) {
+      try {
+        Result<?> result = call(steps[i], i == 0 ? window : window.withRows(rows), states[i]);
+        states[i] = result.state();
+        rows = window.withGroupColumns(result.table());
+      } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+        throw FunctionFailure.of(steps[i], window, e);
+      }
+      if (rows.isEmpty() && i + 1 < steps.length) {
+        return Timetable.empty();
+      }
+    }
+    return rows;
+  }
+
+  /** The states as a JSON array. */
+  public byte[] encode(Object[] states) {
+    return codec().encode(states);
+  }
+
+  /** The states back from JSON. A new field takes its value from {@code init()}. */
+  public Object[] decode(byte[] json) {
+    return codec().decode(json);
+  }
+
+  /**
+   * Refuses, before any row is read, a function or state that could not be sent to Flink's tasks or
+   * stored.
+   */
+  public void checkPortable() {
+    decode(encode(init()));
+    try {
+      SerializationUtils.serialize(this);
+    } catch (SerializationException e) {
+      String held = e.getCause() == null ? e.getMessage() : e.getCause().getMessage();
+      throw new TidetableException(
+          "a function cannot be sent to Flink, since it holds a "
+              + held
+              + ", which is not Serializable; keep such things in a static field",
+          e);
+    }
+  }
+
+  // Made on first use: a run on a file stores no state, and need not load Jackson's data binding.
+  private StateCodec codec() {
+    StateCodec known = codec;
+    if (known == null) {
+      known = new StateCodec(this);
+      codec = known;
+    }
+    return known;
+  }
+
+  @SuppressWarnings("unchecked") // Each state came from the same step's init() or apply().
+  private static <S> Result<S> call(StreamFunction<S> step, Window window, Object state) {
+    return Objects.requireNonNull(step.apply(window, (S) state), "apply returned null");
+  }
+}

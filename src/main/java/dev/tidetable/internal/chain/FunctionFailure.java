@@ -1,0 +1,64 @@
+package dev.tidetable.internal.chain;
+
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Window;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Turns an exception in a function into a message with the group, the window and the user's frames.
+ */
+final class FunctionFailure {
+  private static final int MOST_FRAMES = 8;
+
+  private FunctionFailure() {}
+
+  static TidetableException of(StreamFunction<?> step, Window window, Throwable cause) {
+    Map<String, ?> group = window.group();
+    String ofGroup =
+        group.isEmpty()
+            ? ""
+            : group.entrySet().stream()
+                .map(cell -> cell.getKey() + "=" + cell.getValue())
+                .collect(Collectors.joining(", ", " of group ", ""));
+    return of(step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause);
+  }
+
+  static TidetableException of(StreamFunction<?> step, String where, Throwable cause) {
+    StringBuilder message =
+        new StringBuilder(StepName.of(step).name())
+            .append(" failed ")
+            .append(where)
+            .append(": ")
+            .append(cause instanceof TidetableException ? cause.getMessage() : cause);
+    // The frames are part of the message because only text is sure to get back from a cluster.
+    int shown = 0;
+    for (StackTraceElement frame : cause.getStackTrace()) {
+      if (frame.getClassName().equals(Chain.class.getName()) || shown == MOST_FRAMES) {
+        break;
+      }
+      if (isUsers(frame)) {
+        message
+            .append("\n  at ")
+            .append(frame.getClassName())
+            .append('.')
+            .append(frame.getMethodName())
+            .append('(')
+            .append(frame.getFileName())
+            .append(':')
+            .append(frame.getLineNumber())
+            .append(')');
+        shown++;
+      }
+    }
+    return new TidetableException(message.toString(), cause);
+  }
+
+  private static boolean isUsers(StackTraceElement frame) {
+    boolean bridge = frame.getLineNumber() <= 1;
+    return !bridge
+        && frame.getModuleName() == null
+        && !frame.getClassName().startsWith("dev.tidetable.");
+  }
+}

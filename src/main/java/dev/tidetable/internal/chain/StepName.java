@@ -1,0 +1,76 @@
+package dev.tidetable.internal.chain;
+
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.table.TidetableException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What identifies a function from one run to the next: its name and parameters, never its code. */
+public record StepName(String name, String parameters) {
+  public static StepName of(StreamFunction<?> step) {
+    return new StepName(
+        nameOf(step.getClass()), step instanceof Record record ? components(record) : "");
+  }
+
+  private static String nameOf(Class<?> type) {
+    if (type.isSynthetic() || type.isAnonymousClass()) {
+      return "function";
+    }
+    boolean builtIn = type.getPackageName().startsWith("dev.tidetable.builtin");
+    return builtIn ? type.getSimpleName().toLowerCase(Locale.ROOT) : type.getSimpleName();
+  }
+
+  private static String components(Record record) {
+    StringJoiner text = new StringJoiner(" ");
+    for (RecordComponent component : record.getClass().getRecordComponents()) {
+      try {
+        Method accessor = component.getAccessor();
+        accessor.setAccessible(true);
+        Object value = accessor.invoke(record);
+        // Left out when unset, so that a function can gain an optional parameter and still resume.
+        if (value != null) {
+          text.add(component.getName() + "=" + show(value));
+        }
+      } catch (ReflectiveOperationException e) {
+        throw new TidetableException(
+            "cannot read the parameter " + component.getName() + ": " + e, e);
+      }
+    }
+    return text.toString();
+  }
+
+  /** The same text in every process, so no identity hash code and no order of a hash table. */
+  private static String show(@Nullable Object value) {
+    if (value == null) {
+      return "null";
+    }
+    Stream<String> parts;
+    if (value.getClass().isArray()) {
+      parts = IntStream.range(0, Array.getLength(value)).mapToObj(i -> show(Array.get(value, i)));
+    } else if (value instanceof Map<?, ?> map) {
+      parts =
+          map.entrySet().stream()
+              .map(entry -> show(entry.getKey()) + "=" + show(entry.getValue()))
+              .sorted();
+    } else if (value instanceof Collection<?> items) {
+      parts = items.stream().map(StepName::show);
+      parts = value instanceof Set ? parts.sorted() : parts;
+    } else if (value instanceof Record record) {
+      return "(" + components(record) + ")";
+    } else {
+      String text = value.toString();
+      return text.startsWith(value.getClass().getName() + "@") ? nameOf(value.getClass()) : text;
+    }
+    return parts.collect(Collectors.joining(","));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.table.Schema;
+import java.util.List;
+
+/** Rows as they come from a stream, with how far in time that stream has got. */
+public interface Feed extends AutoCloseable {
+  /**
+   * Some rows, or none.
+   *
+   * @param watermark holds once the rows are taken; {@link Watermarks#END} at the stream's end
+   */
+  record Chunk(List<Batch> batches, long watermark) {}
+
+  /** The next rows. It waits for them only briefly. */
+  Chunk poll();
+
+  /** Ends the feed after the rows that are there now, or with false lets it go on. */
+  void stopAtPresentEnd(boolean stop);
+
+  /** Whether rows come as they happen, so that the clock has a say and results should not wait. */
+  boolean isLive();
+
+  /** The columns known so far. */
+  Schema schema();
+
+  @Override
+  void close();
+}

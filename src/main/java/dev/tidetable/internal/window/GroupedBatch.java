@@ -1,0 +1,109 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.Timetable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows arranged so that each group's lie together, in the order they came. The engine then looks a
+ * group up once a batch, not once a row.
+ *
+ * @param ends for each of {@code ids}, the row after its last
+ */
+public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
+  public static final GroupedBatch EMPTY = new GroupedBatch(Batch.EMPTY, new String[0], new int[0]);
+
+  /** Arranges all the rows in one batch. */
+  public static GroupedBatch of(Batch batch, List<String> groupBy) {
+    return batch.size() == 0 ? EMPTY : split(batch, groupBy, 1, id -> 0).get(0);
+  }
+
+  /** Arranges the rows in one batch for each lane that has any. */
+  public static List<GroupedBatch> split(
+      Batch batch, List<String> groupBy, int lanes, ToIntFunction<String> laneOf) {
+    if (groupBy.isEmpty()) {
+      return List.of(
+          new GroupedBatch(batch, new String[] {GroupId.UNGROUPED}, new int[] {batch.size()}));
+    }
+    List<Member> members = new ArrayList<>();
+    Member[] memberOfRow = identify(batch.rows(), groupBy, members);
+    Map<Integer, List<Member>> byLane = new TreeMap<>();
+    for (Member member : members) {
+      byLane
+          .computeIfAbsent(lanes == 1 ? 0 : laneOf.applyAsInt(member.id), lane -> new ArrayList<>())
+          .add(member);
+    }
+    for (List<Member> lane : byLane.values()) {
+      int rowCount = 0;
+      for (Member member : lane) {
+        member.next = rowCount;
+        rowCount += member.count;
+      }
+      int[] rows = new int[rowCount];
+      lane.forEach(member -> member.rows = rows);
+    }
+    for (int row = 0; row < memberOfRow.length; row++) {
+      Member member = memberOfRow[row];
+      member.rows[member.next++] = row;
+    }
+    List<GroupedBatch> result = new ArrayList<>(byLane.size());
+    for (List<Member> lane : byLane.values()) {
+      String[] ids = new String[lane.size()];
+      int[] ends = new int[lane.size()];
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = lane.get(i).id;
+        ends[i] = lane.get(i).next;
+      }
+      result.add(
+          new GroupedBatch(members.size() == 1 ? batch : batch.take(lane.get(0).rows), ids, ends));
+    }
+    return result;
+  }
+
+  private static Member[] identify(Timetable rows, List<String> groupBy, List<Member> members) {
+    Column[] columns = groupBy.stream().map(rows::column).toArray(Column[]::new);
+    Map<@Nullable Object, Member> known = new HashMap<>();
+    Member[] memberOfRow = new Member[rows.rowCount()];
+    for (int row = 0; row < memberOfRow.length; row++) {
+      Object value = columns.length == 1 ? columns[0].get(row) : cells(columns, row);
+      Member member = known.get(value);
+      if (member == null) {
+        member = new Member(GroupId.of(value));
+        known.put(value, member);
+        members.add(member);
+      }
+      member.count++;
+      memberOfRow[row] = member;
+    }
+    return memberOfRow;
+  }
+
+  private static List<@Nullable Object> cells(Column[] columns, int row) {
+    List<@Nullable Object> cells = new ArrayList<>(columns.length);
+    for (Column column : columns) {
+      cells.add(column.get(row));
+    }
+    return cells;
+  }
+
+  /** One group's share of a batch while it is being arranged. */
+  private static final class Member {
+    private static final int[] UNPLACED = {};
+
+    final String id;
+    int count;
+    int next;
+    int[] rows = UNPLACED;
+
+    Member(String id) {
+      this.id = id;
+    }
+  }
+}

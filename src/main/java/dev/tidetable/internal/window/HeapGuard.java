@@ -1,0 +1,69 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.table.TidetableException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Refuses to go on while there is still room to say why, and before the collector starts to thrash.
+ */
+public final class HeapGuard {
+  private static final double FULL = 0.9;
+
+  private HeapGuard() {}
+
+  static void check(Counts counts) {
+    Runtime runtime = Runtime.getRuntime();
+    if (runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 2
+        && OldSpace.isFull()) {
+      // The last collection may be long past, so only a new one can tell.
+      System.gc();
+      if (OldSpace.isFull()) {
+        throw refusal(counts);
+      }
+    }
+  }
+
+  static TidetableException refusal(Counts counts) {
+    return refusal(
+        String.format(
+            Locale.ROOT,
+            "%,d groups with %,d waiting rows are",
+            counts.get(Counts.Figure.GROUPS),
+            counts.get(Counts.Figure.WAITING)));
+  }
+
+  /** The message for running out of memory, which begins with {@code subject}. */
+  public static TidetableException refusal(String subject) {
+    return new TidetableException(
+        subject
+            + " past the limit of the heap ("
+            + (Runtime.getRuntime().maxMemory() >> 20)
+            + " MB); give Java more (TIDETABLE_JAVA_OPTS=-Xmx4g), or hold less with smaller"
+            + " windows, a shorter --max-delay or --forget-after");
+  }
+
+  /** Apart, so that a small run never loads the management classes. */
+  private static final class OldSpace {
+    private static final List<MemoryPoolMXBean> POOLS =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
+            .toList();
+
+    static boolean isFull() {
+      for (MemoryPoolMXBean pool : POOLS) {
+        MemoryUsage afterCollection = pool.getCollectionUsage();
+        if (afterCollection != null
+            && afterCollection.getMax() > 0
+            && afterCollection.getUsed() > FULL * afterCollection.getMax()) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

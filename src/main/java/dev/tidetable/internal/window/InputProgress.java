@@ -1,0 +1,277 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.table.TimeColumn;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knows how far in time each partition of one reader has got: the watermark, and which partitions
+ * to pause so that a backlog stays in Kafka. It has no I/O and no thread of its own.
+ *
+ * <p>A partition has got to the later of two times. One is its newest row less the delay. The other
+ * is the newest row that any reader had seen a whole delay before an end offset was asked for, once
+ * the partition is read to that offset. So a quiet partition holds a row up for one delay on the
+ * clock, and one with unread or uncommitted records for as long as it takes.
+ */
+public final class InputProgress {
+  private static final long NO_END = Long.MAX_VALUE;
+
+  /**
+   * What readers tell each other.
+   *
+   * @param pace the watermark of just those partitions that have records to read
+   * @param newest the latest time of any row
+   * @param newestOfBacklog the latest time of any row that was there when the run started
+   */
+  public record Report(long watermark, long pace, long newest, long newestOfBacklog)
+      implements Serializable {
+    /** From no reader at all. */
+    public static final Report NOBODY =
+        new Report(Watermarks.END, Watermarks.END, Watermarks.NONE, Watermarks.NONE);
+
+    /** From a reader that has not spoken yet. */
+    public static final Report UNHEARD =
+        new Report(Watermarks.NONE, Watermarks.NONE, Watermarks.NONE, Watermarks.NONE);
+
+    public Report and(Report other) {
+      return new Report(
+          Math.min(watermark, other.watermark),
+          Math.min(pace, other.pace),
+          Math.max(newest, other.newest),
+          Math.max(newestOfBacklog, other.newestOfBacklog));
+    }
+  }
+
+  /** What a partition will have got to, once it is read to the end offsets asked for now. */
+  public record Probe(long time, boolean coversBacklog) {}
+
+  private record Sighting(long from, long at, long newest) {}
+
+  private record Lead(long mark, int rows) {}
+
+  private final long delayNanos;
+  private final long delayMillis;
+  private final boolean holdsFutureRows;
+  private final long leadRows;
+  private final long heldRows;
+  private final InstantSource clock;
+  private final long startedAt;
+  private final Map<Integer, Partition> partitions = new TreeMap<>();
+  private final Deque<Sighting> sightings = new ArrayDeque<>();
+  private Report peers = Report.NOBODY;
+  private long newest = Watermarks.NONE;
+  private long newestOfBacklog = Watermarks.NONE;
+  private long ripe = Watermarks.NONE;
+
+  /**
+   * Starts with no partitions.
+   *
+   * @param holdsFutureRows whether a row dated ahead of the clock waits for the clock to reach it;
+   *     released early, it would make the rows after it late
+   * @param leadRows how far a partition may run ahead of another that has records to read
+   * @param heldRows how many rows this reader may have waiting for a quiet partition
+   */
+  public InputProgress(
+      Duration maxDelay,
+      boolean holdsFutureRows,
+      long leadRows,
+      long heldRows,
+      InstantSource clock) {
+    this.leadRows = leadRows;
+    this.delayNanos = maxDelay.toNanos();
+    this.delayMillis = maxDelay.toMillis();
+    this.holdsFutureRows = holdsFutureRows;
+    this.heldRows = heldRows;
+    this.clock = clock;
+    this.startedAt = clock.millis();
+  }
+
+  /**
+   * Adds a partition whose records before {@code backlogEnd} were there before any reader started.
+   */
+  public void assign(int partition, long position, long backlogEnd) {
+    partitions.put(partition, new Partition(position, backlogEnd));
+  }
+
+  /** Makes {@code offset} the partition's end, or with null lets it be read for ever. */
+  public void stopAt(int partition, @Nullable Long offset) {
+    get(partition).stop = offset == null ? NO_END : offset;
+  }
+
+  public long stopOffset(int partition) {
+    return get(partition).stop;
+  }
+
+  /** Notes rows of one partition, and the offset to be read next. */
+  public void fetched(int partition, TimeColumn times, long position) {
+    Partition state = get(partition);
+    long present = TimeColumn.toNanos(clock.instant());
+    for (int row = 0; row < times.size(); row++) {
+      long time = times.bits(row);
+      newest = Math.max(newest, time);
+      state.newest = time <= present ? Math.max(state.newest, time) : state.newest;
+    }
+    state.position = position;
+    if (position <= state.backlogEnd) {
+      newestOfBacklog = Math.max(newestOfBacklog, state.newest);
+    }
+    state.arrive();
+    if (times.size() > 0) {
+      state.leads.addLast(new Lead(mark(state), times.size()));
+    }
+    sight();
+  }
+
+  /** Notes what all the other readers say, joined. */
+  public void hear(Report others) {
+    peers = others;
+    sight();
+  }
+
+  /** If end offsets would now move a partition on, what to pass to {@link #ends} with them. */
+  public @Nullable Probe probe() {
+    sight();
+    long ripeAt = clock.millis() - delayMillis;
+    while (!sightings.isEmpty() && sightings.getFirst().at() <= ripeAt) {
+      ripe = sightings.removeFirst().newest();
+    }
+    boolean coversBacklog = startedAt <= ripeAt;
+    for (Partition state : partitions.values()) {
+      if (state.awaited == null
+          && (mark(state) < ripe
+              || (coversBacklog && !state.coversBacklog && !state.isFinished()))) {
+        return new Probe(ripe, coversBacklog);
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Notes end offsets, uncommitted records included, that were asked for after the probe was made.
+   */
+  public void ends(Probe probe, Map<Integer, Long> endOffsets) {
+    endOffsets.forEach(
+        (partition, end) -> {
+          Partition state = get(partition);
+          if (state.awaited == null) {
+            state.awaited = probe;
+            state.awaitedEnd = end;
+            state.arrive();
+          }
+        });
+  }
+
+  /** This reader's own progress. With no partitions, it holds nobody up. */
+  public Report report() {
+    long watermark = Watermarks.END;
+    long pace = Watermarks.END;
+    for (Partition state : partitions.values()) {
+      watermark = Math.min(watermark, mark(state));
+      pace = state.hasUnread() ? Math.min(pace, mark(state)) : pace;
+    }
+    return new Report(watermark, pace, newest, newestOfBacklog);
+  }
+
+  /** The time up to which this reader has given all its rows. */
+  public long watermark() {
+    return partitions.isEmpty() ? peers.watermark() : report().watermark();
+  }
+
+  /** The partitions not to fetch from now. The one that is furthest behind is never among them. */
+  public Set<Integer> paused() {
+    Report all = report().and(peers);
+    Set<Integer> paused = new HashSet<>();
+    partitions.forEach(
+        (partition, state) -> {
+          state.leads.removeIf(lead -> lead.mark() <= all.watermark());
+          long held = 0;
+          long ahead = 0;
+          for (Lead lead : state.leads) {
+            held += lead.rows();
+            ahead += lead.mark() > all.pace() ? lead.rows() : 0;
+          }
+          long share = heldRows / partitions.size();
+          if (state.isFinished() || held > share || ahead > Math.min(leadRows, share)) {
+            paused.add(partition);
+          }
+        });
+    return paused;
+  }
+
+  /** Whether rows wait for a watermark, so that the clock and the peers need watching. */
+  public boolean isWaiting() {
+    return watermark() < Math.max(newest, peers.newest());
+  }
+
+  private void sight() {
+    long now = clock.millis();
+    long seen = Math.max(newest, peers.newest());
+    seen = holdsFutureRows ? Math.min(seen, now * 1_000_000) : seen;
+    Sighting last = sightings.peekLast();
+    if (seen <= (last == null ? ripe : last.newest())) {
+      return;
+    }
+    // Sightings close together count as one, at the later moment, which only ever waits longer.
+    boolean merges = last != null && now - last.from() < Math.min(delayMillis / 20, 1000);
+    sightings.addLast(new Sighting(merges ? sightings.removeLast().from() : now, now, seen));
+  }
+
+  private long mark(Partition state) {
+    if (state.isFinished()) {
+      return Watermarks.END;
+    }
+    long byRows =
+        state.newest < TimeColumn.MIN_NANOS + delayNanos
+            ? Watermarks.NONE
+            : state.newest - delayNanos - 1;
+    long byBacklog =
+        state.coversBacklog ? Math.max(newestOfBacklog, peers.newestOfBacklog()) : Watermarks.NONE;
+    return Math.max(byRows, Math.max(state.settled, byBacklog));
+  }
+
+  private Partition get(int partition) {
+    return Objects.requireNonNull(partitions.get(partition), "partition not assigned");
+  }
+
+  private static final class Partition {
+    final long backlogEnd;
+    final Deque<Lead> leads = new ArrayDeque<>();
+    long position;
+    long stop = NO_END;
+    long newest = Watermarks.NONE;
+    long settled = Watermarks.NONE;
+    boolean coversBacklog;
+    @Nullable Probe awaited;
+    long awaitedEnd;
+
+    Partition(long position, long backlogEnd) {
+      this.position = position;
+      this.backlogEnd = backlogEnd;
+    }
+
+    void arrive() {
+      if (awaited != null && position >= awaitedEnd) {
+        settled = Math.max(settled, awaited.time());
+        coversBacklog |= awaited.coversBacklog();
+        awaited = null;
+      }
+    }
+
+    boolean hasUnread() {
+      return position < Math.max(backlogEnd, awaitedEnd);
+    }
+
+    boolean isFinished() {
+      return position >= stop;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.internal.text.Durations;
+import dev.tidetable.options.Late;
+import dev.tidetable.options.Order;
+import dev.tidetable.table.UsageException;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How rows are grouped, ordered and cut into windows.
+ *
+ * @param rows the size of a row window; unused if there is a {@code duration}
+ * @param maxWait how long the clock lets a window stay short; null for ever
+ * @param forgetAfter the silence after which a group's state is dropped; null for never
+ */
+public record WindowSpec(
+    int rows,
+    @Nullable Duration duration,
+    ZoneId zone,
+    List<String> groupBy,
+    Order order,
+    Duration maxDelay,
+    @Nullable Duration maxWait,
+    Late late,
+    @Nullable Duration forgetAfter)
+    implements Serializable {
+  public static final int DEFAULT_ROWS = 50;
+  public static final Duration DEFAULT_MAX_DELAY = Duration.ofSeconds(1);
+  private static final Duration LONGEST = Duration.ofDays(36_500);
+  private static final Duration ROW_WISE_WAIT = Duration.ofSeconds(1);
+
+  public WindowSpec {
+    groupBy = List.copyOf(groupBy);
+    if (rows < 1) {
+      throw new UsageException("--rows must be 1 or more, not " + rows);
+    }
+    if (Set.copyOf(groupBy).size() < groupBy.size()) {
+      throw new UsageException("--group-by names a column twice");
+    }
+    requireWithin("--duration", duration, Duration.ofNanos(1));
+    requireWithin("--max-delay", maxDelay, Duration.ZERO);
+    requireWithin("--max-wait", maxWait, Duration.ZERO);
+    requireWithin("--forget-after", forgetAfter, Duration.ofMillis(1));
+  }
+
+  /** For reading a stream: one group, and nothing dropped. */
+  public static WindowSpec forReading(
+      int rows, @Nullable Duration duration, ZoneId zone, Order order) {
+    return new WindowSpec(
+        rows, duration, zone, List.of(), order, DEFAULT_MAX_DELAY, null, Late.KEEP, null);
+  }
+
+  /** Refuses a duration that is under {@code least}, or too long to add to a time. */
+  public static void requireWithin(String option, @Nullable Duration value, Duration least) {
+    if (value != null && (value.compareTo(least) < 0 || value.compareTo(LONGEST) > 0)) {
+      throw new UsageException(
+          option
+              + " must be "
+              + "from "
+              + (least.toMillis() == 0 && !least.isZero() ? "above 0s" : Durations.format(least))
+              + " to "
+              + Durations.format(LONGEST));
+    }
+  }
+
+  /** With the wait that a row-wise function has by default, unless windows are being counted. */
+  WindowSpec withDefaultWait(boolean rowWise) {
+    return maxWait != null || duration != null || !rowWise
+        ? this
+        : new WindowSpec(
+            rows, null, zone, groupBy, order, maxDelay, ROW_WISE_WAIT, late, forgetAfter);
+  }
+
+  /** The options that decide where windows are cut, as the command line spells them. */
+  public String describeWindows() {
+    String cut =
+        duration == null
+            ? "--rows " + rows
+            : "--duration " + Durations.format(duration) + " --zone " + zone.normalized();
+    return order == Order.TIME ? cut : cut + " --order arrival";
+  }
+}
