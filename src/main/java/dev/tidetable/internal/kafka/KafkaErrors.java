@@ -1,0 +1,138 @@
+package dev.tidetable.internal.kafka;
+
+import dev.tidetable.table.TidetableException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the Kafka client's exceptions into words that name the cause and the way out. */
+public final class KafkaErrors {
+  private KafkaErrors() {}
+
+  /** The result of a call to a client. */
+  public static <T> T explained(Topic topic, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (KafkaException e) {
+      throw explain(topic, e);
+    }
+  }
+
+  static <T> T await(Topic topic, Future<T> answer) {
+    try {
+      return answer.get();
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    } catch (ExecutionException e) {
+      throw explain(topic, e);
+    }
+  }
+
+  /** Whether the broker may only be away for now. */
+  public static boolean isPassing(Throwable error) {
+    return find(error, RetriableException.class) != null
+        || find(error, InterruptException.class) != null
+        || find(error, ConfigException.class) != null;
+  }
+
+  public static <E extends Throwable> @Nullable E find(Throwable error, Class<E> type) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (type.isInstance(cause)) {
+        return type.cast(cause);
+      }
+    }
+    return null;
+  }
+
+  static TidetableException silent(Topic topic, @Nullable Throwable cause) {
+    String secured =
+        topic.properties().containsKey("security.protocol")
+            ? "that security.protocol is that of the port"
+            : "whether it needs TLS or SASL (--kafka-config)";
+    return new TidetableException(
+        "no Kafka broker answers at "
+            + topic.bootstrap()
+            + "; check the host and port, and "
+            + secured,
+        cause == null ? new TimeoutException() : cause);
+  }
+
+  public static TidetableException explain(Topic topic, Throwable error) {
+    Throwable root = error;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    String detail = String.valueOf(root.getMessage());
+    if (Arrays.stream(root.getStackTrace())
+        .anyMatch(frame -> frame.getClassName().contains("Jaas"))) {
+      // The parser quotes the text that it stumbled on, which may be the password. So no cause
+      // either.
+      return new TidetableException(
+          "sasl.jaas.config is missing or malformed; it has the form:"
+              + " org.apache.kafka.common.security.scram.ScramLoginModule required username=\"...\""
+              + " password=\"...\";");
+    }
+    if (find(error, SslAuthenticationException.class) != null) {
+      return new TidetableException(
+          "the TLS handshake with "
+              + topic.bootstrap()
+              + " failed: "
+              + detail
+              + "; check the ssl.* properties",
+          error);
+    }
+    if (find(error, AuthenticationException.class) != null) {
+      return new TidetableException(
+          "the broker at "
+              + topic.bootstrap()
+              + " refused the login: "
+              + detail
+              + "; check the user, the password and sasl.mechanism",
+          error);
+    }
+    if (find(error, AuthorizationException.class) != null) {
+      return new TidetableException(
+          "the broker at " + topic.bootstrap() + " does not allow this user to do that: " + detail,
+          error);
+    }
+    if (find(error, TimeoutException.class) != null) {
+      return silent(topic, error);
+    }
+    if (root instanceof ConfigException && detail.contains("resolvable")) {
+      return new TidetableException(
+          "cannot find the host of " + topic.bootstrap() + "; check its name", error);
+    }
+    if (root instanceof OffsetOutOfRangeException gone) {
+      Map.Entry<TopicPartition, Long> first =
+          gone.offsetOutOfRangePartitions().entrySet().iterator().next();
+      return new TidetableException(
+          "unread rows of "
+              + topic.name()
+              + " are missing: partition "
+              + first.getKey().partition()
+              + " no longer has offset "
+              + first.getValue()
+              + ". They have expired or were deleted; --fresh starts over with the rows that are"
+              + " left");
+    }
+    String prefix =
+        root instanceof ConfigException
+            ? "a Kafka client property is wrong: "
+            : "Kafka at " + topic.bootstrap() + ": ";
+    return new TidetableException(prefix + (root instanceof IOException ? root : detail), error);
+  }
+}

@@ -1,0 +1,224 @@
+package dev.tidetable.internal.kafka;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.internal.window.Pause;
+import dev.tidetable.internal.window.Rejected;
+import dev.tidetable.options.Order;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads some of a topic's partitions as column batches, with their progress in time. The Flink
+ * source and the plain reader are both built on it. One thread uses it, except for {@link #wake}.
+ */
+public final class TopicFetcher implements AutoCloseable {
+  private static final Duration SHORT_POLL = Duration.ofMillis(5);
+  private static final Duration IDLE_POLL = Duration.ofMillis(200);
+
+  private static final int LEAD_ROWS = 60_000;
+  private static final int SPARING_ROWS = 500;
+
+  /** A guess at a waiting row's share of the heap, with its copies in a checkpoint. */
+  private static final int BYTES_PER_CELL = 128;
+
+  /**
+   * What one fetch gave.
+   *
+   * @param positions the offsets to go on from, of the partitions that moved. They are the
+   *     consumer's own, which pass commit markers and aborted records too.
+   */
+  public record Fetched(
+      List<Batch> batches,
+      List<Rejected> rejected,
+      int tombstones,
+      Map<Integer, Long> positions,
+      long watermark,
+      InputProgress.Report report) {}
+
+  private record Question(InputProgress.Probe probe, KafkaFuture<Map<Integer, Long>> ends) {}
+
+  private final Topic topic;
+  private final FeedRequest request;
+  private final Map<Integer, Long> backlogEnds;
+  private final Cluster cluster;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final RecordDecoder decoder;
+  private final Rejections rejections;
+  private final InputProgress progress;
+  private final Set<Integer> assigned = new TreeSet<>();
+  private Set<Integer> paused = Set.of();
+  private @Nullable Question question;
+  private volatile boolean idling;
+
+  /**
+   * A fetcher with no partitions yet.
+   *
+   * @param backlogEnds the partitions' ends at a moment before any of the run's readers started
+   * @param readers how many fetchers may share this heap
+   * @param sparing whether to read little more than is needed, at the cost of speed
+   */
+  public TopicFetcher(
+      Topic topic,
+      RecordFormat format,
+      FeedRequest request,
+      Map<Integer, Long> backlogEnds,
+      int readers,
+      boolean sparing) {
+    this.topic = topic;
+    this.request = request;
+    this.backlogEnds = backlogEnds;
+    this.decoder = new RecordDecoder(format, request.columns());
+    this.rejections = new Rejections(request.onError());
+    long cells =
+        4L
+            + (request.columns().readsOthers()
+                ? format.read().schema().size()
+                : request.columns().names().size());
+    long heldRows =
+        format.read().order() == Order.ARRIVAL
+            ? Long.MAX_VALUE
+            : Runtime.getRuntime().maxMemory() / BYTES_PER_CELL / cells / readers;
+    this.progress =
+        new InputProgress(
+            request.maxDelay(),
+            request.maxAhead() != null,
+            sparing ? SPARING_ROWS : LEAD_ROWS,
+            heldRows,
+            InstantSource.system());
+    this.consumer =
+        Clients.consumer(
+            topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());
+    this.cluster = Cluster.of(topic);
+  }
+
+  public void assign(int partition, long position) {
+    assigned.add(partition);
+    consumer.assign(assigned.stream().map(topic::partition).toList());
+    consumer.seek(topic.partition(partition), position);
+    progress.assign(partition, position, backlogEnds.getOrDefault(partition, 0L));
+  }
+
+  /** Ends the assigned partitions at these offsets, or with null lets them go on. */
+  public void stopAt(@Nullable Map<Integer, Long> ends) {
+    assigned.forEach(
+        partition ->
+            progress.stopAt(partition, ends == null ? null : ends.getOrDefault(partition, 0L)));
+  }
+
+  /** Takes in how far the run's other readers have got. */
+  public void hear(InputProgress.Report others) {
+    progress.hear(others);
+  }
+
+  /** From any thread: cuts short a fetch that has nothing to wait for. */
+  public void wake() {
+    if (idling) {
+      consumer.wakeup();
+    }
+  }
+
+  /** The next records. It waits for them only briefly. */
+  public Fetched fetch() {
+    List<Batch> batches = new ArrayList<>();
+    List<Rejected> rejected = new ArrayList<>();
+    Map<Integer, Long> positions = new HashMap<>();
+    int tombstones = 0;
+    ConsumerRecords<byte[], byte[]> polled = poll();
+    for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
+      int partition = next.getKey().partition();
+      List<ConsumerRecord<byte[], byte[]>> records = polled.records(next.getKey());
+      long position = next.getValue().offset();
+      long stop = progress.stopOffset(partition);
+      if (position > stop) {
+        records = records.stream().filter(record -> record.offset() < stop).toList();
+        position = stop;
+        consumer.seek(next.getKey(), stop);
+      }
+      RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
+      rejected.addAll(rejections.admit(records.size(), decoded.rejected()));
+      tombstones += decoded.tombstones();
+      Batch batch = request.fromStart(decoded.batch());
+      if (batch.size() > 0) {
+        batches.add(batch);
+      }
+      progress.fetched(partition, decoded.batch().rows().times(), position);
+      positions.put(partition, position);
+    }
+    askForEnds();
+    return new Fetched(
+        batches, rejected, tombstones, positions, progress.watermark(), progress.report());
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private ConsumerRecords<byte[], byte[]> poll() {
+    if (assigned.isEmpty()) {
+      Pause.of(SHORT_POLL.multipliedBy(5));
+      return ConsumerRecords.empty();
+    }
+    Set<Integer> wanted = progress.paused();
+    if (!wanted.equals(paused)) {
+      consumer.resume(
+          paused.stream()
+              .filter(partition -> !wanted.contains(partition))
+              .map(topic::partition)
+              .toList());
+      consumer.pause(wanted.stream().map(topic::partition).toList());
+      paused = wanted;
+    }
+    idling = !progress.isWaiting() && paused.isEmpty();
+    try {
+      return consumer.poll(idling ? IDLE_POLL : SHORT_POLL);
+    } catch (WakeupException woken) {
+      return ConsumerRecords.empty();
+    } catch (KafkaException e) {
+      throw KafkaErrors.explain(topic, e);
+    } finally {
+      idling = false;
+    }
+  }
+
+  /** One question at a time and never waited for, so a broker that is away only holds rows up. */
+  private void askForEnds() {
+    if (question != null && question.ends().isDone()) {
+      if (!question.ends().isCompletedExceptionally()) {
+        progress.ends(question.probe(), cluster.await(question.ends()));
+      }
+      question = null;
+    }
+    InputProgress.Probe probe = question == null ? progress.probe() : null;
+    if (probe != null) {
+      // Uncommitted records count: an open transaction means that more may come.
+      question =
+          new Question(
+              probe,
+              cluster.offsets(
+                  topic.name(), assigned, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED));
+    }
+  }
+}

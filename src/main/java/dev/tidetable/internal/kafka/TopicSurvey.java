@@ -1,0 +1,132 @@
+package dev.tidetable.internal.kafka;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.sort.StableOrder;
+import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.options.OnError;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
+
+/** A look at a topic before it is read: where to start, where it ends, and what columns it has. */
+public final class TopicSurvey {
+  private final Topic topic;
+  private final Map<Integer, Long> beginnings;
+  private final Map<Integer, Long> ends;
+
+  public TopicSurvey(Cluster cluster, Topic topic) {
+    this.topic = topic;
+    this.beginnings = cluster.beginnings(topic.name());
+    this.ends = cluster.ends(topic.name(), IsolationLevel.READ_COMMITTED);
+  }
+
+  /** Each partition's committed end at the moment of the survey. */
+  public Map<Integer, Long> ends() {
+    return ends;
+  }
+
+  /**
+   * The offsets to read from. A start time is left to the reader: a row's time can be in a header
+   * or in the body, which the broker's time index knows nothing of.
+   */
+  public Map<Integer, Long> starts(StartAt from, RecordFormat format) {
+    if (!(from instanceof StartAt.Last last)) {
+      return beginnings;
+    }
+    Map<Integer, Long> starts = new TreeMap<>(ends);
+    if (last.rows() > 0) {
+      for (long place : lastPlaces(last.rows(), format)) {
+        starts.merge(Place.partition(place), Place.offset(place), Math::min);
+      }
+    }
+    return starts;
+  }
+
+  /**
+   * The format with the column types that the first events have. It refuses a column that the
+   * request names and no event has, and a topic of which no event can be read.
+   */
+  public RecordFormat typed(RecordFormat format, FeedRequest request, Map<Integer, Long> starts) {
+    List<ConsumerRecord<byte[], byte[]>> sample;
+    try (TopicScan scan = new TopicScan(topic)) {
+      sample = scan.sample(starts, ends);
+    }
+    return typed(topic.name(), format, request, sample);
+  }
+
+  /** As {@link #typed(RecordFormat, FeedRequest, Map)}, from events at hand. */
+  public static RecordFormat typed(
+      String topic,
+      RecordFormat format,
+      FeedRequest request,
+      List<ConsumerRecord<byte[], byte[]>> sample) {
+    Schema schema = RecordDecoder.infer(format, request.columns(), sample);
+    Schema given = format.read().schema();
+    for (String name : given.names()) {
+      schema = schema.has(name) ? schema : schema.with(name, given.type(name));
+    }
+    RecordFormat typed = format.withRead(format.read().withSchema(schema));
+    RecordDecoder.Decoded decoded =
+        new RecordDecoder(typed, request.columns()).decode(sample, Long.MAX_VALUE);
+    boolean unreadable = decoded.batch().size() == 0 && !decoded.rejected().isEmpty();
+    if (unreadable && schema.size() == 0 && request.onError() != OnError.REJECT) {
+      throw new TidetableException(
+          "none of the first events can be read. "
+              + Rejections.of(decoded.rejected().get(0)).describe());
+    }
+    for (String name :
+        decoded.batch().size() == 0 ? List.<String>of() : request.columns().names()) {
+      if (!schema.has(name) && !name.equals(Timetable.KEY)) {
+        throw new TidetableException(
+            "the first events of "
+                + topic
+                + " have "
+                + Spelling.unknown(
+                    "column", name, schema.with(Timetable.KEY, ColumnType.TEXT).names())
+                + ". If it comes only later, give its type with --schema");
+      }
+    }
+    return typed;
+  }
+
+  /**
+   * Commit markers and aborted records take offsets too, so it reaches further back until there are
+   * enough.
+   */
+  private long[] lastPlaces(long rows, RecordFormat format) {
+    try (TopicScan scan = new TopicScan(topic)) {
+      List<ConsumerRecord<byte[], byte[]>> tail = new ArrayList<>();
+      for (Map.Entry<Integer, Long> end : ends.entrySet()) {
+        long beginning = beginnings.getOrDefault(end.getKey(), 0L);
+        List<ConsumerRecord<byte[], byte[]>> records = List.of();
+        for (long from = end.getValue(), reach = rows;
+            from > beginning && records.size() < rows;
+            reach *= 2) {
+          from = Math.max(beginning, end.getValue() - reach);
+          records =
+              scan.read(
+                  Map.of(end.getKey(), from), Map.of(end.getKey(), end.getValue()), Long.MAX_VALUE);
+        }
+        tail.addAll(records);
+      }
+      Batch batch = new RecordDecoder(format, Columns.only()).decode(tail, Long.MAX_VALUE).batch();
+      long[] times = new long[batch.size()];
+      Arrays.setAll(times, batch.rows().times()::bits);
+      return Arrays.stream(StableOrder.of(times, batch.places()))
+          .skip(Math.max(0, times.length - rows))
+          .mapToLong(row -> batch.places()[row])
+          .toArray();
+    }
+  }
+}
