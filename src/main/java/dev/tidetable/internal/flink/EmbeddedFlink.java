@@ -1,0 +1,88 @@
+package dev.tidetable.internal.flink;
+
+import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.table.TidetableException;
+import java.net.BindException;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.slf4j.LoggerFactory;
+
+/** All of Flink inside this JVM. It starts in the background, while the job is being laid out. */
+final class EmbeddedFlink implements FlinkHost {
+  private final Configuration settings;
+  private final JobRequest request;
+  private final MiniCluster cluster;
+  private final FutureTask<Boolean> started;
+
+  EmbeddedFlink(Configuration settings, JobRequest request) {
+    this.settings = settings;
+    this.request = request;
+    this.cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(settings)
+                .setNumTaskManagers(1)
+                .setNumSlotsPerTaskManager(settings.get(TaskManagerOptions.NUM_TASK_SLOTS))
+                .build());
+    this.started =
+        new FutureTask<>(
+            () -> {
+              cluster.start();
+              return true;
+            });
+    new Thread(started, "tidetable-flink-start").start();
+  }
+
+  @Override
+  public JobClient submit(Configuration job, Consumer<StreamExecutionEnvironment> build)
+      throws Exception {
+    ClassLoader functions = request.chain().steps().get(0).getClass().getClassLoader();
+    Configuration all = new Configuration(settings);
+    all.addAll(job);
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment(all, functions);
+    build.accept(env);
+    JobGraph graph = env.getStreamGraph().getJobGraph(functions, null);
+    for (Path jar : request.jars()) {
+      graph.addJar(org.apache.flink.core.fs.Path.fromLocalFile(jar.toAbsolutePath().toFile()));
+    }
+    try {
+      started.get();
+    } catch (ExecutionException e) {
+      if (KafkaErrors.find(e, BindException.class) != null && request.uiPort() != 0) {
+        throw new TidetableException(
+            "--ui " + request.uiPort() + ": that port is in use; choose another", e);
+      }
+      throw e;
+    }
+    return new MiniClusterJobClient(
+        cluster.submitJob(graph).get().getJobID(),
+        cluster,
+        EmbeddedFlink.class.getClassLoader(),
+        MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
+  }
+
+  @Override
+  public void close() {
+    try {
+      started.get();
+      cluster.closeAsync().get(30, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException e) {
+      // The job is over and its state is stored, or it never ran and the caller has the cause.
+      LoggerFactory.getLogger(EmbeddedFlink.class).debug("Flink did not shut down cleanly.", e);
+    }
+  }
+}

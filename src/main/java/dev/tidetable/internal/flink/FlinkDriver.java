@@ -1,0 +1,121 @@
+package dev.tidetable.internal.flink;
+
+import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.resume.Start;
+import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.UsageException;
+import java.util.UUID;
+import org.apache.flink.core.execution.JobClient;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a function between two topics as the Flink job, from its checks to its savepoint. */
+public final class FlinkDriver {
+  private final JobRequest request;
+  private final RunObserver observer;
+  private final @Nullable ClusterFlink cluster =
+      ClusterFlink.isPresent() ? new ClusterFlink() : null;
+
+  /** It outlasts a resubmission, so that windows and rows are counted from the same moment. */
+  private final String startId = UUID.randomUUID().toString();
+
+  private FlinkDriver(JobRequest request, RunObserver observer) {
+    this.request = request;
+    this.observer = observer;
+  }
+
+  /**
+   * Returns when the run has ended, with its counts; or with null, once a detached job is
+   * submitted.
+   */
+  public static @Nullable Counts run(JobRequest request, RunObserver observer) {
+    try (Start start = new Start(request.run())) {
+      return new FlinkDriver(request, observer).run(start);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new TidetableException("interrupted; the same run goes on from its last checkpoint", e);
+    } catch (TidetableException e) {
+      throw e;
+    } catch (Exception e) {
+      throw Failures.ofJob(e);
+    }
+  }
+
+  private @Nullable Counts run(Start start) throws Exception {
+    if (request.parallelism() > Parcel.KEY_GROUPS) {
+      throw new UsageException(
+          "--parallelism " + request.parallelism() + " is past the limit of " + Parcel.KEY_GROUPS);
+    }
+    if (cluster != null) {
+      cluster.check(request);
+    }
+    request.chain().checkPortable();
+    Start.Plan plan =
+        start.plan(cluster == null, cluster == null ? null : cluster.savepoint(), observer::notice);
+    if (request.goal().untilEnd()) {
+      start.reportHiddenRows(plan, observer::notice);
+    }
+    int parallelism = parallelism(plan);
+    try (FlinkHost host =
+        cluster != null
+            ? cluster
+            : new EmbeddedFlink(
+                JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
+      return runOn(host, start, plan, parallelism);
+    } finally {
+      start.folder().clearScratch();
+    }
+  }
+
+  private @Nullable Counts runOn(FlinkHost host, Start start, Start.Plan plan, int parallelism)
+      throws Exception {
+    String snapshot = plan.snapshot();
+    while (true) {
+      String startFolder = start.folder().newStart();
+      JobClient job =
+          host.submit(
+              JobSettings.ofJob(request, parallelism, startFolder, snapshot),
+              env -> TopicJob.build(env, request, plan, startId));
+      if (cluster != null && !cluster.isAttached()) {
+        return null;
+      }
+      if (request.uiPort() != 0) {
+        observer.notice("Flink's web page is at http://127.0.0.1:" + request.uiPort());
+      }
+      JobWatch watch =
+          new JobWatch(job, request, observer, parallelism, snapshot == null ? unread(plan) : -1);
+      watch.await(startFolder);
+      snapshot = start.folder().newestSnapshot();
+      if (!watch.stoppedIt() || snapshot == null) {
+        return watch.counts();
+      }
+      start.stopped(plan, snapshot, request.goal().drain() && watch.reachedGoal());
+      // A failure between reaching the goal and the savepoint sets the job back, short of its goal.
+      if (watch.reachedGoal() || observer.stopRequested()) {
+        return watch.counts();
+      }
+    }
+  }
+
+  private int parallelism(Start.Plan plan) {
+    if (request.goal().countsWindows()) {
+      return 1;
+    }
+    if (request.parallelism() > 0) {
+      return request.parallelism();
+    }
+    if (cluster != null) {
+      return cluster.parallelism();
+    }
+    int useful = request.windows().groupBy().isEmpty() ? 1 : plan.ends().size();
+    return Math.min(useful, Math.min(Runtime.getRuntime().availableProcessors(), 8));
+  }
+
+  private static long unread(Start.Plan plan) {
+    return plan.ends().entrySet().stream()
+        .mapToLong(end -> end.getValue() - plan.starts().getOrDefault(end.getKey(), 0L))
+        .sum();
+  }
+}

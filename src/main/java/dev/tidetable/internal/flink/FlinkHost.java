@@ -1,0 +1,15 @@
+package dev.tidetable.internal.flink;
+
+import java.util.function.Consumer;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Where a job runs: inside this JVM, or on the cluster that {@code flink run} was aimed at. */
+interface FlinkHost extends AutoCloseable {
+  /** Submits the job that {@code build} lays out, with these settings of its own. */
+  JobClient submit(Configuration job, Consumer<StreamExecutionEnvironment> build) throws Exception;
+
+  @Override
+  void close();
+}

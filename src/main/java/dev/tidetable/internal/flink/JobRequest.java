@@ -1,0 +1,28 @@
+package dev.tidetable.internal.flink;
+
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.window.Goal;
+import dev.tidetable.internal.window.WindowSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * All that a run between two topics is made of.
+ *
+ * @param parallelism 0 to choose one
+ * @param uiPort 0 for no web page
+ * @param jars of functions that are not on this JVM's own class path
+ */
+public record JobRequest(
+    RunRequest run,
+    Chain chain,
+    WindowSpec windows,
+    RecordFormat outputFormat,
+    Goal goal,
+    Duration checkpointEvery,
+    int parallelism,
+    int uiPort,
+    List<Path> jars) {}

@@ -1,0 +1,145 @@
+package dev.tidetable.internal.flink;
+
+import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.kafka.BrokerWatch;
+import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.Counts.Figure;
+import dev.tidetable.internal.window.RunObserver;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.client.JobCancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a submitted job, and stops it with a savepoint when it reaches its goal or is asked to.
+ */
+final class JobWatch {
+  /** How long a stop waits for its savepoint. The last checkpoint is as safe to go on from. */
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(45);
+
+  private final JobClient job;
+  private final JobRequest request;
+  private final RunObserver observer;
+  private final int parallelism;
+  private final long expectedEvents;
+  private final Set<String> toldNotices = new HashSet<>();
+  private JobReport report = JobReport.of(Map.of());
+  private @Nullable CompletableFuture<String> stopping;
+  private @Nullable Instant giveUpAt;
+  private boolean started;
+
+  /** {@code expectedEvents} is how many the run will read, or -1. */
+  JobWatch(
+      JobClient job,
+      JobRequest request,
+      RunObserver observer,
+      int parallelism,
+      long expectedEvents) {
+    this.job = job;
+    this.request = request;
+    this.observer = observer;
+    this.parallelism = parallelism;
+    this.expectedEvents = expectedEvents;
+  }
+
+  Counts counts() {
+    return report.counts();
+  }
+
+  boolean reachedGoal() {
+    return report.done() == parallelism;
+  }
+
+  /** Whether the job ended with a savepoint that this client asked for. */
+  boolean stoppedIt() {
+    return stopping != null;
+  }
+
+  /** Returns when the job has ended, and throws if it failed. */
+  void await(String savepointFolder) throws InterruptedException {
+    CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
+    long pollMillis = request.goal().isBounded() ? 50 : 500;
+    RunRequest run = request.run();
+    try (BrokerWatch broker = new BrokerWatch(run.input(), observer::notice);
+        BrokerWatch other =
+            run.input().bootstrap().equals(run.output().bootstrap())
+                ? null
+                : new BrokerWatch(run.output(), observer::notice)) {
+      while (true) {
+        try {
+          take(
+              result
+                  .get(giveUpAt == null ? pollMillis : 50, TimeUnit.MILLISECONDS)
+                  .getAllAccumulatorResults());
+          return;
+        } catch (TimeoutException stillRunning) {
+          Stream.of(broker, other).filter(Objects::nonNull).forEach(BrokerWatch::check);
+          refresh();
+          stopIfDue(savepointFolder);
+        }
+      }
+    } catch (ExecutionException e) {
+      if (KafkaErrors.find(e, JobCancellationException.class) == null) {
+        throw Failures.ofJob(e);
+      }
+      stopping = null;
+      observer.notice(
+          "the job ended with no savepoint; the same command goes on from its last checkpoint");
+    }
+  }
+
+  private void refresh() throws InterruptedException {
+    try {
+      take(job.getAccumulators().get(5, TimeUnit.SECONDS));
+    } catch (ExecutionException | TimeoutException notNow) {
+      // The job is starting, restarting or ending. Its result will say if something is wrong.
+    }
+  }
+
+  private void take(Map<String, Object> accumulators) {
+    report = JobReport.of(accumulators);
+    if (!started && report.running() == parallelism) {
+      started = true;
+      observer.started();
+    }
+    report.notices().stream().filter(toldNotices::add).forEach(observer::notice);
+    Counts counts = report.counts();
+    if (report.running() == parallelism) {
+      observer.status(counts);
+    }
+    if (request.goal().untilEnd()) {
+      observer.progress(
+          counts.get(Figure.ROWS_IN) + counts.get(Figure.REJECTED) + counts.get(Figure.SKIPPED),
+          expectedEvents);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The job's result shows how a cancellation went.
+  private void stopIfDue(String savepointFolder) {
+    if (giveUpAt == null && observer.stopRequested()) {
+      giveUpAt = Instant.now().plus(STOP_PATIENCE);
+    }
+    if (giveUpAt != null && Instant.now().isAfter(giveUpAt)) {
+      job.cancel();
+    } else if ((giveUpAt != null || (request.goal().isBounded() && reachedGoal()))
+        && (stopping == null || stopping.isCompletedExceptionally())) {
+      // Not drained: that would close time windows, and Flink would not resume a source that has
+      // ended.
+      stopping = job.stopWithSavepoint(false, savepointFolder, SavepointFormatType.NATIVE);
+    }
+  }
+}

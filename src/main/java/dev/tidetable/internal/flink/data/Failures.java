@@ -1,0 +1,46 @@
+package dev.tidetable.internal.flink.data;
+
+import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.internal.window.HeapGuard;
+import dev.tidetable.table.TidetableException;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.SerializedThrowable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Which failures end the job, and how their messages get back to the client. */
+public final class Failures {
+  private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+
+  private Failures() {}
+
+  /** What to throw in a task: a broker that is away restarts the job, and all else ends it. */
+  public static RuntimeException inTask(TidetableException failure) {
+    if (KafkaErrors.isPassing(failure)) {
+      return failure;
+    }
+    LOG.error("The run stops.", failure);
+    // Without its cause, which a user's class could keep from being serialized.
+    return new SuppressRestartsException(
+        new TidetableException(String.valueOf(failure.getMessage())));
+  }
+
+  /** The failure of a job, in the words of its deepest cause if it has none of Tidetable's. */
+  public static TidetableException ofJob(Throwable failure) {
+    String prefix = TidetableException.class.getName() + ": ";
+    Throwable root = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      String message = String.valueOf(cause.getMessage());
+      if (cause instanceof TidetableException) {
+        return new TidetableException(message, failure);
+      }
+      if (cause instanceof SerializedThrowable && message.startsWith(prefix)) {
+        return new TidetableException(message.substring(prefix.length()), failure);
+      }
+      root = cause;
+    }
+    return root instanceof OutOfMemoryError
+        ? HeapGuard.refusal("the run is")
+        : new TidetableException("the Flink job failed: " + root, failure);
+  }
+}

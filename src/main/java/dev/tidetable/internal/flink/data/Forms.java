@@ -1,0 +1,198 @@
+package dev.tidetable.internal.flink.data;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.format.TableCodec;
+import dev.tidetable.internal.resume.Ledger;
+import dev.tidetable.internal.window.Group;
+import dev.tidetable.internal.window.GroupedBatch;
+import dev.tidetable.internal.window.Rejected;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The binary form of each class that the job sends or stores. GROUP and OUTGOING are in savepoints.
+ */
+public final class Forms {
+  public static final Form<Timetable> TABLE = new TableForm();
+  public static final Form<Group> GROUP = new GroupForm();
+  public static final Form<Parcel> PARCEL = new ParcelForm();
+  public static final Form<Outgoing> OUTGOING = new OutgoingForm();
+
+  private static final Map<String, Form<?>> BY_NAME =
+      Map.of("table", TABLE, "group", GROUP, "parcel", PARCEL, "outgoing", OUTGOING);
+
+  private Forms() {}
+
+  static Form<?> named(String name) {
+    return Objects.requireNonNull(BY_NAME.get(name), name);
+  }
+
+  static String nameOf(Form<?> form) {
+    return BY_NAME.keySet().stream()
+        .filter(name -> named(name).equals(form))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private record TableForm() implements Form<Timetable> {
+    @Override
+    public Class<Timetable> type() {
+      return Timetable.class;
+    }
+
+    @Override
+    public void write(Timetable table, TableCodec out) {
+      out.putTable(table);
+    }
+
+    @Override
+    public Timetable read(TableCodec codec, ByteBuffer in) {
+      return codec.getTable(in);
+    }
+  }
+
+  private record GroupForm() implements Form<Group> {
+    @Override
+    public Class<Group> type() {
+      return Group.class;
+    }
+
+    @Override
+    public void write(Group group, TableCodec out) {
+      group.write(out);
+    }
+
+    @Override
+    public Group read(TableCodec codec, ByteBuffer in) {
+      return Group.read(codec, in);
+    }
+
+    @Override
+    public Group copy(Group group) {
+      return group.copy();
+    }
+  }
+
+  private record ParcelForm() implements Form<Parcel> {
+    @Override
+    public Class<Parcel> type() {
+      return Parcel.class;
+    }
+
+    @Override
+    public void write(Parcel parcel, TableCodec out) {
+      GroupedBatch rows = parcel.rows();
+      out.putBatch(rows.batch()).putInt(rows.ids().length);
+      for (int i = 0; i < rows.ids().length; i++) {
+        out.putText(rows.ids()[i]).putInt(rows.ends()[i]);
+      }
+      out.putInt(parcel.tombstones());
+      parcel.rejected().forEach(event -> putRejected(event, out));
+    }
+
+    @Override
+    public Parcel read(TableCodec codec, ByteBuffer in) {
+      Batch batch = codec.getBatch(in);
+      String[] ids = new String[in.getInt()];
+      int[] ends = new int[ids.length];
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = codec.getText(in);
+        ends[i] = in.getInt();
+      }
+      int tombstones = in.getInt();
+      List<Rejected> rejected = new ArrayList<>();
+      while (in.hasRemaining()) {
+        rejected.add(getRejected(codec, in));
+      }
+      return new Parcel(new GroupedBatch(batch, ids, ends), rejected, tombstones);
+    }
+  }
+
+  private record OutgoingForm() implements Form<Outgoing> {
+    private static final int RESULTS = 0;
+    private static final int REFUSED = 1;
+    private static final int LATE = 2;
+    private static final int SEALED = 3;
+
+    @Override
+    public Class<Outgoing> type() {
+      return Outgoing.class;
+    }
+
+    @Override
+    public void write(Outgoing value, TableCodec out) {
+      out.putText(value.groupId());
+      if (value instanceof Outgoing.Results results) {
+        out.putInt(RESULTS).putTable(results.rows());
+      } else if (value instanceof Outgoing.Refused refused) {
+        putRejected(refused.event(), out.putInt(REFUSED));
+      } else if (value instanceof Outgoing.Late late) {
+        out.putInt(LATE).putBatch(late.rows()).putText(late.reason());
+      } else {
+        Ledger.Receipt receipt = ((Outgoing.Sealed) value).receipt();
+        out.putInt(SEALED)
+            .putText(receipt.runId())
+            .putInt(receipt.writer())
+            .putLong(receipt.token());
+      }
+    }
+
+    @Override
+    public Outgoing read(TableCodec codec, ByteBuffer in) {
+      String groupId = codec.getText(in);
+      return switch (in.getInt()) {
+        case RESULTS -> new Outgoing.Results(groupId, codec.getTable(in));
+        case REFUSED -> new Outgoing.Refused(groupId, getRejected(codec, in));
+        case LATE -> new Outgoing.Late(groupId, codec.getBatch(in), codec.getText(in));
+        case SEALED ->
+            new Outgoing.Sealed(
+                groupId, new Ledger.Receipt(codec.getText(in), in.getInt(), in.getLong()));
+        default -> throw new TidetableException("the stored results are damaged");
+      };
+    }
+  }
+
+  private static void putRejected(Rejected event, TableCodec out) {
+    out.putText(event.source())
+        .putInt(event.partition())
+        .putLong(event.offset())
+        .putLong(event.millis());
+    putOptional(event.key(), out);
+    putOptional(event.value(), out);
+    out.putInt(event.headers().size());
+    event.headers().forEach(header -> putOptional(header.value(), out.putText(header.name())));
+    out.putText(event.reason());
+  }
+
+  private static Rejected getRejected(TableCodec codec, ByteBuffer in) {
+    return new Rejected(
+        codec.getText(in),
+        in.getInt(),
+        in.getLong(),
+        in.getLong(),
+        getOptional(in),
+        getOptional(in),
+        Stream.generate(() -> new Rejected.Header(codec.getText(in), getOptional(in)))
+            .limit(in.getInt())
+            .toList(),
+        codec.getText(in));
+  }
+
+  private static void putOptional(byte @Nullable [] bytes, TableCodec out) {
+    out.putInt(bytes == null ? 0 : 1);
+    if (bytes != null) {
+      out.putBytes(bytes);
+    }
+  }
+
+  private static byte @Nullable [] getOptional(ByteBuffer in) {
+    return in.getInt() == 0 ? null : TableCodec.getBytes(in);
+  }
+}

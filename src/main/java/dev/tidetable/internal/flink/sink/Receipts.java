@@ -1,0 +1,65 @@
+package dev.tidetable.internal.flink.sink;
+
+import dev.tidetable.internal.resume.Identity;
+import dev.tidetable.internal.resume.Manifest;
+import dev.tidetable.table.TidetableException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a checkpoint knows of the run's transactions, to be held against the ledger at a restore.
+ *
+ * @param tokens for each writer, that of its last transaction known to be committed, then those of
+ *     the transactions since, in order. They commit in that order too.
+ */
+record Receipts(int format, String runId, Map<Integer, List<Long>> tokens) {
+  /** The token of a writer that has committed nothing. */
+  static final long NOTHING = 0;
+
+  /**
+   * The tokens of the transactions that these checkpointed parts expect and that were never
+   * committed. It refuses state that the ledger does not match, with which results would be
+   * repeated or left out.
+   */
+  static Set<Long> lost(
+      List<Receipts> parts, Map<Integer, Long> committed, Identity identity, String runId) {
+    Map<Integer, List<Long>> known = new HashMap<>();
+    for (Receipts part : parts) {
+      Manifest.requireKnownFormat(part.format());
+      if (!part.runId().equals(runId)) {
+        throw new TidetableException(
+            "the restored state is of another run than "
+                + identity.name()
+                + ", or from before its last --fresh; restore one of its own, or start over with"
+                + " --fresh");
+      }
+      known.putAll(part.tokens());
+    }
+    committed.keySet().forEach(writer -> known.putIfAbsent(writer, List.of(NOTHING)));
+    Set<Long> lost = new HashSet<>();
+    known.forEach(
+        (writer, tokens) -> {
+          int last = tokens.indexOf(committed.getOrDefault(writer, NOTHING));
+          if (last < 0 && committed.containsKey(writer)) {
+            throw new TidetableException(
+                "the restored state is older than the results in "
+                    + identity.output()
+                    + ", so going on would write some again; use the run's newest savepoint or"
+                    + " checkpoint, or start over with --fresh");
+          }
+          if (last < 0) {
+            throw new TidetableException(
+                "the record of what "
+                    + identity.name()
+                    + " has committed is gone from Kafka, so its state cannot be checked against "
+                    + identity.output()
+                    + "; start over with --fresh");
+          }
+          lost.addAll(tokens.subList(last + 1, tokens.size()));
+        });
+    return lost;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tidetable.internal.flink.sink;
+
+import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.kafka.TopicRules;
+import dev.tidetable.internal.resume.Identity;
+import dev.tidetable.internal.resume.Ledger;
+import java.io.Serializable;
+import java.time.Duration;
+
+/**
+ * Where the job writes.
+ *
+ * @param input where late rows' own bytes are fetched from
+ * @param rejected a topic on the same cluster as {@code output}, since one transaction covers both
+ */
+public record SinkSpec(
+    Identity identity,
+    String runId,
+    Topic input,
+    Topic output,
+    TopicRules rules,
+    RecordFormat format,
+    String rejected,
+    Duration transactionTimeout)
+    implements Serializable {
+  Topic ledger() {
+    return Ledger.topicOf(identity.name(), output);
+  }
+}

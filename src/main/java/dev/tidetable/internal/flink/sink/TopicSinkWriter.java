@@ -1,0 +1,118 @@
+package dev.tidetable.internal.flink.sink;
+
+import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.flink.data.Outgoing;
+import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.kafka.RowSender;
+import dev.tidetable.internal.window.GroupId;
+import dev.tidetable.internal.window.Watermarks;
+import dev.tidetable.table.TidetableException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes results for the connector's writer. While there are none it leaves that writer alone,
+ * which would otherwise start a transaction on the broker at every checkpoint.
+ */
+@SuppressWarnings("try") // Flink's close() may throw anything.
+final class TopicSinkWriter
+    implements PrecommittingStatefulSinkWriter<Outgoing, KafkaWriterState, KafkaCommittable> {
+  private static final Context NO_TIMES =
+      new Context() {
+        @Override
+        public long currentWatermark() {
+          return Watermarks.NONE;
+        }
+
+        @Override
+        public @Nullable Long timestamp() {
+          return null;
+        }
+      };
+
+  private final SinkSpec spec;
+  private final PrecommittingStatefulSinkWriter<
+          ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
+      kafka;
+  private final RowSender sender;
+  private boolean written;
+  private boolean prepared;
+
+  TopicSinkWriter(
+      SinkSpec spec,
+      PrecommittingStatefulSinkWriter<
+              ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
+          kafka) {
+    this.spec = spec;
+    this.kafka = kafka;
+    this.sender = new RowSender(spec.output().name(), spec.rules(), spec.format(), this::send);
+  }
+
+  @Override
+  public void write(Outgoing value, Context context) {
+    written = true;
+    if (value instanceof Outgoing.Results results) {
+      try {
+        sender.send(results.rows(), GroupId.toKey(results.groupId()));
+      } catch (TidetableException e) {
+        throw Failures.inTask(e);
+      }
+    } else if (value instanceof Outgoing.Refused refused) {
+      send(Rejections.toRecord(refused.event(), spec.rejected()));
+    } else {
+      send(((Outgoing.Sealed) value).receipt().toRecord(spec.ledger().name()));
+    }
+  }
+
+  @Override
+  public void flush(boolean endOfInput) throws IOException, InterruptedException {
+    if (written) {
+      kafka.flush(endOfInput);
+    }
+  }
+
+  @Override
+  public Collection<KafkaCommittable> prepareCommit() throws IOException, InterruptedException {
+    if (!written) {
+      return List.of();
+    }
+    written = false;
+    prepared = true;
+    return kafka.prepareCommit();
+  }
+
+  /**
+   * This is where the connector begins its next transaction. Its state is of no use at a restore.
+   */
+  @Override
+  public List<KafkaWriterState> snapshotState(long checkpointId) throws IOException {
+    if (prepared) {
+      prepared = false;
+      kafka.snapshotState(checkpointId);
+    }
+    return List.of();
+  }
+
+  @Override
+  public void close() throws Exception {
+    kafka.close();
+  }
+
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    try {
+      kafka.write(record, NO_TIMES);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+}

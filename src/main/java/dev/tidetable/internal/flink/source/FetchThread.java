@@ -1,0 +1,162 @@
+package dev.tidetable.internal.flink.source;
+
+import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.kafka.Clients;
+import dev.tidetable.internal.kafka.TopicFetcher;
+import dev.tidetable.internal.window.GroupedBatch;
+import dev.tidetable.internal.window.HeapGuard;
+import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.table.TidetableException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches, parses and routes records beside the task's own thread, which must never block. */
+final class FetchThread implements AutoCloseable {
+  /**
+   * What one fetch gave. Its rows and its offsets take effect together, so no row is held back at a
+   * checkpoint.
+   *
+   * @param own the partitions that {@code watermark} speaks for, and their progress
+   */
+  record Delivery(
+      List<Parcel> parcels, Map<Integer, Long> positions, long watermark, SourceEvents.Own own) {}
+
+  private final SourceSpec spec;
+  private final int lanes;
+  private final FutureCompletingBlockingQueue<Delivery> deliveries =
+      new FutureCompletingBlockingQueue<>(2);
+  private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
+  private final Thread thread = new Thread(this::run, "tidetable-fetcher");
+  private Set<Integer> partitions = Set.of();
+  private volatile @Nullable TopicFetcher fetcher;
+  private volatile @Nullable Throwable failure;
+  private volatile boolean closed;
+
+  FetchThread(SourceSpec spec, int lanes) {
+    this.spec = spec;
+    this.lanes = lanes;
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void assign(Map<Integer, Long> positions) {
+    order(
+        topic -> {
+          positions.forEach(topic::assign);
+          topic.stopAt(spec.goal().untilEnd() ? spec.ends() : null);
+          partitions =
+              Stream.concat(partitions.stream(), positions.keySet().stream())
+                  .collect(Collectors.toUnmodifiableSet());
+        });
+  }
+
+  void hear(InputProgress.Report others) {
+    order(topic -> topic.hear(others));
+  }
+
+  /** The next delivery, or null. A failure comes only after all that was fetched before it. */
+  @Nullable Delivery poll() {
+    Throwable thrown = failure;
+    Delivery delivery = deliveries.poll();
+    if (delivery == null && thrown != null) {
+      if (thrown instanceof OutOfMemoryError) {
+        throw Failures.inTask(HeapGuard.refusal("the run is"));
+      }
+      throw thrown instanceof TidetableException known
+          ? Failures.inTask(known)
+          : new IllegalStateException("reading " + spec.topic().name() + " failed", thrown);
+    }
+    return delivery;
+  }
+
+  CompletableFuture<Void> isAvailable() {
+    return failure == null
+        ? deliveries.getAvailabilityFuture()
+        : FutureCompletingBlockingQueue.AVAILABLE;
+  }
+
+  void wakeTask() {
+    deliveries.notifyAvailable();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    deliveries.wakeUpPuttingThread(0);
+    order(topic -> {});
+    try {
+      thread.join(Clients.PATIENCE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void order(Consumer<TopicFetcher> order) {
+    orders.add(order);
+    TopicFetcher topic = fetcher;
+    if (topic != null) {
+      topic.wake();
+    }
+  }
+
+  private void run() {
+    try (TopicFetcher topic =
+        new TopicFetcher(
+            spec.topic(),
+            spec.format(),
+            spec.request(),
+            spec.ends(),
+            lanes,
+            spec.goal().countsWindows())) {
+      fetcher = topic;
+      topic.hear(InputProgress.Report.UNHEARD);
+      Delivery last = null;
+      while (!closed) {
+        for (Consumer<TopicFetcher> order = orders.poll(); order != null; order = orders.poll()) {
+          order.accept(topic);
+        }
+        Delivery next = route(topic.fetch());
+        if (last == null
+            || !next.positions().isEmpty()
+            || next.watermark() != last.watermark()
+            || !next.own().equals(last.own())) {
+          deliveries.put(0, next);
+          last = next;
+        }
+      }
+    } catch (InterruptedException | RuntimeException | Error e) {
+      failure = e;
+      wakeTask();
+    }
+  }
+
+  private Delivery route(TopicFetcher.Fetched fetched) {
+    List<Parcel> parcels = new ArrayList<>();
+    fetched
+        .batches()
+        .forEach(
+            batch -> parcels.addAll(Parcel.route(batch, spec.groupBy(), Parcel.KEY_GROUPS, lanes)));
+    if (!fetched.rejected().isEmpty() || fetched.tombstones() > 0) {
+      parcels.add(new Parcel(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
+    }
+    return new Delivery(
+        parcels,
+        fetched.positions(),
+        fetched.watermark(),
+        new SourceEvents.Own(partitions, fetched.report()));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tidetable.internal.flink.source;
+
+import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.flink.data.WindowQuota;
+import dev.tidetable.internal.window.Watermarks;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Gives Flink the parcels and watermarks of some partitions. Its watermarks are in nanoseconds. */
+final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSplit> {
+  private final SourceSpec spec;
+  private final SourceReaderContext context;
+  private final FetchThread fetching;
+  private final Map<Integer, Long> positions = new TreeMap<>();
+  private FetchThread.@Nullable Delivery last;
+  private boolean complete;
+
+  TopicSourceReader(SourceSpec spec, SourceReaderContext context) {
+    this.spec = spec;
+    this.context = context;
+    // Every operator of the job has the same parallelism, so a lane is one window subtask.
+    this.fetching = new FetchThread(spec, context.currentParallelism());
+  }
+
+  @Override
+  public void start() {
+    fetching.start();
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<Parcel> output) {
+    if (isDone()) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+    FetchThread.Delivery delivery = fetching.poll();
+    if (delivery != null) {
+      delivery.parcels().forEach(output::collect);
+      positions.putAll(delivery.positions());
+      if (last == null || !last.own().equals(delivery.own())) {
+        context.sendSourceEventToCoordinator(delivery.own());
+      }
+      last = delivery;
+    }
+    // A watermark from before a partition was assigned would pass over that partition's rows.
+    if (complete && last != null && last.own().partitions().size() == positions.size()) {
+      boolean drains = last.watermark() == Watermarks.END && spec.goal().drain();
+      output.emitWatermark(new Watermark(drains ? Watermarks.FINAL : last.watermark()));
+    }
+    return delivery == null ? InputStatus.NOTHING_AVAILABLE : InputStatus.MORE_AVAILABLE;
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return isDone() ? new CompletableFuture<>() : fetching.isAvailable();
+  }
+
+  @Override
+  public void addSplits(List<KafkaPartitionSplit> splits) {
+    Map<Integer, Long> added = new HashMap<>();
+    // The connector marks a new partition with a negative offset. Reading it from 0 notices expired
+    // rows.
+    splits.forEach(
+        split -> added.put(split.getPartition(), Math.max(0, split.getStartingOffset())));
+    positions.putAll(added);
+    fetching.assign(added);
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    SourceEvents.Others others = (SourceEvents.Others) event;
+    fetching.hear(others.report());
+    if (complete != others.complete()) {
+      complete = others.complete();
+      fetching.wakeTask();
+    }
+  }
+
+  @Override
+  public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
+    context.sendSourceEventToCoordinator(
+        new SourceEvents.Positions(checkpointId, Map.copyOf(positions)));
+    return positions.entrySet().stream()
+        .map(
+            next -> new KafkaPartitionSplit(spec.topic().partition(next.getKey()), next.getValue()))
+        .toList();
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {}
+
+  @Override
+  public void close() {
+    fetching.close();
+  }
+
+  private boolean isDone() {
+    return spec.goal().countsWindows() && WindowQuota.isUsedUp(spec.startId());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tidetable.internal.resume;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.UsageException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What makes two starts the same run. A function's code is no part of it, so a mended one goes on.
+ *
+ * @param parameters one text for each of {@code functions}
+ * @param windows the options that decide how rows are timed and cut
+ */
+public record Identity(
+    String name,
+    List<String> functions,
+    List<String> parameters,
+    List<String> groupBy,
+    String windows,
+    String input,
+    String output)
+    implements Serializable {
+  private static final int LONGEST_NAME = 200;
+
+  public Identity {
+    if (!name.matches("[a-zA-Z0-9_][a-zA-Z0-9._-]*") || name.length() > LONGEST_NAME) {
+      throw new UsageException(
+          "--name \""
+              + name
+              + "\" will not do; use up to 200 letters, digits, dots, hyphens and underscores,"
+              + " starting with a letter or digit");
+    }
+  }
+
+  /** The name of a run between two topics that was given none. */
+  public static String defaultName(String input, String output) {
+    String name = (input + "-to-" + output).replaceFirst("^[.-]", "_$0");
+    return name.length() <= LONGEST_NAME
+        ? name
+        : name.substring(0, LONGEST_NAME - 13) + "-" + digest(name);
+  }
+
+  /**
+   * The start of all this run's transactional ids. The digest keeps it from being the start of
+   * another run's.
+   */
+  public String transactionPrefix() {
+    return name + "-tidetable-" + digest(name);
+  }
+
+  /** Refuses to go on from {@code stored} unless this is the same run. */
+  void requireSameAs(Identity stored, String where, boolean acceptsChanges) {
+    String fixed =
+        Stream.of(
+                difference("name", stored.name, name),
+                difference("input topic", stored.input, input),
+                difference("output topic", stored.output, output),
+                difference(
+                    "function",
+                    String.join(" then ", stored.functions),
+                    String.join(" then ", functions)),
+                difference(
+                    "--group-by", String.join(",", stored.groupBy), String.join(",", groupBy)))
+            .flatMap(Optional::stream)
+            .collect(Collectors.joining("; "));
+    if (!fixed.isEmpty()) {
+      throw new TidetableException(
+          "the state in "
+              + where
+              + " is of another run: "
+              + fixed
+              + ". Give this one its own --name and --state, or start over with --fresh");
+    }
+    String changed =
+        Stream.of(
+                difference(
+                    "parameters",
+                    String.join(" then ", stored.parameters),
+                    String.join(" then ", parameters)),
+                difference("windows", stored.windows, windows))
+            .flatMap(Optional::stream)
+            .collect(Collectors.joining("; "));
+    if (!changed.isEmpty() && !acceptsChanges) {
+      throw new TidetableException(
+          "the state in "
+              + where
+              + " is of a run with other settings: "
+              + changed
+              + ". Go on from it all the same with --restore latest, or start over with --fresh");
+    }
+  }
+
+  private static Optional<String> difference(String what, String before, String now) {
+    return before.equals(now)
+        ? Optional.empty()
+        : Optional.of(what + " \"" + before + "\", not \"" + now + "\"");
+  }
+
+  static String digest(String text) {
+    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(24);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tidetable.internal.resume;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidetable.internal.kafka.Clients;
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.kafka.TopicScan;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's own small, compacted topic beside its output. Every transaction of results also holds a
+ * receipt, so the ledger says exactly what was committed, for as long as the output is there. Each
+ * run has its own, because one run's open transaction would hold up every reader of a shared one.
+ *
+ * @param receipts each writer's newest, of whichever run wrote it
+ */
+public record Ledger(@Nullable Manifest manifest, Map<Integer, Receipt> receipts) {
+  private static final String PREFIX = "_tidetable-run-";
+  private static final String MANIFEST_KEY = "run";
+  private static final String WRITER_KEY = "writer-";
+
+  /**
+   * Proof that a transaction was committed.
+   *
+   * @param token random, since checkpoint numbers repeat after a restore
+   */
+  public record Receipt(String runId, int writer, long token) {
+    public ProducerRecord<byte[], byte[]> toRecord(String ledgerTopic) {
+      return new ProducerRecord<>(
+          ledgerTopic, 0, (WRITER_KEY + writer).getBytes(UTF_8), StoredJson.write(this));
+    }
+  }
+
+  public static Topic topicOf(String runName, Topic output) {
+    return output.sibling(PREFIX + runName);
+  }
+
+  /** False if the topic was there already. */
+  static boolean create(Cluster cluster, Topic topic) {
+    // Only closed segments are compacted, and a start reads the whole topic.
+    return cluster.create(
+        topic.name(), 1, Map.of("cleanup.policy", "compact", "segment.ms", "3600000"));
+  }
+
+  /**
+   * Reads all of it. That waits for any transaction that is still ending, whose fate is the
+   * question.
+   */
+  public static Ledger read(Cluster cluster, Topic topic) {
+    Manifest manifest = null;
+    Map<Integer, Receipt> receipts = new TreeMap<>();
+    Map<String, byte[]> newest = new HashMap<>();
+    try (TopicScan scan = new TopicScan(topic)) {
+      scan.read(
+              cluster.beginnings(topic.name()),
+              cluster.ends(topic.name(), IsolationLevel.READ_UNCOMMITTED),
+              Long.MAX_VALUE)
+          .forEach(record -> newest.put(new String(record.key(), UTF_8), record.value()));
+    }
+    String where = "the topic " + topic.name();
+    for (Map.Entry<String, byte[]> entry : newest.entrySet()) {
+      if (entry.getKey().equals(MANIFEST_KEY)) {
+        manifest = Manifest.parse(entry.getValue(), where);
+      } else {
+        Receipt receipt = StoredJson.read(entry.getValue(), Receipt.class, where);
+        receipts.put(receipt.writer(), receipt);
+      }
+    }
+    return new Ledger(manifest, receipts);
+  }
+
+  static void store(Cluster cluster, Topic topic, Manifest manifest) {
+    Properties properties = Clients.producerProperties(topic, 1 << 20, Duration.ofMinutes(1));
+    properties.put("linger.ms", "0");
+    try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(properties)) {
+      cluster.await(
+          producer.send(
+              new ProducerRecord<>(
+                  topic.name(), 0, MANIFEST_KEY.getBytes(UTF_8), StoredJson.write(manifest))));
+    }
+  }
+
+  /** The token of each writer's last committed transaction in one run. */
+  public Map<Integer, Long> tokens(String runId) {
+    return receipts.values().stream()
+        .filter(receipt -> receipt.runId().equals(runId))
+        .collect(Collectors.toMap(Receipt::writer, Receipt::token));
+  }
+}

@@ -1,0 +1,225 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.kafka.Clients;
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.window.Pause;
+import dev.tidetable.table.TidetableException;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a second copy of a run from starting, on any machine: the running copy is the one member of
+ * the run's consumer group. Only a member can commit offsets, so this also commits them for lag
+ * tools.
+ */
+public final class RunLock implements AutoCloseable {
+  /** The least that a broker allows by default. A killed member lingers for this long. */
+  private static final Duration SESSION = Duration.ofSeconds(6);
+
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  /**
+   * Who holds the lock.
+   *
+   * @param holder the same for every start from one local state folder, which has a lock of its
+   *     own. Such a start takes over from a killed one at once.
+   */
+  public record Claim(Topic input, String group, String holder) implements Serializable {}
+
+  private final Claim claim;
+  private final Consumer<TidetableException> onRefusal;
+  private final Map<TopicPartition, OffsetAndMetadata> uncommitted = new ConcurrentHashMap<>();
+  private final CompletableFuture<Boolean> acquired = new CompletableFuture<>();
+  private final Thread thread = new Thread(this::hold, "tidetable-run-lock");
+  private volatile @Nullable KafkaConsumer<byte[], byte[]> member;
+  private volatile boolean closed;
+
+  /** Starts to join the group. {@code onRefusal} hears if another copy has it, now or later. */
+  public RunLock(Claim claim, Consumer<TidetableException> onRefusal) {
+    this.claim = claim;
+    this.onRefusal = onRefusal;
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Refuses if another copy holds the lock, once a killed one has had time to lose it. */
+  static void requireFree(Cluster cluster, Claim claim) {
+    Instant deadline = Instant.now().plus(SESSION).plusSeconds(2);
+    for (Optional<MemberDescription> other = other(cluster, claim);
+        other.isPresent();
+        other = other(cluster, claim)) {
+      if (Instant.now().isAfter(deadline)) {
+        throw refusal(claim, " (on " + other.get().host().replace("/", "") + ")");
+      }
+      Pause.of(POLL);
+    }
+  }
+
+  /** Waits until the group has been joined. Nothing may be committed before that. */
+  public void await() throws InterruptedException, ExecutionException, TimeoutException {
+    acquired.get(1, TimeUnit.MINUTES);
+  }
+
+  /** Commits these offsets soon. They are for people to look at; a run resumes from its state. */
+  public void publish(Map<Integer, Long> positions) {
+    positions.forEach(
+        (partition, offset) ->
+            uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset)));
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    KafkaConsumer<byte[], byte[]> consumer = member;
+    if (consumer != null) {
+      consumer.wakeup();
+    }
+    try {
+      thread.join(SESSION.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void hold() {
+    while (!closed) {
+      try {
+        join();
+      } catch (RuntimeException e) {
+        if (!closed && !KafkaErrors.isPassing(e)) {
+          refuse(
+              e instanceof FencedInstanceIdException
+                  ? refusal(claim, "")
+                  : KafkaErrors.explain(claim.input(), e));
+          return;
+        }
+        Pause.of(POLL);
+      }
+    }
+  }
+
+  private void join() {
+    KafkaConsumer<byte[], byte[]> consumer =
+        Clients.consumer(
+            claim.input(),
+            Map.of(
+                "group.id",
+                claim.group(),
+                "group.instance.id",
+                claim.holder(),
+                "session.timeout.ms",
+                claim
+                    .input()
+                    .properties()
+                    .getOrDefault("session.timeout.ms", String.valueOf(SESSION.toMillis())),
+                "heartbeat.interval.ms",
+                "1500",
+                "auto.offset.reset",
+                "latest",
+                "partition.assignment.strategy",
+                FirstComeAssignor.class.getName()));
+    member = consumer;
+    try {
+      consumer.subscribe(
+          List.of(claim.input().name()),
+          new ConsumerRebalanceListener() {
+            @Override
+            public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+              consumer.pause(partitions);
+              if (consumer.assignment().isEmpty()
+                  && !consumer.partitionsFor(claim.input().name()).isEmpty()) {
+                refuse(refusal(claim, ""));
+              } else {
+                acquired.complete(true);
+              }
+            }
+
+            @Override
+            public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
+          });
+      while (!closed) {
+        consumer.poll(POLL);
+        commit(consumer);
+      }
+    } catch (WakeupException closing) {
+      // Only close() wakes the consumer.
+    } finally {
+      member = null;
+      commit(consumer);
+      consumer.close(
+          CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+              .withTimeout(Duration.ofSeconds(2)));
+    }
+  }
+
+  private void commit(KafkaConsumer<byte[], byte[]> consumer) {
+    if (!uncommitted.isEmpty() && !consumer.assignment().isEmpty()) {
+      Map<TopicPartition, OffsetAndMetadata> offsets = Map.copyOf(uncommitted);
+      offsets.forEach(uncommitted::remove);
+      consumer.commitAsync(
+          offsets,
+          (sent, error) -> {
+            if (error != null) {
+              offsets.forEach(uncommitted::putIfAbsent);
+            }
+          });
+    }
+  }
+
+  private void refuse(TidetableException reason) {
+    acquired.completeExceptionally(reason);
+    onRefusal.accept(reason);
+  }
+
+  private static Optional<MemberDescription> other(Cluster cluster, Claim claim) {
+    try {
+      ConsumerGroupDescription group =
+          Objects.requireNonNull(
+              cluster
+                  .await(cluster.admin().describeConsumerGroups(List.of(claim.group())).all())
+                  .get(claim.group()));
+      return group.members().stream()
+          .filter(member -> !member.groupInstanceId().equals(Optional.of(claim.holder())))
+          .findFirst();
+    } catch (TidetableException e) {
+      if (KafkaErrors.find(e, GroupIdNotFoundException.class) != null) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private static TidetableException refusal(Claim claim, String where) {
+    return new TidetableException(
+        "another copy of the run "
+            + claim.group()
+            + " is running"
+            + where
+            + "; stop it first, or give this one another --name");
+  }
+}

@@ -1,0 +1,27 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.options.MissingTopic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run between topics, as a user asks for it.
+ *
+ * @param state the state folder, as a path or URI
+ * @param restore a savepoint or checkpoint, or {@link #LATEST}; either accepts changed parameters
+ */
+public record RunRequest(
+    Identity identity,
+    Topic input,
+    RecordFormat format,
+    FeedRequest feed,
+    Topic output,
+    MissingTopic missingOutput,
+    Topic rejected,
+    String state,
+    boolean fresh,
+    @Nullable String restore) {
+  public static final String LATEST = "latest";
+}

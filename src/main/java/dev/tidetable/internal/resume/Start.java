@@ -1,0 +1,306 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.kafka.TopicFeed;
+import dev.tidetable.internal.kafka.TopicRules;
+import dev.tidetable.internal.kafka.TopicSurvey;
+import dev.tidetable.internal.kafka.Transactions;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.options.MissingTopic;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One start of a run: it decides whether the run may go on and from where, and holds the state
+ * folder until it is closed. Nothing is created on Kafka until every check has passed.
+ *
+ * <p>Whether a snapshot matches what was committed is checked by the job itself, which has to do so
+ * after every failure too.
+ */
+public final class Start implements AutoCloseable {
+  private final RunRequest request;
+  private final StateFolder folder;
+  private final Cluster inputCluster;
+  private final Cluster outputCluster;
+  private final Topic ledger;
+
+  /**
+   * What the job is built from.
+   *
+   * @param format with the run's column types
+   * @param snapshot what to restore, or null for a first start
+   * @param ends the input's committed end, now
+   */
+  public record Plan(
+      Manifest manifest,
+      RunLock.Claim claim,
+      RecordFormat format,
+      FeedRequest feed,
+      @Nullable String snapshot,
+      Map<Integer, Long> starts,
+      Map<Integer, Long> ends,
+      TopicRules outputRules,
+      Duration transactionLimit) {}
+
+  public Start(RunRequest request) {
+    this.request = request;
+    this.folder = new StateFolder(request.state());
+    this.ledger = Ledger.topicOf(request.identity().name(), request.output());
+    this.inputCluster = Cluster.of(request.input());
+    try {
+      this.outputCluster = Cluster.of(request.output());
+    } catch (RuntimeException e) {
+      inputCluster.close();
+      throw e;
+    }
+  }
+
+  public StateFolder folder() {
+    return folder;
+  }
+
+  /**
+   * Checks everything, then makes the topics and the manifest.
+   *
+   * @param embedded whether the job will live and die with this process
+   * @param givenSnapshot what {@code flink run -s} named
+   */
+  public Plan plan(boolean embedded, @Nullable String givenSnapshot, Consumer<String> notices) {
+    Identity identity = request.identity();
+    TopicDescription input = inputCluster.require(request.input().name());
+    TopicDescription output =
+        request.missingOutput() == MissingTopic.FAIL
+            ? outputCluster.require(identity.output())
+            : outputCluster.find(identity.output());
+    if (output != null && output.topicId().equals(input.topicId())) {
+      throw new UsageException(
+          "--in and --out are the same topic, so the run would read its own results");
+    }
+    Duration transactionLimit = outputCluster.transactionLimit();
+    TopicSurvey survey = new TopicSurvey(inputCluster, request.input());
+    // The columns are checked before the lock makes the folder, so that a mistake leaves nothing.
+    Manifest seen = request.fresh() ? null : folder.manifest();
+    Map<Integer, Long> askedStarts =
+        survey.starts(seen == null ? request.feed().from() : StartAt.BEGINNING, request.format());
+    RecordFormat format = typed(seen, survey, askedStarts);
+
+    boolean locked = embedded && folder.lockLocally();
+    RunLock.Claim claim =
+        new RunLock.Claim(
+            request.input(),
+            identity.name(),
+            locked ? folder.lockId() : UUID.randomUUID().toString());
+    RunLock.requireFree(inputCluster, claim);
+    Transactions.abortOpen(outputCluster, identity.transactionPrefix());
+
+    String snapshot = request.fresh() ? null : snapshot(givenSnapshot);
+    Manifest stored = request.fresh() ? null : earlierRun(snapshot, output);
+    if (stored != null) {
+      requireResumable(stored, input, output);
+      format = seen == null ? typed(stored, survey, askedStarts) : format;
+    }
+
+    outputCluster.create(identity.output(), input.partitions().size());
+    outputCluster.create(request.rejected().name(), 1);
+    Ledger.create(outputCluster, ledger);
+    Manifest manifest =
+        (stored == null ? firstManifest(input, askedStarts) : stored)
+            .with(identity, format.read().schema());
+    if (snapshot == null || snapshot.equals(folder.newestSnapshot())) {
+      folder.keepOnly(snapshot);
+    }
+    if (!manifest.equals(seen)) {
+      Ledger.store(outputCluster, ledger, manifest);
+      folder.store(manifest);
+    }
+    if (snapshot != null) {
+      notices.accept(
+          "resuming "
+              + identity.name()
+              + " from "
+              + (request.restore() == null && givenSnapshot == null ? folder : snapshot));
+    }
+    FeedRequest feed =
+        request
+            .feed()
+            .withFrom(
+                manifest.fromTime() == null
+                    ? StartAt.BEGINNING
+                    : StartAt.time(Instant.parse(manifest.fromTime())));
+    Map<Integer, Long> starts =
+        manifest.starts().isEmpty() ? survey.starts(StartAt.BEGINNING, format) : manifest.starts();
+    return new Plan(
+        manifest,
+        claim,
+        format,
+        feed,
+        snapshot,
+        starts,
+        survey.ends(),
+        outputCluster.rules(identity.output()),
+        transactionLimit);
+  }
+
+  /** Says so if an open transaction hides rows from a run that ends where the input does. */
+  public void reportHiddenRows(Plan plan, Consumer<String> notices) {
+    TopicFeed.reportHiddenRows(inputCluster, request.input().name(), plan.ends(), notices);
+  }
+
+  /**
+   * After a clean stop: keeps only its savepoint, and waits until readers can see the last results.
+   */
+  public void stopped(Plan plan, String savepoint, boolean drained) {
+    folder.keepOnly(savepoint);
+    if (drained) {
+      folder.store(plan.manifest().asFinished());
+    }
+    Transactions.awaitEnded(outputCluster, request.identity().transactionPrefix());
+  }
+
+  @Override
+  public void close() {
+    inputCluster.close();
+    outputCluster.close();
+    folder.close();
+  }
+
+  private @Nullable String snapshot(@Nullable String givenSnapshot) {
+    String restore = request.restore();
+    String named = restore == null || restore.equals(RunRequest.LATEST) ? givenSnapshot : restore;
+    String snapshot = named == null ? folder.newestSnapshot() : StateFolder.requireSnapshot(named);
+    if (snapshot == null && restore != null) {
+      throw new TidetableException(
+          "there is no savepoint or checkpoint in " + folder + " to restore");
+    }
+    return snapshot;
+  }
+
+  /** The run to go on with; null if starting anew would neither repeat nor skip a result. */
+  private @Nullable Manifest earlierRun(
+      @Nullable String snapshot, @Nullable TopicDescription output) {
+    Manifest own = folder.manifest();
+    if (own != null && snapshot != null) {
+      return own;
+    }
+    Ledger committed =
+        outputCluster.find(ledger.name()) == null
+            ? new Ledger(null, Map.of())
+            : Ledger.read(outputCluster, ledger);
+    Manifest recorded = committed.manifest();
+    if (snapshot != null) {
+      if (recorded == null) {
+        throw new TidetableException(
+            "the run "
+                + request.identity().name()
+                + " is unknown both in "
+                + folder
+                + " and at "
+                + request.output().bootstrap()
+                + ", so "
+                + snapshot
+                + " cannot be checked against its results; give the --name and --state that it"
+                + " had");
+      }
+      return recorded;
+    }
+    if (recorded != null
+        && !committed.tokens(recorded.runId()).isEmpty()
+        && isSame(output, recorded.outputTopicId())) {
+      throw new TidetableException(
+          "the run "
+              + request.identity().name()
+              + " has written results to "
+              + request.identity().output()
+              + ", but its state is not in "
+              + folder
+              + ", so starting would write them again. Name its folder with --state or a savepoint"
+              + " with --restore, or start over with --fresh");
+    }
+    // A run that has committed nothing is free to change. If it is the same, it keeps where it was
+    // to start.
+    boolean sameRun =
+        own != null
+            && own.identity().equals(request.identity())
+            && isSame(output, own.outputTopicId())
+            && isSame(inputCluster.find(request.input().name()), own.inputTopicId());
+    return sameRun ? own : null;
+  }
+
+  private void requireResumable(
+      Manifest stored, TopicDescription input, @Nullable TopicDescription output) {
+    Identity identity = request.identity();
+    identity.requireSameAs(stored.identity(), folder.toString(), request.restore() != null);
+    if (stored.finished()) {
+      throw new TidetableException(
+          "the run "
+              + identity.name()
+              + " was finished for good with --drain; start over with --fresh");
+    }
+    if (!isSame(input, stored.inputTopicId())) {
+      throw new TidetableException(
+          "the input topic "
+              + identity.input()
+              + " was deleted and made again since the last run, so the rows that it had not read"
+              + " are missing; start over with --fresh");
+    }
+    if (!isSame(output, stored.outputTopicId())) {
+      throw new TidetableException(
+          "the output topic "
+              + identity.output()
+              + " was deleted since the last run, so going on would leave out its earlier results;"
+              + " start over with --fresh");
+    }
+  }
+
+  /**
+   * The stored types, under those that the user gives. The topic is sampled only if they do not
+   * cover what is read.
+   */
+  private RecordFormat typed(
+      @Nullable Manifest stored, TopicSurvey survey, Map<Integer, Long> starts) {
+    Schema given = request.format().read().schema();
+    Schema types = stored == null ? Schema.EMPTY : stored.columnTypes();
+    for (String name : given.names()) {
+      types = types.with(name, given.type(name));
+    }
+    RecordFormat format = request.format().withRead(request.format().read().withSchema(types));
+    List<String> unknown = new ArrayList<>(request.feed().columns().names());
+    unknown.removeAll(types.with(Timetable.KEY, ColumnType.TEXT).names());
+    return stored != null && types.size() > 0 && unknown.isEmpty()
+        ? format
+        : survey.typed(format, request.feed(), starts);
+  }
+
+  private Manifest firstManifest(TopicDescription input, Map<Integer, Long> starts) {
+    StartAt from = request.feed().from();
+    return new Manifest(
+        Manifest.FORMAT,
+        UUID.randomUUID().toString(),
+        request.identity(),
+        input.topicId().toString(),
+        outputCluster.require(request.identity().output()).topicId().toString(),
+        Map.of(),
+        from instanceof StartAt.Last ? starts : Map.of(),
+        from instanceof StartAt.Time time ? time.earliest().toString() : null,
+        false);
+  }
+
+  private static boolean isSame(@Nullable TopicDescription topic, String id) {
+    return topic != null && topic.topicId().toString().equals(id);
+  }
+}

@@ -1,0 +1,254 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.table.TidetableException;
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a run keeps its state, on any file system that Flink reaches. It holds {@code run.json},
+ * and for each start a folder {@code start-N} with that start's checkpoints and savepoints. Only
+ * those are ever deleted, so a folder that has other files is safe.
+ */
+public final class StateFolder implements AutoCloseable {
+  private static final String MANIFEST = "run.json";
+  private static final String LOCK = "run.lock";
+  private static final String START = "start-";
+  private static final String METADATA = "_metadata";
+  private static final String SCRATCH = "tidetable-scratch";
+
+  private final Path root;
+  private @Nullable FileChannel lock;
+
+  /** {@code location} is a URI, or a path on this machine. */
+  public StateFolder(String location) {
+    this.root = locate(location);
+  }
+
+  /** A URI as it is, and a plain path made absolute. */
+  public static Path locate(String location) {
+    return hasScheme(location)
+        ? new Path(location)
+        : Path.fromLocalFile(new File(location).toPath().toAbsolutePath().normalize().toFile());
+  }
+
+  public static boolean hasScheme(String location) {
+    return location.matches("[a-zA-Z][a-zA-Z0-9+.-]+:/.*");
+  }
+
+  /**
+   * Keeps other processes on this machine out until this is closed, and clears the scratch folder,
+   * which a killed run leaves full. False, with nothing done, if the folder is not on this machine.
+   */
+  public boolean lockLocally() {
+    if (!"file".equals(root.toUri().getScheme())) {
+      return false;
+    }
+    return io(
+        () -> {
+          java.nio.file.Path folder = Files.createDirectories(new File(root.getPath()).toPath());
+          lock =
+              FileChannel.open(
+                  folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+          boolean held;
+          try {
+            held = lock.tryLock() != null;
+          } catch (OverlappingFileLockException inThisProcess) {
+            held = false;
+          }
+          if (!held) {
+            throw new TidetableException(
+                "another copy of this run is using " + this + "; stop it first");
+          }
+          files().delete(new Path(root, SCRATCH), true);
+          return files().mkdirs(new Path(root, SCRATCH));
+        });
+  }
+
+  /** The same for every start from this very folder, and for no copy of it. */
+  String lockId() {
+    return io(
+        () -> {
+          java.nio.file.Path file = new File(root.getPath(), LOCK).toPath();
+          var made = Files.readAttributes(file, BasicFileAttributes.class);
+          return "tidetable-"
+              + Identity.digest(file + " " + made.fileKey() + " " + made.lastModifiedTime());
+        });
+  }
+
+  /** For the embedded Flink's temporary files, once the folder is locked. */
+  public Optional<String> scratch() {
+    return lock == null ? Optional.empty() : Optional.of(new Path(root, SCRATCH).getPath());
+  }
+
+  public @Nullable Manifest manifest() {
+    Path file = new Path(root, MANIFEST);
+    if (!io(() -> files().exists(file))) {
+      return null;
+    }
+    return Manifest.parse(
+        io(
+            () -> {
+              try (InputStream in = files().open(file)) {
+                return in.readAllBytes();
+              }
+            }),
+        this + "/" + MANIFEST);
+  }
+
+  /** Replaces the manifest in one step, so that a crash leaves the old or the new. */
+  void store(Manifest manifest) {
+    io(
+        () -> {
+          var out = files().createRecoverableWriter().open(new Path(root, MANIFEST));
+          try (out) {
+            out.write(StoredJson.write(manifest));
+            if (files().isDistributedFS()) {
+              files().delete(new Path(root, MANIFEST), false);
+            }
+            out.closeForCommit().commit();
+          }
+          return true;
+        });
+  }
+
+  /** The newest complete checkpoint or savepoint, or null. */
+  public @Nullable String newestSnapshot() {
+    for (Path start : starts().descendingMap().values()) {
+      Optional<Path> newest = snapshots(start).max(Comparator.comparingLong(this::checkpointId));
+      if (newest.isPresent()) {
+        return newest.get().toString();
+      }
+    }
+    return null;
+  }
+
+  /** A folder for the next start's checkpoints and savepoints. */
+  public String newStart() {
+    NavigableMap<Long, Path> starts = starts();
+    Path start = new Path(root, START + (starts.isEmpty() ? 1 : starts.lastKey() + 1));
+    io(() -> files().mkdirs(start));
+    return start.toString();
+  }
+
+  /** Deletes the folders of all starts but the one that holds {@code snapshot}. */
+  public void keepOnly(@Nullable String snapshot) {
+    for (Path start : starts().values()) {
+      if (snapshot == null || !(locate(snapshot) + "/").startsWith(start + "/")) {
+        io(() -> files().delete(start, true));
+      }
+    }
+  }
+
+  /** The folder of the savepoint or checkpoint that a user named. */
+  public static String requireSnapshot(String location) {
+    Path given = locate(location);
+    Path folder = given.getName().equals(METADATA) ? given.getParent() : given;
+    StateFolder around = new StateFolder(folder.toString());
+    if (!around.io(() -> around.files().exists(new Path(folder, METADATA)))) {
+      throw new TidetableException(
+          "there is no savepoint or checkpoint at "
+              + location
+              + "; name the folder that holds the file "
+              + METADATA);
+    }
+    return folder.toString();
+  }
+
+  @Override
+  public void close() {
+    FileChannel held = lock;
+    lock = null;
+    if (held != null) {
+      io(
+          () -> {
+            held.close();
+            return true;
+          });
+    }
+  }
+
+  /** Deletes the scratch folder. Only the holder of the lock may. */
+  public void clearScratch() {
+    scratch().ifPresent(folder -> io(() -> files().delete(new Path(root, SCRATCH), true)));
+  }
+
+  @Override
+  public String toString() {
+    return "file".equals(root.toUri().getScheme()) ? root.getPath() : root.toString();
+  }
+
+  private NavigableMap<Long, Path> starts() {
+    NavigableMap<Long, Path> starts = new TreeMap<>();
+    children(root)
+        .filter(child -> child.getName().matches(START + "\\d{1,18}"))
+        .forEach(
+            child ->
+                starts.put(
+                    Long.parseLong(child.getName().substring(START.length())),
+                    new Path(root, child.getName())));
+    return starts;
+  }
+
+  /**
+   * Savepoints lie right in a start's folder, and checkpoints one level down, under the job's id.
+   */
+  private Stream<Path> snapshots(Path start) {
+    return Stream.concat(children(start), children(start).flatMap(this::children))
+        .filter(folder -> io(() -> files().exists(new Path(folder, METADATA))));
+  }
+
+  /** Flink's metadata starts with a magic number, a version and the id. */
+  private long checkpointId(Path snapshot) {
+    return io(
+        () -> {
+          try (DataInputStream in =
+              new DataInputStream(files().open(new Path(snapshot, METADATA)))) {
+            in.skipNBytes(2L * Integer.BYTES);
+            return in.readLong();
+          }
+        });
+  }
+
+  private Stream<Path> children(Path folder) {
+    FileStatus[] listed =
+        io(
+            () ->
+                files().exists(folder)
+                    ? Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0])
+                    : new FileStatus[0]);
+    return Arrays.stream(listed).filter(FileStatus::isDir).map(FileStatus::getPath);
+  }
+
+  private FileSystem files() throws IOException {
+    return root.getFileSystem();
+  }
+
+  private <T> T io(SupplierWithException<T, IOException> work) {
+    try {
+      return work.get();
+    } catch (IOException e) {
+      throw new TidetableException(
+          "cannot use the state folder " + this + ": " + IoErrors.reason(e), e);
+    }
+  }
+}
