@@ -1,0 +1,175 @@
+package dev.tidetable.flink;
+
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.flink.WindowOperator;
+import dev.tidetable.internal.flink.data.FormType;
+import dev.tidetable.internal.flink.data.Forms;
+import dev.tidetable.internal.flink.data.Outgoing;
+import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.Late;
+import dev.tidetable.options.Order;
+import dev.tidetable.table.Timetable;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds Tidetable's operator to a Flink job of your own. It goes by that job's watermarks and
+ * checkpoints, and changes none of its settings.
+ *
+ * <pre>{@code
+ * DataStream<Timetable> sums =
+ *     TidetableOperator.of("sums", new Cumsum("R")).rows(100).groupBy("key").applyTo(tables);
+ * }</pre>
+ */
+public final class TidetableOperator {
+  /** The type of a stream of tables, for {@code map} and the like. It needs no Kryo. */
+  public static final TypeInformation<Timetable> TABLES = new FormType<>(Forms.TABLE);
+
+  /** The side output of rows that came too late for their window. */
+  public static final OutputTag<Timetable> LATE_ROWS =
+      new OutputTag<>("tidetable-late-rows", TABLES);
+
+  private final String uid;
+  private final List<StreamFunction<?>> steps = new ArrayList<>();
+  private int rows = WindowSpec.DEFAULT_ROWS;
+  private @Nullable Duration duration;
+  private ZoneId zone = ZoneOffset.UTC;
+  private List<String> groupBy = List.of();
+  private @Nullable Duration maxWait;
+  private Late late = Late.KEEP;
+  private @Nullable Duration forgetAfter;
+
+  private TidetableOperator(String uid) {
+    this.uid = uid;
+  }
+
+  /**
+   * An operator for {@code function}. Savepoints know its state by {@code uid}, so keep that the
+   * same.
+   */
+  public static TidetableOperator of(String uid, StreamFunction<?> function) {
+    return new TidetableOperator(uid).then(function);
+  }
+
+  /** Adds a function that gets the results of the one before. */
+  public TidetableOperator then(StreamFunction<?> function) {
+    steps.add(function);
+    return this;
+  }
+
+  /** Windows of so many rows. The default is 50. */
+  public TidetableOperator rows(int count) {
+    rows = count;
+    duration = null;
+    return this;
+  }
+
+  /** Windows of this length, on the clock and calendar of a zone. */
+  public TidetableOperator duration(Duration length, ZoneId windowZone) {
+    duration = length;
+    zone = windowZone;
+    return this;
+  }
+
+  /** Gives each combination of these columns' values its own windows and state. */
+  public TidetableOperator groupBy(String... columns) {
+    groupBy = List.of(columns);
+    return this;
+  }
+
+  /** Runs a short row window after this long, and closes a time window after this much silence. */
+  public TidetableOperator maxWait(Duration wait) {
+    maxWait = wait;
+    return this;
+  }
+
+  /** What becomes of late rows. Those that are rejected go to {@link #LATE_ROWS}. */
+  public TidetableOperator late(Late choice) {
+    late = choice;
+    return this;
+  }
+
+  /** Drops the state of a group that has been silent this long. */
+  public TidetableOperator forgetGroupsAfter(Duration silence) {
+    forgetAfter = silence;
+    return this;
+  }
+
+  /**
+   * The results, a table for each call of the function. A table of the input may hold any rows of
+   * any groups; the more it holds, the faster the job. The watermarks must be about those rows'
+   * times.
+   */
+  public SingleOutputStreamOperator<Timetable> applyTo(DataStream<Timetable> tables) {
+    WindowSpec spec =
+        new WindowSpec(
+            rows, duration, zone, groupBy, Order.TIME, Duration.ZERO, maxWait, late, forgetAfter);
+    Chain chain = new Chain(steps);
+    chain.checkPortable();
+    int given = tables.getExecutionEnvironment().getMaxParallelism();
+    int keyGroups = given > 0 ? given : Parcel.KEY_GROUPS;
+    return tables
+        .process(new Router(groupBy, keyGroups), new FormType<>(Forms.PARCEL))
+        .name("route for " + uid)
+        .uid(uid + "-route")
+        .setParallelism(tables.getParallelism())
+        .keyBy(Parcel::key, Types.STRING)
+        .transform(uid, new FormType<>(Forms.OUTGOING), WindowOperator.inUsersJob(spec, chain))
+        .uid(uid)
+        .setMaxParallelism(keyGroups)
+        .process(new Unpacker(), TABLES)
+        .name("results of " + uid)
+        .uid(uid + "-results");
+  }
+
+  /** One parcel for each key group, so that the job may rescale and take unaligned checkpoints. */
+  private static final class Router extends ProcessFunction<Timetable, Parcel> {
+    private static final long serialVersionUID = 1;
+
+    private final String[] groupBy;
+    private final int keyGroups;
+
+    Router(List<String> groupBy, int keyGroups) {
+      this.groupBy = groupBy.toArray(new String[0]);
+      this.keyGroups = keyGroups;
+    }
+
+    @Override
+    public void processElement(Timetable table, Context context, Collector<Parcel> out) {
+      if (!table.isEmpty()) {
+        long[] places = new long[table.rowCount()];
+        Arrays.fill(places, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
+        Parcel.route(new Batch(table, places), List.of(groupBy), keyGroups, keyGroups)
+            .forEach(out::collect);
+      }
+    }
+  }
+
+  private static final class Unpacker extends ProcessFunction<Outgoing, Timetable> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public void processElement(Outgoing value, Context context, Collector<Timetable> out) {
+      if (value instanceof Outgoing.Results results) {
+        out.collect(results.rows());
+      } else if (value instanceof Outgoing.Late rejected) {
+        context.output(LATE_ROWS, rejected.rows().rows());
+      }
+    }
+  }
+}

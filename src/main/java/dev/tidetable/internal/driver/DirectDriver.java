@@ -1,0 +1,263 @@
+package dev.tidetable.internal.driver;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.io.Destination;
+import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.io.KafkaEndpoint;
+import dev.tidetable.internal.io.RehearsalEndpoint;
+import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.kafka.Place;
+import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.Counts.Figure;
+import dev.tidetable.internal.window.EngineOutput;
+import dev.tidetable.internal.window.Feed;
+import dev.tidetable.internal.window.Goal;
+import dev.tidetable.internal.window.GroupStore;
+import dev.tidetable.internal.window.GroupedBatch;
+import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.internal.window.Watermarks;
+import dev.tidetable.internal.window.WindowEngine;
+import dev.tidetable.options.Order;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the window engine in the calling thread, for every pairing of streams but two topics. */
+public final class DirectDriver implements Driver {
+  private final RunSettings settings;
+  private final WindowEngine engine;
+  private final SetAside setAside;
+  private final @Nullable RehearsalEndpoint rehearsal;
+  private @Nullable Feed feed;
+  private @Nullable Call call;
+  private boolean broken;
+
+  DirectDriver(RunSettings settings) {
+    refuseWhatNeedsTopics(settings);
+    this.settings = settings;
+    this.rehearsal = settings.input().rehearsal().orElse(null);
+    this.setAside =
+        new SetAside(
+            settings.rejected(),
+            message -> current().observer.notice(message),
+            (done, total) -> current().observer.progress(done, total));
+    this.engine =
+        rehearsal == null
+            ? new WindowEngine(
+                settings.windows(),
+                settings.chain(),
+                GroupStore.inMemory(),
+                new Results(),
+                InstantSource.system())
+            : new WindowEngine(
+                settings.windows(),
+                Rehearsal.shipped(settings.chain()),
+                Rehearsal.storedGroups(),
+                new Results(),
+                rehearsal);
+  }
+
+  @Override
+  public Counts run(Goal goal, RunObserver observer) {
+    try (Call running = begin(goal, observer)) {
+      boolean more = true;
+      while (more && !observer.stopRequested()) {
+        more = running.step();
+      }
+      return running.finish();
+    }
+  }
+
+  /** Starts a call that its caller takes step by step. */
+  public Call begin(Goal goal, RunObserver observer) {
+    if (broken) {
+      throw new TidetableException(
+          "this processor has failed, and only one between topics can go on from there; build a new"
+              + " one");
+    }
+    Call started = new Call(goal, observer);
+    call = started;
+    try {
+      started.open();
+    } catch (RuntimeException e) {
+      started.close();
+      throw e;
+    }
+    return started;
+  }
+
+  @Override
+  public void close() {
+    if (feed != null) {
+      feed.close();
+      feed = null;
+    }
+  }
+
+  private Call current() {
+    return Objects.requireNonNull(call);
+  }
+
+  private static void refuseWhatNeedsTopics(RunSettings settings) {
+    RunSettings.Resumable options = settings.resumable();
+    Map<String, Boolean> given =
+        new TreeMap<>(
+            Map.of(
+                "--state",
+                options.state() != null,
+                "--fresh",
+                options.fresh(),
+                "--restore",
+                options.restore() != null,
+                "--checkpoint-every",
+                options.checkpointEvery() != null,
+                "--ui",
+                options.uiPort() != 0));
+    given.forEach(
+        (option, isGiven) -> {
+          if (isGiven) {
+            throw new UsageException(
+                option
+                    + " is for a run from one Kafka topic to another, the only kind that resumes");
+          }
+        });
+    for (Destination written :
+        Stream.of(settings.output(), settings.rejected()).filter(Objects::nonNull).toList()) {
+      if (written == settings.input()
+          || (settings.input() instanceof FileEndpoint in
+              && written instanceof FileEndpoint out
+              && in.isSameFile(out))) {
+        throw new UsageException(
+            "the run would write over its own input, "
+                + settings.input().name()
+                + "; name another output");
+      }
+    }
+  }
+
+  /** One run to a goal. What it has written counts only once it is finished. */
+  public final class Call implements AutoCloseable {
+    private final Goal goal;
+    private final RunObserver observer;
+    private final Counts before = counts();
+    private final @Nullable ResultWriter writer =
+        settings.output() == null ? null : new ResultWriter(settings.output().write());
+    private boolean reachedEnd;
+
+    private Call(Goal goal, RunObserver observer) {
+      this.goal = goal;
+      this.observer = observer;
+    }
+
+    private void open() {
+      feed = feed == null ? settings.input().read(settings.feed(), setAside) : feed;
+      feed.stopAtPresentEnd(
+          goal.untilEnd() || (goal.countsWindows() && !settings.input().waitsForRows()));
+      if (writer != null && !feed.isLive() && settings.windows().order() == Order.TIME) {
+        writer.sortFirst();
+      }
+      observer.started();
+      broken = true;
+      engine.allow(goal.windows(), engine.heldBack());
+    }
+
+    /** Takes what the input has now. False once the goal is reached. */
+    public boolean step() {
+      Feed input = Objects.requireNonNull(feed);
+      if (engine.isDone()) {
+        return false;
+      }
+      Feed.Chunk chunk = input.poll();
+      chunk
+          .batches()
+          .forEach(batch -> engine.add(GroupedBatch.of(batch, settings.windows().groupBy())));
+      reachedEnd = chunk.watermark() >= Watermarks.END;
+      engine.advance(reachedEnd ? atEnd() : chunk.watermark());
+      if (input.isLive()) {
+        engine.tick();
+        setAside.flush();
+        if (writer != null) {
+          writer.flush();
+        }
+      }
+      observer.status(counts().since(before));
+      return !reachedEnd && !engine.isDone();
+    }
+
+    /** Commits the results, and gives this call's counts. */
+    public Counts finish() {
+      if (!reachedEnd && !goal.countsWindows() && rehearsal == null) {
+        // It was stopped and cannot resume, so the rows that wait would be lost.
+        engine.advance(Watermarks.FINAL);
+      }
+      setAside.commit();
+      if (writer != null) {
+        writer.commit();
+      }
+      broken = false;
+      return counts().since(before);
+    }
+
+    @Override
+    public void close() {
+      setAside.close();
+      if (writer != null) {
+        writer.close();
+      }
+    }
+
+    /**
+     * A run that cannot resume closes its time windows. A rehearsal does what one between topics
+     * would.
+     */
+    private long atEnd() {
+      if (rehearsal == null || goal.drain()) {
+        return Watermarks.FINAL;
+      }
+      return goal.untilEnd() ? Watermarks.END : Watermarks.ALL;
+    }
+  }
+
+  private Counts counts() {
+    Counts counts = engine.counts().copy();
+    counts.add(Figure.REJECTED, setAside.rejectedCount());
+    counts.add(Figure.SKIPPED, setAside.skippedCount());
+    return counts;
+  }
+
+  private final class Results implements EngineOutput {
+    @Override
+    public void results(String groupId, Timetable results, long[] places) {
+      ResultWriter writer = current().writer;
+      if (writer != null) {
+        writer.write(groupId, results, places);
+      }
+    }
+
+    @Override
+    public void rejected(String groupId, Batch rows, String reason) {
+      for (int row = 0; settings.rejected() != null && row < rows.size(); row++) {
+        boolean fromTopic = settings.input() instanceof KafkaEndpoint;
+        setAside.keep(
+            Rejections.ofRow(
+                settings.input().name(),
+                fromTopic ? Place.partition(rows.places()[row]) : -1,
+                Place.offset(rows.places()[row]) + (fromTopic ? 0 : 1),
+                rows.rows().slice(row, row + 1),
+                reason));
+      }
+    }
+
+    @Override
+    public void notice(String message) {
+      current().observer.notice(message);
+    }
+  }
+}

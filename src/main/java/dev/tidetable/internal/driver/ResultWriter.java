@@ -1,0 +1,99 @@
+package dev.tidetable.internal.driver;
+
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.format.TimeSorter;
+import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.window.GroupId;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.Timetable;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one call's results to a stream: in time order if the call has an end, else as they come.
+ */
+final class ResultWriter implements AutoCloseable {
+  private final TableSink sink;
+  private @Nullable TimeSorter sorter;
+  private Schema columns = Schema.EMPTY;
+  private boolean unflushed;
+  private boolean anyWritten;
+
+  ResultWriter(TableSink sink) {
+    this.sink = sink;
+  }
+
+  /** Holds all results back until {@link #commit}, to give them in order whatever their groups. */
+  void sortFirst() {
+    sorter = new TimeSorter();
+  }
+
+  void write(String groupId, Timetable results, long[] places) {
+    if (results.isEmpty()) {
+      columns = results.columnCount() > 0 ? results.schema() : columns;
+      return;
+    }
+    Timetable rows = sink.hasKeys() ? withKey(results, GroupId.toKey(groupId)) : results;
+    anyWritten = true;
+    if (sorter == null) {
+      sink.write(rows);
+      unflushed = true;
+    } else if (rows.rowCount() == places.length) {
+      sorter.add(new Batch(rows, places));
+    } else {
+      long[] ofWindow = new long[rows.rowCount()];
+      Arrays.fill(ofWindow, places[0]);
+      sorter.add(new Batch(rows, ofWindow));
+    }
+  }
+
+  void flush() {
+    if (unflushed) {
+      unflushed = false;
+      sink.flush();
+    }
+  }
+
+  void commit() {
+    for (Batch batch = sorter == null ? null : sorter.next();
+        batch != null;
+        batch = sorter == null ? null : sorter.next()) {
+      sink.write(batch.rows());
+    }
+    if (!anyWritten) {
+      sink.write(Timetable.empty().conform(columns));
+    }
+    sink.commit();
+  }
+
+  @Override
+  public void close() {
+    if (sorter != null) {
+      sorter.close();
+    }
+    sink.close();
+  }
+
+  /** A result with no key of its own gets its group's. */
+  private static Timetable withKey(Timetable rows, @Nullable String groupKey) {
+    if (groupKey == null) {
+      return rows;
+    }
+    if (!rows.schema().has(Timetable.KEY)) {
+      return rows.with(Timetable.KEY, Column.repeat(ColumnType.TEXT, groupKey, rows.rowCount()));
+    }
+    if (!(rows.column(Timetable.KEY) instanceof TextColumn own)) {
+      return rows;
+    }
+    ColumnBuilder keys = new ColumnBuilder(ColumnType.TEXT, own.size());
+    for (int row = 0; row < own.size(); row++) {
+      String key = own.get(row);
+      keys.addText(key == null || key.isEmpty() ? groupKey : key);
+    }
+    return rows.with(Timetable.KEY, keys.build());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tidetable.internal.driver;
+
+import dev.tidetable.internal.chain.StepName;
+import dev.tidetable.internal.flink.FlinkDriver;
+import dev.tidetable.internal.flink.JobRequest;
+import dev.tidetable.internal.io.KafkaEndpoint;
+import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.resume.Identity;
+import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.Goal;
+import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.table.UsageException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a run's options into the Flink job's request. Each call is one start, from the state
+ * folder.
+ */
+final class TopicDriver implements Driver {
+  private static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration SHORTEST_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
+
+  private final RunSettings settings;
+  private final KafkaEndpoint input;
+  private final KafkaEndpoint output;
+  private final Identity identity;
+  private final Topic rejected;
+  private boolean startedBefore;
+
+  TopicDriver(RunSettings settings, KafkaEndpoint input, KafkaEndpoint output) {
+    this.settings = settings;
+    this.input = input;
+    this.output = output;
+    RunSettings.Resumable options = settings.resumable();
+    if (options.fresh() && options.restore() != null) {
+      throw new UsageException("--fresh starts over, and --restore goes on; give one of them");
+    }
+    WindowSpec.requireWithin(
+        "--checkpoint-every", options.checkpointEvery(), SHORTEST_CHECKPOINT_INTERVAL);
+    List<StepName> steps = settings.chain().steps().stream().map(StepName::of).toList();
+    String timedBy =
+        input.readOptions().time() == null ? "" : " --time " + input.readOptions().time();
+    this.identity =
+        new Identity(
+            Objects.requireNonNullElse(
+                options.name(), Identity.defaultName(input.name(), output.name())),
+            steps.stream().map(StepName::name).toList(),
+            steps.stream().map(StepName::parameters).toList(),
+            settings.windows().groupBy(),
+            settings.windows().describeWindows() + timedBy,
+            input.name(),
+            output.name());
+    this.rejected = rejectedTopic();
+  }
+
+  @Override
+  public @Nullable Counts run(Goal goal, RunObserver observer) {
+    RunSettings.Resumable options = settings.resumable();
+    if (goal.countsWindows() && options.parallelism() > 1) {
+      throw new UsageException("--windows counts at parallelism 1; leave out --parallelism");
+    }
+    // Starting over, or from a savepoint, is for the first call only.
+    RunRequest run =
+        new RunRequest(
+            identity,
+            input.topic(),
+            input.format(),
+            settings.feed(),
+            output.topic(),
+            output.missing(),
+            rejected,
+            Objects.requireNonNullElse(options.state(), ".tidetable/" + identity.name()),
+            options.fresh() && !startedBefore,
+            startedBefore ? null : options.restore());
+    JobRequest job =
+        new JobRequest(
+            run,
+            settings.chain(),
+            settings.windows(),
+            output.format(),
+            goal,
+            Objects.requireNonNullElse(options.checkpointEvery(), DEFAULT_CHECKPOINT_INTERVAL),
+            options.parallelism(),
+            options.uiPort(),
+            options.jars());
+    Counts counts = FlinkDriver.run(job, observer);
+    startedBefore = true;
+    return counts;
+  }
+
+  @Override
+  public void close() {}
+
+  private Topic rejectedTopic() {
+    if (settings.rejected() == null) {
+      return output.topic().sibling(output.name() + Rejections.TOPIC_SUFFIX);
+    }
+    if (!(settings.rejected() instanceof KafkaEndpoint topic)
+        || !topic.topic().bootstrap().equals(output.topic().bootstrap())) {
+      throw new UsageException(
+          "between topics, --rejected is a topic at "
+              + output.topic().bootstrap()
+              + ", so that one transaction covers it and the results");
+    }
+    if (topic.name().equals(output.name()) || topic.name().equals(input.name())) {
+      throw new UsageException("--rejected needs a topic of its own, not that of --in or --out");
+    }
+    return topic.topic();
+  }
+}

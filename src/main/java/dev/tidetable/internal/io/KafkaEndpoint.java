@@ -1,0 +1,92 @@
+package dev.tidetable.internal.io;
+
+import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.kafka.TopicFeed;
+import dev.tidetable.internal.kafka.TopicWriter;
+import dev.tidetable.internal.window.Feed;
+import dev.tidetable.internal.window.FeedListener;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.Rejected;
+import dev.tidetable.options.MissingTopic;
+import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.Timetable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Kafka topic.
+ *
+ * @param partitions for a topic that a write has to create
+ */
+public record KafkaEndpoint(
+    Topic topic, RecordFormat format, MissingTopic missing, int partitions, boolean transactional)
+    implements Endpoint {
+  @Override
+  public String name() {
+    return topic.name();
+  }
+
+  @Override
+  public ReadOptions readOptions() {
+    return format.read();
+  }
+
+  @Override
+  public boolean waitsForRows() {
+    return true;
+  }
+
+  @Override
+  public Feed read(FeedRequest request, FeedListener listener) {
+    return new TopicFeed(topic, format, request, listener);
+  }
+
+  @Override
+  public TableSink write() {
+    return new Sink();
+  }
+
+  /** It creates its topic only when there is something to write, so that a mistake leaves none. */
+  private final class Sink implements TableSink {
+    private @Nullable TopicWriter writer;
+
+    @Override
+    public void write(Timetable rows) {
+      writer().write(rows);
+    }
+
+    @Override
+    public void write(Rejected event) {
+      writer().write(event);
+    }
+
+    @Override
+    public boolean hasKeys() {
+      return true;
+    }
+
+    @Override
+    public void flush() {
+      writer().commit();
+    }
+
+    @Override
+    public void commit() {
+      writer().commit();
+    }
+
+    @Override
+    public void close() {
+      if (writer != null) {
+        writer.close();
+      }
+    }
+
+    private TopicWriter writer() {
+      if (writer == null) {
+        writer = new TopicWriter(topic, format, missing, partitions, transactional);
+      }
+      return writer;
+    }
+  }
+}

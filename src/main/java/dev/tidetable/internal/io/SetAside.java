@@ -1,0 +1,99 @@
+package dev.tidetable.internal.io;
+
+import dev.tidetable.internal.format.file.Progress;
+import dev.tidetable.internal.window.FeedListener;
+import dev.tidetable.internal.window.Rejected;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the events that a reader in this thread rejects: it counts them, tells of the first few,
+ * and keeps them if asked.
+ */
+public final class SetAside implements FeedListener, AutoCloseable {
+  private static final int MOST_TOLD = 5;
+
+  private final @Nullable Endpoint target;
+  private final Consumer<String> notices;
+  private final Progress progress;
+  private @Nullable TableSink sink;
+  private long rejected;
+  private long skipped;
+
+  /** With no target, the events stay only where they came from. */
+  public SetAside(@Nullable Endpoint target, Consumer<String> notices, Progress progress) {
+    this.target = target;
+    this.notices = notices;
+    this.progress = progress;
+  }
+
+  /** For the library's own reads, which tell the JDK's logger. */
+  public static SetAside logged() {
+    return new SetAside(null, SetAside::log, Progress.NONE);
+  }
+
+  /** Where notices go when nobody has asked for them. It prints even if no logging is set up. */
+  public static void log(String message) {
+    System.getLogger("dev.tidetable").log(System.Logger.Level.WARNING, message);
+  }
+
+  public long rejectedCount() {
+    return rejected;
+  }
+
+  public long skippedCount() {
+    return skipped;
+  }
+
+  @Override
+  public void rejected(Rejected event) {
+    if (++rejected <= MOST_TOLD) {
+      notices.accept("rejected " + event.describe());
+    }
+    keep(event);
+  }
+
+  /** Keeps an event that has been counted and told of elsewhere. */
+  public void keep(Rejected event) {
+    if (target != null) {
+      sink = sink == null ? target.write() : sink;
+      sink.write(event);
+    }
+  }
+
+  @Override
+  public void notice(String message) {
+    notices.accept(message);
+  }
+
+  @Override
+  public void skipped(int tombstones) {
+    skipped += tombstones;
+  }
+
+  @Override
+  public void progress(long done, long total) {
+    progress.at(done, total);
+  }
+
+  public void flush() {
+    if (sink != null) {
+      sink.flush();
+    }
+  }
+
+  public void commit() {
+    if (sink != null) {
+      sink.commit();
+      close();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (sink != null) {
+      sink.close();
+      sink = null;
+    }
+  }
+}

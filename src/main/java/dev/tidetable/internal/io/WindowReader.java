@@ -1,0 +1,62 @@
+package dev.tidetable.internal.io;
+
+import dev.tidetable.internal.window.Feed;
+import dev.tidetable.internal.window.FeedListener;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.GroupedBatch;
+import dev.tidetable.internal.window.Watermarks;
+import dev.tidetable.internal.window.WindowEngine;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.table.Timetable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+
+/**
+ * Reads a stream one window at a time, with the engine that runs functions, so both see the same
+ * windows.
+ */
+public final class WindowReader implements AutoCloseable {
+  private final Endpoint stream;
+  private final Feed feed;
+  private final WindowEngine engine;
+  private final Queue<Timetable> ready = new ArrayDeque<>();
+
+  public WindowReader(
+      Endpoint stream, WindowSpec spec, FeedRequest request, FeedListener listener) {
+    this.stream = stream;
+    this.feed = stream.read(request, listener);
+    this.engine = WindowEngine.passingOn(spec, ready::add);
+  }
+
+  /** The next window, or after {@code timeout} the rows that the stream has by then. */
+  public Timetable next(Duration timeout) {
+    if (ready.isEmpty()) {
+      engine.allow(1, engine.heldBack());
+    }
+    Instant deadline = Instant.now().plus(timeout);
+    boolean ending = false;
+    feed.stopAtPresentEnd(false);
+    while (ready.isEmpty()) {
+      if (!ending && (!stream.waitsForRows() || !Instant.now().isBefore(deadline))) {
+        ending = true;
+        feed.stopAtPresentEnd(true);
+      }
+      Feed.Chunk chunk = feed.poll();
+      chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
+      boolean ended = chunk.watermark() >= Watermarks.END;
+      engine.advance(ended ? Watermarks.FINAL : chunk.watermark());
+      if (ended && ready.isEmpty()) {
+        return Timetable.empty().conform(feed.schema());
+      }
+    }
+    return ready.remove();
+  }
+
+  @Override
+  public void close() {
+    feed.close();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tidetable.processor;
+
+import dev.tidetable.internal.io.Destination;
+import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.table.Timetable;
+
+/**
+ * The end of a pipeline that passes its results to a lambda. As an output, it gets them in time
+ * order.
+ */
+record ActionSink(RowSteps steps, RowSteps.Out action) implements Destination, TableSink {
+  @Override
+  public TableSink write() {
+    return this;
+  }
+
+  @Override
+  public void write(Timetable rows) {
+    steps.run(rows, row -> {}, action);
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void commit() {}
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,165 @@
+package dev.tidetable.processor;
+
+import dev.tidetable.internal.driver.DirectDriver;
+import dev.tidetable.internal.io.RehearsalEndpoint;
+import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.Goal;
+import dev.tidetable.internal.window.RunObserver;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a processor, from its start to its end, in whichever thread it is made. */
+final class Run implements RunObserver {
+  private final RunListener listener;
+  private final Consumer<RunSummary> summaries;
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final AtomicReference<@Nullable RuntimeException> unheard = new AtomicReference<>();
+  private volatile boolean stopRequested;
+  private volatile @Nullable Thread worker;
+  private @Nullable Runnable stopFollowing;
+
+  Run(RunListener listener, Consumer<RunSummary> summaries) {
+    this.listener = listener;
+    this.summaries = summaries;
+  }
+
+  /** Does the work in this thread. */
+  void here(Supplier<@Nullable Counts> work) {
+    worker = Thread.currentThread();
+    try {
+      Counts counts = work.get();
+      if (counts != null) {
+        summaries.accept(RunSummary.of(counts));
+      }
+    } finally {
+      end();
+    }
+  }
+
+  /** Does the work in a thread that keeps the JVM alive, and returns once it has started. */
+  void inBackground(Supplier<@Nullable Counts> work) {
+    new Thread(
+            () ->
+                here(
+                    () -> {
+                      try {
+                        return work.get();
+                      } catch (RuntimeException e) {
+                        unheard.set(e);
+                        if (started.isDone()) {
+                          listener.notice("the run has stopped: " + e.getMessage());
+                        }
+                        return null;
+                      }
+                    }),
+            "tidetable-processor")
+        .start();
+    started.join();
+    if (hasEnded()) {
+      await();
+    }
+  }
+
+  /**
+   * Takes a step whenever a test writes to its stream or moves its clock, in that test's thread.
+   */
+  void follow(RehearsalEndpoint stream, DirectDriver driver) {
+    DirectDriver.Call call;
+    try {
+      call = driver.begin(Goal.UNTIL_STOPPED, this);
+    } catch (RuntimeException e) {
+      end();
+      throw e;
+    }
+    AtomicReference<Runnable> unwatch = new AtomicReference<>();
+    Runnable release =
+        () -> {
+          Objects.requireNonNull(unwatch.get()).run();
+          call.close();
+          end();
+        };
+    Runnable step =
+        () -> {
+          try {
+            call.step();
+          } catch (RuntimeException e) {
+            release.run();
+            throw e;
+          }
+        };
+    unwatch.set(stream.watch(step));
+    stopFollowing =
+        () -> {
+          summaries.accept(RunSummary.of(call.finish()));
+          release.run();
+        };
+    step.run();
+  }
+
+  void requestStop() {
+    stopRequested = true;
+  }
+
+  void stop() {
+    requestStop();
+    if (stopFollowing != null && !hasEnded()) {
+      stopFollowing.run();
+    }
+    // A function or a listener may stop its own run, and must not wait for itself.
+    if (hasEnded() || !Thread.currentThread().equals(worker)) {
+      await();
+    }
+  }
+
+  void await() {
+    ended.join();
+    RuntimeException failure = unheard.getAndSet(null);
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  boolean hasEnded() {
+    return ended.isDone();
+  }
+
+  @Override
+  public void notice(String message) {
+    listener.notice(message);
+  }
+
+  @Override
+  public void status(Counts counts) {
+    RunSummary soFar = RunSummary.of(counts);
+    summaries.accept(soFar);
+    listener.status(soFar);
+  }
+
+  @Override
+  public void progress(long done, long total) {
+    listener.progress(done, total);
+  }
+
+  @Override
+  public void started() {
+    if (!started.isDone()) {
+      listener.started();
+      started.complete(true);
+    }
+  }
+
+  @Override
+  public boolean stopRequested() {
+    return stopRequested;
+  }
+
+  private void end() {
+    ended.complete(true);
+    started.complete(true);
+  }
+}

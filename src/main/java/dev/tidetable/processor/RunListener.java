@@ -1,0 +1,26 @@
+package dev.tidetable.processor;
+
+import dev.tidetable.internal.io.SetAside;
+
+/** Hears from a processor while it runs, in the thread that runs it. */
+public interface RunListener {
+  /**
+   * Something that a person should know, such as the first late row. By default it is logged as a
+   * warning.
+   */
+  default void notice(String message) {
+    SetAside.log(message);
+  }
+
+  /** The run has passed its checks and is reading. */
+  default void started() {}
+
+  /** The figures so far, up to many times a second. */
+  default void status(RunSummary soFar) {}
+
+  /**
+   * How much of the input has been read: bytes of a file, or events. {@code total} is -1 if
+   * unknown.
+   */
+  default void progress(long done, long total) {}
+}

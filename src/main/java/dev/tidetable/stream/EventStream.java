@@ -1,0 +1,45 @@
+package dev.tidetable.stream;
+
+import dev.tidetable.internal.io.StreamParts;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.Timetable;
+
+/**
+ * A sequence of timestamped rows that is read a window at a time and only ever appended to. A
+ * stream has one reading position, and serves one thread.
+ */
+public sealed interface EventStream extends AutoCloseable permits BaseStream {
+  /** The topic's or the file's name. */
+  String name();
+
+  /** Appends the rows: all of them, or after an error none. */
+  void writeTimetable(Timetable table);
+
+  /**
+   * The next window of rows, in time order. If the stream has too few, it gives those that there
+   * are, which may be none; a Kafka stream first waits for its timeout.
+   */
+  Timetable readTimetable();
+
+  /** The next 8 rows, without moving. */
+  Timetable preview();
+
+  /** Moves to where the next read starts. */
+  void seek(StartAt position);
+
+  /** The columns and their types, as the first rows have them. */
+  Schema schema();
+
+  /** Lets go of connections and files. A later read starts again from the last {@link #seek}. */
+  void stop();
+
+  /** The same as {@link #stop}. */
+  @Override
+  default void close() {
+    stop();
+  }
+
+  /** For Tidetable's own use, and not part of its API. */
+  StreamParts parts();
+}
