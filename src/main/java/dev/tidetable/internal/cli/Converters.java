@@ -1,0 +1,92 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.text.Durations;
+import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.options.KafkaType;
+import dev.tidetable.options.Late;
+import dev.tidetable.options.MissingTopic;
+import dev.tidetable.options.OnError;
+import dev.tidetable.options.Order;
+import dev.tidetable.options.RepeatedHour;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.TypeConversionException;
+
+/** Options' values from their text. Each message follows the option's name. */
+final class Converters {
+  private Converters() {}
+
+  static CommandLine register(CommandLine line) {
+    line.registerConverter(Duration.class, Converters::duration);
+    line.registerConverter(ZoneId.class, Converters::zone);
+    line.registerConverter(Long.class, Converters::whole);
+    line.registerConverter(Integer.class, Converters::small);
+    line.registerConverter(int.class, Converters::small);
+    choice(line, Order.class);
+    choice(line, Late.class);
+    choice(line, OnError.class);
+    choice(line, MissingTopic.class);
+    choice(line, KafkaType.class);
+    choice(line, RepeatedHour.class);
+    return line;
+  }
+
+  private static <E extends Enum<E>> void choice(CommandLine line, Class<E> type) {
+    line.registerConverter(
+        type,
+        text -> {
+          List<String> names =
+              Arrays.stream(type.getEnumConstants())
+                  .map(value -> value.name().toLowerCase(Locale.ROOT))
+                  .toList();
+          int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+          if (index < 0) {
+            throw new TypeConversionException(
+                "\"" + text + "\" is none of " + String.join(", ", names));
+          }
+          return type.getEnumConstants()[index];
+        });
+  }
+
+  private static Duration duration(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static ZoneId zone(String text) {
+    try {
+      return ZoneId.of(text);
+    } catch (DateTimeException e) {
+      throw new TypeConversionException(
+          "\""
+              + text
+              + "\" is no zone; try "
+              + Spelling.nearest(text, ZoneId.getAvailableZoneIds())
+                  .orElse("Europe/Berlin, UTC or +02:00"));
+    }
+  }
+
+  private static long whole(String text) {
+    try {
+      return Long.parseLong(text);
+    } catch (NumberFormatException e) {
+      throw new TypeConversionException("\"" + text + "\" is not a whole number");
+    }
+  }
+
+  private static int small(String text) {
+    long value = whole(text);
+    if (value != (int) value) {
+      throw new TypeConversionException(text + " is past the limit of " + Integer.MAX_VALUE);
+    }
+    return (int) value;
+  }
+}

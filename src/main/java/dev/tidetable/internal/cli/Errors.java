@@ -1,0 +1,81 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.internal.window.HeapGuard;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.UsageException;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import picocli.CommandLine;
+
+/** The one place where a failure becomes a message and an exit status. */
+final class Errors {
+  private static final int FAILED = 1;
+  private static final int WRONG_ARGUMENTS = 2;
+
+  private Errors() {}
+
+  static int statusOf(Runnable command, boolean verbose) {
+    try {
+      command.run();
+      return 0;
+    } catch (RuntimeException | Error e) {
+      if (isClosedPipe(e)) {
+        return 0;
+      }
+      Stderr.say(describe(e));
+      if (verbose) {
+        e.printStackTrace(System.err);
+      }
+      return e instanceof UsageException || e instanceof CommandLine.ParameterException
+          ? WRONG_ARGUMENTS
+          : FAILED;
+    }
+  }
+
+  private static String describe(Throwable failure) {
+    if (failure instanceof CommandLine.ParameterException wrong) {
+      return describe(wrong)
+          + "; see "
+          + wrong.getCommandLine().getCommandSpec().qualifiedName()
+          + " --help";
+    }
+    if (failure instanceof OutOfMemoryError) {
+      failure = HeapGuard.refusal("this is");
+    }
+    if (failure instanceof UncheckedIOException io && io.getCause() != null) {
+      return "cannot write: " + IoErrors.reason(io.getCause());
+    }
+    return failure instanceof TidetableException
+        ? String.valueOf(failure.getMessage())
+        : "unexpected failure: " + failure + "; --verbose shows where";
+  }
+
+  private static String describe(CommandLine.ParameterException wrong) {
+    if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched) {
+      // Only up to any "=", since a value may be a secret.
+      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+      Set<String> options = wrong.getCommandLine().getCommandSpec().optionsMap().keySet();
+      return !word.startsWith("-")
+          ? "\"" + word + "\" is one argument too many"
+          : "no option "
+              + word
+              + Spelling.nearest(word, options)
+                  .map(near -> " (did you mean " + near + "?)")
+                  .orElse("");
+    }
+    if (wrong.getArgSpec() instanceof CommandLine.Model.OptionSpec option
+        && wrong.getCause() instanceof CommandLine.TypeConversionException cause) {
+      return option.longestName() + " " + cause.getMessage();
+    }
+    String message = String.valueOf(wrong.getMessage());
+    return Character.toLowerCase(message.charAt(0)) + message.substring(1);
+  }
+
+  /** A reader such as {@code head} has all that it wants. */
+  private static boolean isClosedPipe(Throwable failure) {
+    return failure instanceof UncheckedIOException
+        && String.valueOf(failure.getMessage()).contains("Broken pipe");
+  }
+}

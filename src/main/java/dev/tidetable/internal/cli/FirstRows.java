@@ -1,0 +1,31 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.io.WindowReader;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.stream.EventStream;
+import dev.tidetable.table.Timetable;
+import java.time.Duration;
+
+/** The start of a stream, for the commands that only look at it. */
+final class FirstRows {
+  private static final int COUNT = 8;
+
+  private FirstRows() {}
+
+  static Timetable of(StreamOptions options, String location) {
+    EventStream stream = options.input(location);
+    try (ProgressLine progress = new ProgressLine(stream);
+        SetAside setAside = new SetAside(null, Stderr::say, progress);
+        WindowReader reader =
+            new WindowReader(
+                stream.parts().endpoint(),
+                WindowSpec.forReading(COUNT, null, options.zone, options.order),
+                FeedRequest.everything(StartAt.BEGINNING, options.onError(stream)),
+                setAside)) {
+      return reader.next(Duration.ZERO);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.format.file.Progress;
+import dev.tidetable.internal.io.Endpoint;
+import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.io.FollowedRows;
+import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.Order;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.stream.EventStream;
+import dev.tidetable.stream.FileStream;
+import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tidetable read}. */
+@Command(
+    name = "read",
+    description = "Prints all the rows that a stream has now, in time order.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "",
+      "Examples:",
+      "  tidetable read kafka://localhost:9092/readings --from -10",
+      "  tidetable read log.csv --from 2024-01-01 --to 2024-02-01 --columns temp --format jsonl"
+    })
+final class ReadCommand implements Runnable {
+  @Parameters(paramLabel = "STREAM", description = "kafka://HOST:PORT/TOPIC, a file, or -.")
+  String location;
+
+  @Option(names = "--limit", paramLabel = "N", order = 1, description = "At most N rows.")
+  @Nullable Long limit;
+
+  @Option(
+      names = "--from",
+      paramLabel = "beginning|end|TIME|-N",
+      order = 2,
+      description = "Where to start: at a row time, or N rows before the end.")
+  @Nullable String from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "TIME",
+      order = 3,
+      description = "Only rows before this time.")
+  @Nullable String to;
+
+  @Option(names = "--follow", order = 4, description = "Goes on with new rows, until Ctrl-C.")
+  boolean follow;
+
+  @Option(
+      names = "--columns",
+      paramLabel = "A,B",
+      split = ",",
+      hideParamSyntax = true,
+      order = 5,
+      description = "Only these columns, in this order.")
+  List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|jsonl",
+      order = 6,
+      description = "Default: a table on a terminal, CSV in a pipe.")
+  @Nullable String format;
+
+  @Mixin StreamOptions streams;
+
+  @Override
+  public void run() {
+    if (limit != null && limit < 0) {
+      throw new UsageException("--limit must be 0 or more, not " + limit);
+    }
+    columns.remove(Timetable.TIMESTAMP);
+    Selection selection =
+        new Selection(
+            List.copyOf(columns),
+            to == null ? null : streams.instant("--to", to),
+            limit == null ? Long.MAX_VALUE : limit,
+            streams.order == Order.TIME);
+    EventStream input = streams.input(location);
+    StartAt start = streams.start(from);
+    if (follow
+        && input instanceof FileStream
+        && !(location.equals(FileEndpoint.STANDARD) && streams.order == Order.ARRIVAL)) {
+      throw new UsageException(
+          "--follow is for a Kafka topic; for a growing file, use: tail -n +1 -f FILE | tidetable"
+              + " read - --order arrival");
+    }
+    try (TableSink out =
+        streams.outputFile(FileEndpoint.STANDARD, format).parts().endpoint().write()) {
+      if (follow && input instanceof KafkaStream) {
+        follow(input.parts().endpoint(), start, selection, out);
+      } else {
+        printPresent(input, start, selection, out);
+      }
+      out.commit();
+    }
+  }
+
+  private void printPresent(EventStream input, StartAt start, Selection selection, TableSink out) {
+    try (Reading reading = new Reading(streams, input, selection.columnsToRead(), start)) {
+      out.write(selection.take(reading.header()));
+      for (Timetable rows = reading.next();
+          rows != null;
+          rows = selection.isComplete() ? null : reading.next()) {
+        out.write(selection.take(rows));
+        if (reading.isLive()) {
+          out.flush();
+        }
+      }
+      reading.finish();
+    }
+  }
+
+  private void follow(Endpoint topic, StartAt start, Selection selection, TableSink out) {
+    AtomicBoolean stopped = new AtomicBoolean();
+    Signals.onStop(() -> stopped.set(true));
+    EventStream rejected = streams.rejectedStream();
+    FeedRequest request =
+        new FeedRequest(
+            selection.columnsToRead(), start, WindowSpec.DEFAULT_MAX_DELAY, null, streams.onError);
+    try (SetAside setAside =
+            new SetAside(
+                rejected == null ? null : rejected.parts().endpoint(), Stderr::say, Progress.NONE);
+        FollowedRows rows = new FollowedRows(topic, request, setAside)) {
+      boolean last = false;
+      while (!last && !selection.isComplete()) {
+        last = stopped.get();
+        rows.poll(last).forEach(table -> out.write(selection.take(table)));
+        out.flush();
+        setAside.flush();
+      }
+      setAside.commit();
+    }
+  }
+}

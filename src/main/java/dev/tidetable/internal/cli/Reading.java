@@ -1,0 +1,70 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.io.PresentRows;
+import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.text.Amounts;
+import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.stream.EventStream;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Timetable;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the rows that a stream has now, with a progress bar and the bad rows set aside. */
+final class Reading implements AutoCloseable {
+  private final ProgressLine progress;
+  private final SetAside setAside;
+  private final PresentRows rows;
+
+  Reading(StreamOptions options, EventStream input, Columns columns, StartAt from) {
+    EventStream rejected = options.rejectedStream();
+    progress = new ProgressLine(input);
+    setAside =
+        new SetAside(rejected == null ? null : rejected.parts().endpoint(), Stderr::say, progress);
+    try (progress) {
+      rows =
+          new PresentRows(
+              input.parts().endpoint(),
+              new FeedRequest(
+                  columns, from, WindowSpec.DEFAULT_MAX_DELAY, null, options.onError(input)),
+              setAside);
+    } catch (RuntimeException e) {
+      setAside.close();
+      throw e;
+    }
+  }
+
+  /** The next rows, or null after the last. */
+  @Nullable Timetable next() {
+    return rows.next();
+  }
+
+  /** A table with the stream's columns and no rows. */
+  Timetable header() {
+    return Timetable.empty().conform(rows.schema());
+  }
+
+  boolean isLive() {
+    return rows.isLive();
+  }
+
+  /** Keeps the rejected rows, and says how many records gave no row. */
+  void finish() {
+    setAside.commit();
+    if (setAside.rejectedCount() + setAside.skippedCount() > 0) {
+      Stderr.say(
+          Amounts.of(setAside.rejectedCount())
+              + " rejected"
+              + (setAside.skippedCount() == 0
+                  ? ""
+                  : ", " + Amounts.of(setAside.skippedCount(), "tombstone") + " skipped"));
+    }
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+    setAside.close();
+  }
+}

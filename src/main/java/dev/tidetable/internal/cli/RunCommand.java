@@ -1,0 +1,238 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.loader.FunctionLoader;
+import dev.tidetable.options.KafkaType;
+import dev.tidetable.options.Order;
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.processor.ProcessorBuilder;
+import dev.tidetable.processor.RunListener;
+import dev.tidetable.processor.RunSummary;
+import dev.tidetable.stream.EventStream;
+import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.UsageException;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tidetable run}. */
+@Command(
+    name = "run",
+    sortOptions = false,
+    customSynopsis =
+        "tidetable run FUNCTION [NAME=VALUE...] [then FUNCTION ...] --in STREAM [--out STREAM]"
+            + " [OPTIONS]",
+    description = {
+      "Runs a function on the windows of a stream.",
+      "From one Kafka topic to another, each result is written exactly once, and after a stop or a"
+          + " crash the same command goes on."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  tidetable run cumsum column=value --in readings.csv",
+      "  tidetable run stats column=temp --duration 1h --group-by key \\",
+      "      --in kafka://localhost:9092/readings --out kafka://localhost:9092/hourly",
+      "  tidetable run Alarm.java limit=80 --in readings.csv --out alarms.csv"
+    })
+final class RunCommand implements Runnable {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FUNCTION",
+      hideParamSyntax = true,
+      description =
+          "A built-in (see tidetable functions), a .java file or a class, then its parameters.")
+  List<String> words;
+
+  @Option(
+      names = "--in",
+      paramLabel = "STREAM",
+      required = true,
+      order = 1,
+      description = "kafka://HOST:PORT/TOPIC, a file, or -.")
+  String in;
+
+  @Option(
+      names = "--out",
+      paramLabel = "STREAM",
+      order = 2,
+      description = "The same. A file is replaced, and a missing topic is created. Default: -.")
+  String out = FileEndpoint.STANDARD;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|jsonl",
+      order = 3,
+      description = "Default: a table on a terminal, CSV in a pipe, or by the file's extension.")
+  @Nullable String format;
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "PATHS",
+      order = 4,
+      description = "Jars and folders with a function's class, or with what its .java file uses.")
+  List<String> classpath = new ArrayList<>();
+
+  @Option(
+      names = "--from",
+      paramLabel = "beginning|end|TIME|-N",
+      order = 20,
+      description = "Where a run starts that has no state yet.")
+  @Nullable String from;
+
+  @Option(
+      names = "--until",
+      paramLabel = "end",
+      order = 21,
+      description =
+          "Stops where the topic ends now. By default a run on Kafka goes on until Ctrl-C.")
+  @Nullable String until;
+
+  @Option(
+      names = "--drain",
+      order = 22,
+      description =
+          "With --until end: closes the open time windows, and finishes the run for good.")
+  boolean drain;
+
+  @Option(
+      names = "--windows",
+      paramLabel = "N",
+      order = 23,
+      description = "Stops after N more windows.")
+  @Nullable Long windows;
+
+  @Option(
+      names = "--out-value-type",
+      paramLabel = "TYPE",
+      order = 84,
+      description = "As --value-type, for the output topic. That gets keys of --key-type.")
+  @Nullable KafkaType outValueType;
+
+  @Option(
+      names = "--out-time",
+      paramLabel = "COL",
+      order = 85,
+      description = "Also writes the time into the results' body, as this field.")
+  @Nullable String outTime;
+
+  @Mixin RunOptions options;
+  @Mixin StreamOptions streams;
+
+  private final boolean onCluster;
+
+  RunCommand(boolean onCluster) {
+    this.onCluster = onCluster;
+  }
+
+  /** The entries of a --classpath option. */
+  static List<Path> entries(List<String> classpath) {
+    return classpath.stream()
+        .flatMap(paths -> Arrays.stream(paths.split(File.pathSeparator, -1)))
+        .filter(entry -> !entry.isEmpty())
+        .map(Path::of)
+        .toList();
+  }
+
+  @Override
+  public void run() {
+    checkArguments();
+    EventStream input = streams.input(in);
+    EventStream output = output();
+    boolean betweenTopics = input instanceof KafkaStream && output instanceof KafkaStream;
+    boolean live =
+        input instanceof KafkaStream
+            ? until == null
+            : in.equals(FileEndpoint.STANDARD) && streams.order == Order.ARRIVAL;
+    try (FunctionLoader loader = new FunctionLoader(entries(classpath));
+        RunReporter reporter = new RunReporter(input, live, out.equals(FileEndpoint.STANDARD));
+        EventStreamProcessor processor = build(loader, input, output, reporter)) {
+      // Any other run that is cut short has no whole result, so Ctrl-C just ends it and nothing is
+      // written.
+      if (betweenTopics || live) {
+        Signals.onStop(
+            () -> {
+              reporter.notice(
+                  betweenTopics
+                      ? "stopping with a savepoint; the same command goes on from there"
+                      : "stopping");
+              processor.requestStop();
+            });
+      }
+      reporter.finish(runToGoal(processor));
+    }
+  }
+
+  private RunSummary runToGoal(EventStreamProcessor processor) {
+    if (windows != null) {
+      return until == null ? processor.execute(windows) : processor.executeAvailable(windows);
+    }
+    if (drain) {
+      return processor.drain();
+    }
+    return until == null ? processor.run() : processor.runToEnd();
+  }
+
+  private EventStreamProcessor build(
+      FunctionLoader loader, EventStream input, EventStream output, RunListener listener) {
+    List<StreamFunction<?>> functions = loader.load(words);
+    ProcessorBuilder builder =
+        EventStreamProcessor.builder(input, functions.get(0))
+            .output(output)
+            .from(streams.start(from))
+            .listener(listener);
+    functions.subList(1, functions.size()).forEach(builder::then);
+    options.applyTo(builder);
+    RunOptions.ifGiven(streams.onError, builder::onError);
+    RunOptions.ifGiven(streams.rejectedStream(), builder::rejected);
+    if (input instanceof KafkaStream && output instanceof KafkaStream && !onCluster) {
+      builder.jars(loader.jars());
+    }
+    return builder.build();
+  }
+
+  private EventStream output() {
+    if (!KafkaOptions.isTopic(out)) {
+      if (outValueType != null || outTime != null) {
+        throw new UsageException(
+            (outTime == null ? "--out-value-type" : "--out-time") + " is for an output topic");
+      }
+      return streams.outputFile(out, format).replacing();
+    }
+    if (format != null) {
+      throw new UsageException("--format is for a file or the terminal; a topic gets JSON");
+    }
+    KafkaStream topic = streams.kafka.topic(out);
+    RunOptions.ifGiven(streams.keyType, topic::keyType);
+    RunOptions.ifGiven(outValueType, topic::valueType);
+    RunOptions.ifGiven(outTime, topic::timeInBody);
+    return topic;
+  }
+
+  private void checkArguments() {
+    if (until != null && !until.equals("end")) {
+      throw new UsageException("--until takes the word \"end\", not \"" + until + "\"");
+    }
+    if (drain && (windows != null || (until == null && KafkaOptions.isTopic(in)))) {
+      throw new UsageException("--drain goes with --until end, and without --windows");
+    }
+    if (onCluster && !(KafkaOptions.isTopic(in) && KafkaOptions.isTopic(out))) {
+      throw new UsageException(
+          (KafkaOptions.isTopic(in) ? "--out" : "--in")
+              + " must be a Kafka topic on a cluster; run files with tidetable itself");
+    }
+    if (onCluster && !classpath.isEmpty()) {
+      throw new UsageException(
+          "--classpath makes no sense on a cluster; put the classes in the jar with \"tidetable"
+              + " package\"");
+    }
+  }
+}

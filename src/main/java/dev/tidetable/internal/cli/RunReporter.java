@@ -1,0 +1,95 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.text.Durations;
+import dev.tidetable.internal.text.Terminal;
+import dev.tidetable.processor.RunListener;
+import dev.tidetable.processor.RunSummary;
+import dev.tidetable.stream.EventStream;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+
+/**
+ * Shows a run on standard error: its notices, a status line or progress bar, and its closing
+ * summary.
+ */
+final class RunReporter implements RunListener, AutoCloseable {
+  private static final long ON_TERMINAL_MILLIS = 500;
+  private static final long IN_LOG_MILLIS = 10_000;
+
+  private final String input;
+  private final boolean live;
+  private final boolean rewritesLine;
+  private final ProgressLine progress;
+  private volatile boolean started;
+  private long shownAt = System.currentTimeMillis();
+  private String shown = "";
+
+  RunReporter(EventStream input, boolean live, boolean printsResults) {
+    this.input = input.name();
+    this.live = live;
+    this.rewritesLine = Terminal.isStderr() && !(printsResults && Terminal.isStdout());
+    this.progress = new ProgressLine(input);
+  }
+
+  @Override
+  public void notice(String message) {
+    Stderr.say(message);
+  }
+
+  @Override
+  public void started() {
+    started = true;
+    if (live) {
+      Stderr.say("running on " + input + "; Ctrl-C stops");
+    }
+  }
+
+  @Override
+  public void progress(long done, long total) {
+    progress.at(done, live ? -1 : total);
+  }
+
+  /** In a log it comes seldom, and only if something has happened. */
+  @Override
+  public void status(RunSummary soFar) {
+    long now = System.currentTimeMillis();
+    if (!live || now - shownAt < (rewritesLine ? ON_TERMINAL_MILLIS : IN_LOG_MILLIS)) {
+      return;
+    }
+    shownAt = now;
+    String lag =
+        soFar.lag().toSeconds() < 1 ? "" : "; event time is " + roughly(soFar.lag()) + " behind";
+    if (rewritesLine) {
+      Stderr.showStatus(soFar + lag);
+    } else if (!soFar.toString().equals(shown)) {
+      Stderr.say(soFar + lag);
+    }
+    shown = soFar.toString();
+  }
+
+  /**
+   * A detached job on a cluster has not started as far as this process knows, and has no summary.
+   */
+  void finish(RunSummary summary) {
+    progress.close();
+    if (started) {
+      Stderr.say(summary.toString());
+    }
+  }
+
+  @Override
+  public void close() {
+    progress.close();
+    Stderr.clearStatus();
+  }
+
+  private static String roughly(Duration lag) {
+    return Durations.format(
+        lag.truncatedTo(
+            lag.toDays() > 1
+                ? ChronoUnit.DAYS
+                : lag.toHours() > 1
+                    ? ChronoUnit.HOURS
+                    : lag.toMinutes() > 1 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.text.Amounts;
+import dev.tidetable.options.MissingTopic;
+import dev.tidetable.options.StartAt;
+import dev.tidetable.stream.EventStream;
+import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Timetable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code tidetable write}. */
+@Command(
+    name = "write",
+    description = "Appends a file's rows to a stream, in time order: all of them, or none.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footer = {
+      "",
+      "Example:",
+      "  tidetable write readings.csv kafka://localhost:9092/readings --key machine --partitions 4"
+    })
+final class WriteCommand implements Runnable {
+  private static final String DISPLACED_KEY = "body." + Timetable.KEY;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "CSV, TSV, JSON or JSON Lines, a glob, or -.")
+  String source;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "STREAM",
+      description = "kafka://HOST:PORT/TOPIC, a file, or -.")
+  String target;
+
+  @Option(
+      names = "--key",
+      paramLabel = "COL",
+      order = 1,
+      description = "The column to use as the Kafka key. It also stays in the body.")
+  @Nullable String key;
+
+  @Option(
+      names = "--missing-topic",
+      paramLabel = "create|fail",
+      order = 2,
+      description = "If the topic does not exist. Default: create.")
+  MissingTopic missingTopic = MissingTopic.CREATE;
+
+  @Option(
+      names = "--partitions",
+      paramLabel = "N",
+      order = 3,
+      description = "For a topic that is created. Default: 1.")
+  int partitions = 1;
+
+  @Option(
+      names = "--no-transaction",
+      order = 4,
+      description =
+          "For a write too long for one transaction. One that fails leaves some of its rows.")
+  boolean noTransaction;
+
+  @Option(
+      names = "--out-time",
+      paramLabel = "COL",
+      order = 5,
+      description = "Also writes the time into the body, as this field.")
+  @Nullable String outTime;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|jsonl",
+      order = 6,
+      description = "For a file or -. Default: by the file's extension.")
+  @Nullable String format;
+
+  @Mixin StreamOptions streams;
+
+  @Override
+  public void run() {
+    EventStream output = output();
+    long written = 0;
+    try (TableSink sink = output.parts().endpoint().write();
+        Reading reading =
+            new Reading(
+                streams,
+                streams.input(source),
+                key == null ? Columns.all() : Columns.all().any(key),
+                StartAt.BEGINNING)) {
+      sink.write(keyed(reading.header()));
+      for (Timetable rows = reading.next(); rows != null; rows = reading.next()) {
+        sink.write(keyed(rows));
+        written += rows.rowCount();
+      }
+      reading.finish();
+      sink.commit();
+    }
+    Stderr.say("wrote " + Amounts.of(written, "row") + " to " + output.name());
+  }
+
+  private EventStream output() {
+    if (!KafkaOptions.isTopic(target)) {
+      return streams.outputFile(target, format);
+    }
+    KafkaStream topic =
+        streams
+            .typed(streams.kafka.topic(target))
+            .missingTopic(missingTopic)
+            .partitions(partitions);
+    topic = outTime == null ? topic : topic.timeInBody(outTime);
+    return noTransaction ? topic.withoutTransactions() : topic;
+  }
+
+  /** A column that was named {@code key} goes into the body under that name, so nothing is lost. */
+  private Timetable keyed(Timetable rows) {
+    if (key == null || key.equals(Timetable.KEY)) {
+      return rows;
+    }
+    Timetable kept =
+        rows.schema().has(Timetable.KEY)
+            ? rows.with(DISPLACED_KEY, rows.column(Timetable.KEY))
+            : rows;
+    return kept.with(Timetable.KEY, rows.column(key));
+  }
+}
