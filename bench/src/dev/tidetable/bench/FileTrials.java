@@ -1,6 +1,7 @@
 package dev.tidetable.bench;
 
 import dev.tidetable.bench.Contestant.Trial;
+import dev.tidetable.bench.peers.PipelineStep;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,19 @@ final class FileTrials {
         workload, Reference.sumPerKey(), (in, out) -> Commands.python(library, in, out));
   }
 
-  static Trial csvToCsv(
+  static Trial step(Workload workload, String step) {
+    return csvToCsv(
+        workload,
+        step.equals("filter")
+            ? Builtins.rowsOfAtLeast(500)
+            : Reference.ofSeries("value", Reference.EXACT, series -> series),
+        (in, out) ->
+            Commands.concat(
+                List.of("env", "JDK_JAVA_OPTIONS=-Xmx512m"),
+                Commands.java(PipelineStep.class, Commands.args(step, in, out))));
+  }
+
+  private static Trial csvToCsv(
       Workload workload, Reference reference, BiFunction<Path, Path, List<String>> command) {
     return lab -> {
       Path out = lab.scratch("out.csv");

@@ -10,6 +10,7 @@ import static dev.tidetable.bench.Target.within;
 import dev.tidetable.bench.peers.FlinkSqlSum;
 import dev.tidetable.bench.peers.FlinkSum;
 import dev.tidetable.bench.peers.Job;
+import dev.tidetable.bench.peers.Library;
 import dev.tidetable.bench.peers.PlainCopy;
 import dev.tidetable.bench.peers.StreamsSum;
 import java.util.List;
@@ -70,6 +71,7 @@ final class Scenarios {
           latency(),
           csv(),
           builtins(),
+          pipelineSteps(),
           new Scenario(
               "write",
               "From a file to a topic",
@@ -168,6 +170,7 @@ final class Scenarios {
         w ->
             List.of(
                 tidetable("command line", w, MAIN_JOB),
+                peer("library", w, Library.class),
                 new Contestant("flink run", TopicTrials.onCluster(w, MAIN_JOB))),
         Stream.of("library", "flink run")
             .map(door -> within(door, 1.2, "command line", WALL))
@@ -239,6 +242,20 @@ final class Scenarios {
             .skip(1)
             .map(call -> within(name.apply(call), 2, "cumsum", WALL))
             .toList());
+  }
+
+  private static Scenario pipelineSteps() {
+    List<String> steps = List.of("map", "flatMap", "mapValues", "flatMapValues", "filter");
+    return new Scenario(
+        "steps",
+        "Each Pipeline step, CSV to CSV",
+        10 * MILLION,
+        w ->
+            Stream.concat(
+                    Stream.of(new Contestant("cumsum", FileTrials.tidetable(w, sumPerKey(), SUM))),
+                    steps.stream().map(step -> new Contestant(step, FileTrials.step(w, step))))
+                .toList(),
+        steps.stream().map(step -> within(step, 2, "cumsum", WALL)).toList());
   }
 
   private static Scenario smallFile() {
