@@ -32,12 +32,15 @@ public final class Main {
       List.of(
           "demo",
           "run",
+          "functions",
           "read",
           "write",
           "preview",
           "schema",
+          "plot",
           "topic",
           "state",
+          "package",
           "broker",
           "completion");
   private static final String VERBOSE = "--verbose";
@@ -104,6 +107,9 @@ public final class Main {
       case "schema" -> new SchemaCommand();
       case "topic" -> new TopicCommand();
       case "state" -> new StateCommand();
+      case "functions" -> new FunctionsCommand();
+      case "plot" -> new PlotCommand();
+      case "package" -> new PackageCommand();
       case "broker" -> new BrokerCommand();
       case "completion" -> new CompletionCommand();
       default -> throw new IllegalArgumentException(name);

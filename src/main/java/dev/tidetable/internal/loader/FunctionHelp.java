@@ -8,7 +8,13 @@ import java.util.List;
 public record FunctionHelp(
     String name, String summary, String result, String example, List<Entry> parameters) {
   /** A parameter. Its {@code need} is "required", "optional" or "default" and the value. */
-  public record Entry(String name, String need, String meaning) {}
+  public record Entry(String name, String need, String meaning) {
+    public boolean isRequired() {
+      return need.equals(REQUIRED);
+    }
+  }
+
+  private static final String REQUIRED = "required";
 
   /** The help of every built-in function. */
   public static List<FunctionHelp> ofBuiltins() {
@@ -33,7 +39,7 @@ public record FunctionHelp(
   }
 
   private static Entry entry(Slot slot) {
-    String need = slot.isRequired() ? "required" : "optional";
+    String need = slot.isRequired() ? REQUIRED : "optional";
     return new Entry(
         slot.takesTheRest() ? "NAME" : slot.name(),
         slot.orElse().isEmpty() ? need : "default " + slot.orElse(),
