@@ -3,6 +3,7 @@ package dev.tidetable.processor;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Unchanged;
 import dev.tidetable.internal.io.Endpoint;
+import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Row;
 import java.io.Serializable;
@@ -167,7 +168,7 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
     (chain.isEmpty() ? List.of(Unchanged.ROWS) : chain).forEach(builder::then);
     options.andThen(ending).accept(builder);
     EventStreamProcessor processor = builder.build();
-    Endpoint source = input.parts().endpoint();
+    Endpoint source = StreamParts.of(input).endpoint();
     if (!untilEnd && (source.waitsForRows() || source.rehearsal().isPresent())) {
       return processor.start();
     }

@@ -53,7 +53,7 @@ public final class ProcessorBuilder {
   private List<Path> jars = List.of();
 
   ProcessorBuilder(EventStream input) {
-    StreamParts parts = input.parts();
+    StreamParts parts = StreamParts.of(input);
     this.input = parts.endpoint();
     this.rows = parts.rows();
     this.duration = parts.duration();
@@ -70,7 +70,7 @@ public final class ProcessorBuilder {
 
   /** Where results go. With none, they are only counted. */
   public ProcessorBuilder output(EventStream stream) {
-    output = stream.parts().endpoint();
+    output = StreamParts.of(stream).endpoint();
     return this;
   }
 
@@ -145,7 +145,7 @@ public final class ProcessorBuilder {
 
   /** Where rejected events go. Between topics the default is the output's name with ".rejected". */
   public ProcessorBuilder rejected(EventStream stream) {
-    rejected = stream.parts().endpoint();
+    rejected = StreamParts.of(stream).endpoint();
     return this;
   }
 

@@ -1,6 +1,7 @@
 package dev.tidetable.stream;
 
 import dev.tidetable.internal.io.Endpoint;
+import dev.tidetable.internal.io.OpaqueStream;
 import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
@@ -18,14 +19,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** All that the kinds of stream share. {@code S} is the kind, so that its settings chain. */
-abstract sealed class BaseStream<S extends EventStream> implements EventStream
+abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream implements EventStream
     permits KafkaStream, FileStream, InMemoryStream, TestStream {
   private static final int PREVIEW_ROWS = 8;
 
   private int rows = WindowSpec.DEFAULT_ROWS;
   private @Nullable Duration duration;
   private StartAt start = StartAt.BEGINNING;
-  private long rowsRead;
   private @Nullable WindowReader reader;
 
   abstract Endpoint endpoint();
@@ -44,24 +44,22 @@ abstract sealed class BaseStream<S extends EventStream> implements EventStream
     return endpoint().readOptions().order();
   }
 
-  /** Makes a window this many rows, for reads and for a processor. The default is 50. */
+  @Override
   public final S rows(int count) {
     requireUnread();
-    rows = count;
+    rows = spec(count, null).rows();
     duration = null;
-    spec(rows, null);
     return self();
   }
 
-  /** Makes a window this long, on the clock and calendar of the zone in {@link #options}. */
+  @Override
   public final S duration(Duration length) {
     requireUnread();
-    duration = length;
-    spec(rows, length);
+    duration = spec(rows, length).duration();
     return self();
   }
 
-  /** Sets where the rows' times are, their zone, the columns' types and the order. */
+  @Override
   public final S options(ReadOptions options) {
     requireUnread();
     configure(options);
@@ -84,18 +82,18 @@ abstract sealed class BaseStream<S extends EventStream> implements EventStream
   @Override
   public final Timetable readTimetable() {
     if (reader == null) {
-      reader = open(rows, duration);
+      reader = open();
     }
-    Timetable window = reader.next(timeout());
-    rowsRead += window.rowCount();
-    return window;
+    return reader.next(timeout());
   }
 
   @Override
   public final Timetable preview() {
-    try (WindowReader ahead = open(Math.toIntExact(rowsRead + PREVIEW_ROWS), null)) {
-      Timetable upToThere = ahead.next(Duration.ZERO);
-      return upToThere.slice((int) Math.min(rowsRead, upToThere.rowCount()), upToThere.rowCount());
+    if (reader != null) {
+      return reader.peek(PREVIEW_ROWS);
+    }
+    try (WindowReader ahead = open()) {
+      return ahead.peek(PREVIEW_ROWS);
     }
   }
 
@@ -105,7 +103,7 @@ abstract sealed class BaseStream<S extends EventStream> implements EventStream
     start = position;
     if (position instanceof StartAt.Last) {
       // The end is that of this moment, not of the next read.
-      reader = open(rows, duration);
+      reader = open();
     }
   }
 
@@ -123,11 +121,10 @@ abstract sealed class BaseStream<S extends EventStream> implements EventStream
       reader.close();
       reader = null;
     }
-    rowsRead = 0;
   }
 
   @Override
-  public final StreamParts parts() {
+  protected final StreamParts parts() {
     return new StreamParts(endpoint(), rows, duration);
   }
 
@@ -145,11 +142,11 @@ abstract sealed class BaseStream<S extends EventStream> implements EventStream
 
   private WindowSpec spec(int count, @Nullable Duration length) {
     return WindowSpec.forReading(
-        count, length, endpoint().readOptions().zone(), order(duration != null));
+        count, length, endpoint().readOptions().zone(), order(length != null));
   }
 
-  private WindowReader open(int count, @Nullable Duration length) {
+  private WindowReader open() {
     return new WindowReader(
-        endpoint(), spec(count, length), FeedRequest.everything(start, null), SetAside.logged());
+        endpoint(), spec(rows, duration), FeedRequest.everything(start, null), SetAside.logged());
   }
 }

@@ -1,9 +1,10 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.io.StreamParts;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
+import java.time.Duration;
 
 /**
  * A sequence of timestamped rows that is read a window at a time and only ever appended to. A
@@ -12,6 +13,15 @@ import dev.tidetable.table.Timetable;
 public sealed interface EventStream extends AutoCloseable permits BaseStream {
   /** The topic's or the file's name. */
   String name();
+
+  /** Makes a window this many rows, for reads and for a processor. The default is 50. */
+  EventStream rows(int count);
+
+  /** Makes a window this long, on the clock and calendar of the zone in {@link #options}. */
+  EventStream duration(Duration length);
+
+  /** Sets where the rows' times are, their zone, the columns' types and the order. */
+  EventStream options(ReadOptions options);
 
   /** Appends the rows: all of them, or after an error none. */
   void writeTimetable(Timetable table);
@@ -39,7 +49,4 @@ public sealed interface EventStream extends AutoCloseable permits BaseStream {
   default void close() {
     stop();
   }
-
-  /** For Tidetable's own use, and not part of its API. */
-  StreamParts parts();
 }

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.WindowReader;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
@@ -21,7 +22,7 @@ final class FirstRows {
         SetAside setAside = new SetAside(null, Stderr::say, progress);
         WindowReader reader =
             new WindowReader(
-                stream.parts().endpoint(),
+                StreamParts.of(stream).endpoint(),
                 WindowSpec.forReading(COUNT, null, options.zone, options.order),
                 FeedRequest.everything(StartAt.BEGINNING, options.onError(stream)),
                 setAside)) {

@@ -5,6 +5,7 @@ import dev.tidetable.internal.io.Endpoint;
 import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.FollowedRows;
 import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
@@ -100,9 +101,9 @@ final class ReadCommand implements Runnable {
               + " read - --order arrival");
     }
     try (TableSink out =
-        streams.outputFile(FileEndpoint.STANDARD, format).parts().endpoint().write()) {
+        StreamParts.of(streams.outputFile(FileEndpoint.STANDARD, format)).endpoint().write()) {
       if (follow && input instanceof KafkaStream) {
-        follow(input.parts().endpoint(), start, selection, out);
+        follow(StreamParts.of(input).endpoint(), start, selection, out);
       } else {
         printPresent(input, start, selection, out);
       }
@@ -134,7 +135,9 @@ final class ReadCommand implements Runnable {
             selection.columnsToRead(), start, WindowSpec.DEFAULT_MAX_DELAY, null, streams.onError);
     try (SetAside setAside =
             new SetAside(
-                rejected == null ? null : rejected.parts().endpoint(), Stderr::say, Progress.NONE);
+                rejected == null ? null : StreamParts.of(rejected).endpoint(),
+                Stderr::say,
+                Progress.NONE);
         FollowedRows rows = new FollowedRows(topic, request, setAside)) {
       boolean last = false;
       while (!last && !selection.isComplete()) {

@@ -2,6 +2,7 @@ package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.io.PresentRows;
 import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
@@ -21,11 +22,12 @@ final class Reading implements AutoCloseable {
     EventStream rejected = options.rejectedStream();
     progress = new ProgressLine(input);
     setAside =
-        new SetAside(rejected == null ? null : rejected.parts().endpoint(), Stderr::say, progress);
+        new SetAside(
+            rejected == null ? null : StreamParts.of(rejected).endpoint(), Stderr::say, progress);
     try (progress) {
       rows =
           new PresentRows(
-              input.parts().endpoint(),
+              StreamParts.of(input).endpoint(),
               new FeedRequest(
                   columns, from, WindowSpec.DEFAULT_MAX_DELAY, null, options.onError(input)),
               setAside);

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.options.MissingTopic;
@@ -88,7 +89,7 @@ final class WriteCommand implements Runnable {
   public void run() {
     EventStream output = output();
     long written = 0;
-    try (TableSink sink = output.parts().endpoint().write();
+    try (TableSink sink = StreamParts.of(output).endpoint().write();
         Reading reading =
             new Reading(
                 streams,

@@ -11,6 +11,7 @@ import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 
@@ -44,19 +45,38 @@ public final class WindowReader implements AutoCloseable {
         ending = true;
         feed.stopAtPresentEnd(true);
       }
-      Feed.Chunk chunk = feed.poll();
-      chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
-      boolean ended = chunk.watermark() >= Watermarks.END;
-      engine.advance(ended ? Watermarks.FINAL : chunk.watermark());
-      if (ended && ready.isEmpty()) {
+      if (!fetch() && ready.isEmpty()) {
         return Timetable.empty().conform(feed.schema());
       }
     }
     return ready.remove();
   }
 
+  /** The next rows, at most {@code count}. They stay for {@link #next} to cut into windows. */
+  public Timetable peek(int count) {
+    engine.allow(0, engine.heldBack());
+    feed.stopAtPresentEnd(true);
+    boolean more = true;
+    while (more && engine.firstReleased(count).rowCount() < count) {
+      more = fetch();
+    }
+    List<Timetable> ahead = new ArrayList<>(ready);
+    ahead.add(engine.firstReleased(count));
+    Timetable rows = Timetable.concat(ahead).first(count);
+    return rows.isEmpty() ? rows.conform(feed.schema()) : rows;
+  }
+
   @Override
   public void close() {
     feed.close();
+  }
+
+  /** Gives the engine what has come. False at the end. */
+  private boolean fetch() {
+    Feed.Chunk chunk = feed.poll();
+    chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
+    boolean ended = chunk.watermark() >= Watermarks.END;
+    engine.advance(ended ? Watermarks.FINAL : chunk.watermark());
+    return !ended;
   }
 }

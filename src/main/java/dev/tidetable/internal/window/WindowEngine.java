@@ -130,6 +130,16 @@ public final class WindowEngine {
     }
   }
 
+  /** Where rows form one group: the first that are released and wait for their window. */
+  public Timetable firstReleased(int most) {
+    Group group = groups.get(GroupId.UNGROUPED);
+    if (group == null || !hasReleasedRows(group)) {
+      return Timetable.empty();
+    }
+    group.pending.sort();
+    return group.pending.first(Math.min(most, group.pending.countUpTo(watermark))).rows();
+  }
+
   /** Whether the windows that were allowed have all run. */
   public boolean isDone() {
     return allowed == 0;
