@@ -184,6 +184,10 @@ final class RunCommand implements Runnable {
   private EventStreamProcessor build(
       FunctionLoader loader, EventStream input, EventStream output, RunListener listener) {
     List<StreamFunction<?>> functions = loader.load(words);
+    if (onCluster && !loader.jars().isEmpty()) {
+      throw new UsageException(
+          "a .java file cannot be sent to a cluster; put it in the jar with \"tidetable package\"");
+    }
     ProcessorBuilder builder =
         EventStreamProcessor.builder(input, functions.get(0))
             .output(output)

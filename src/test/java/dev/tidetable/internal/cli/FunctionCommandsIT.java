@@ -98,9 +98,18 @@ class FunctionCommandsIT {
   @Tag("slow")
   void aPackagedFunctionRunsOnACluster() throws IOException {
     ok("package Tally.java -o tally.jar");
-    Files.delete(folder.resolve("Tally.java"));
     try (FlinkCluster cluster = FlinkCluster.start(folder.resolve("cluster"))) {
       String arguments = betweenTopics() + " --state " + folder.resolve("state").toUri();
+      String unpackaged =
+          "run " + FlinkCluster.JOB_JAR + " run " + folder.resolve("Tally.java") + " " + arguments;
+      assertThat(
+              cluster
+                  .flink(unpackaged.split(" "))
+                  .env("XDG_CACHE_HOME", folder.toString())
+                  .run()
+                  .stderr())
+          .contains("tidetable package");
+      Files.delete(folder.resolve("Tally.java"));
       cluster.run((folder.resolve("tally.jar") + " run Tally.java " + arguments).split(" "));
       assertThat(results()).containsExactly(TALLIES);
     }
