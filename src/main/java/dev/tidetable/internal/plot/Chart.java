@@ -80,7 +80,7 @@ final class Chart {
     stack.setFixedLegendItems(legend);
     JFreeChart chart = new JFreeChart(shown(title), TEXT.deriveFont(Font.BOLD, 16), stack, true);
     chart.setBackgroundPaint(Color.WHITE);
-    chart.setPadding(new RectangleInsets(8, 4, 4, 24));
+    chart.setPadding(new RectangleInsets(8, 4, 4, 40));
     chart.getLegend().setItemFont(TEXT);
     chart.getLegend().setItemLabelPadding(new RectangleInsets(2, 6, 2, 18));
     return chart;

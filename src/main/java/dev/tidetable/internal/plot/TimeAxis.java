@@ -1,6 +1,8 @@
 package dev.tidetable.internal.plot;
 
 import dev.tidetable.table.TimeColumn;
+import java.text.SimpleDateFormat;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -29,9 +31,22 @@ record TimeAxis(long first, long last, ZoneId zone) {
                     + " ("
                     + zoneName()
                     + ")")
-            : new DateAxis(datesLabel(), TimeZone.getTimeZone(zone.normalized()), Locale.ENGLISH);
+            : dateAxis();
     double margin = first == last ? 1 : (place(last) - place(first)) / 100;
     axis.setRange(place(first) - margin, place(last) + margin);
+    return axis;
+  }
+
+  private DateAxis dateAxis() {
+    TimeZone clock = TimeZone.getTimeZone(zone.normalized());
+    DateAxis axis = new DateAxis(datesLabel(), clock, Locale.ENGLISH);
+    long days = Duration.between(at(first), at(last)).toDays();
+    // Over a few days the library would tick the hours, and not say which day they belong to.
+    if (days >= 1 && days < 10) {
+      SimpleDateFormat format = new SimpleDateFormat("d MMM HH:mm", Locale.ENGLISH);
+      format.setTimeZone(clock);
+      axis.setDateFormatOverride(format);
+    }
     return axis;
   }
 

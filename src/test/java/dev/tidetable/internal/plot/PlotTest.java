@@ -94,6 +94,12 @@ class PlotTest {
   }
 
   @Test
+  void ticksOverAFewDaysNameTheDay() {
+    assertThat(svg(plot(NONE, NONE, hourly(new double[72])), ZoneOffset.UTC))
+        .contains(">3 Jan 12:00<");
+  }
+
+  @Test
   void closeTicksHaveLabelsOfTheirOwn() {
     assertThat(svg(plot(NONE, NONE, hourly(1e-9, 1.004e-9)), ZoneOffset.UTC))
         .contains(">1.001E-9<", ">1.002E-9<");
