@@ -1,6 +1,7 @@
 package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.flink.source.TopicSplit;
 import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.GroupStore;
@@ -19,7 +20,6 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
@@ -63,7 +63,7 @@ public record StoredState(
       for (byte[] bytes : lists(subtasks(operators, TopicJob.SOURCE_UID), "SourceReaderState")) {
         KafkaPartitionSplit split =
             SimpleVersionedSerialization.readVersionAndDeSerialize(
-                new KafkaPartitionSplitSerializer(), bytes);
+                new TopicSplit.Serializer(), bytes);
         positions.put(split.getPartition(), split.getStartingOffset());
       }
       Collection<OperatorSubtaskState> windows = subtasks(operators, TopicJob.WINDOWS_UID);

@@ -126,6 +126,11 @@ public final class TopicFetcher implements AutoCloseable {
             progress.stopAt(partition, ends == null ? null : ends.getOrDefault(partition, 0L)));
   }
 
+  /** Takes in the latest time of the rows that were read before a restart. */
+  public void recall(long newestBefore) {
+    progress.recall(newestBefore);
+  }
+
   /** Takes in how far the run's other readers have got. */
   public void hear(InputProgress.Report others) {
     progress.hear(others);

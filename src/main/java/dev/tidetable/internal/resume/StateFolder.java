@@ -4,6 +4,7 @@ import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -225,6 +226,9 @@ public final class StateFolder implements AutoCloseable {
               new DataInputStream(files().open(new Path(snapshot, METADATA)))) {
             in.skipNBytes(2L * Integer.BYTES);
             return in.readLong();
+          } catch (FileNotFoundException subsumed) {
+            // Flink deletes older checkpoints in the background, also just after a job has ended.
+            return -1L;
           }
         });
   }

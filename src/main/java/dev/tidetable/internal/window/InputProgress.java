@@ -131,6 +131,13 @@ public final class InputProgress {
     sight();
   }
 
+  /**
+   * Notes the latest time of the rows that were read before a restart, which may still be waiting.
+   */
+  public void recall(long newestBefore) {
+    newest = Math.max(newest, newestBefore);
+  }
+
   /** Notes what all the other readers say, joined. */
   public void hear(Report others) {
     peers = others;
@@ -146,9 +153,8 @@ public final class InputProgress {
     }
     boolean coversBacklog = startedAt <= ripeAt;
     for (Partition state : partitions.values()) {
-      if (state.awaited == null
-          && (mark(state) < ripe
-              || (coversBacklog && !state.coversBacklog && !state.isFinished()))) {
+      boolean unknown = !state.probed || (coversBacklog && !state.coversBacklog);
+      if (state.awaited == null && !state.isFinished() && (unknown || mark(state) < ripe)) {
         return new Probe(ripe, coversBacklog);
       }
     }
@@ -163,6 +169,7 @@ public final class InputProgress {
         (partition, end) -> {
           Partition state = get(partition);
           if (state.awaited == null) {
+            state.probed = true;
             state.awaited = probe;
             state.awaitedEnd = end;
             state.arrive();
@@ -249,6 +256,7 @@ public final class InputProgress {
     long stop = NO_END;
     long newest = Watermarks.NONE;
     long settled = Watermarks.NONE;
+    boolean probed;
     boolean coversBacklog;
     @Nullable Probe awaited;
     long awaitedEnd;
@@ -267,7 +275,7 @@ public final class InputProgress {
     }
 
     boolean hasUnread() {
-      return position < Math.max(backlogEnd, awaitedEnd);
+      return !probed || position < Math.max(backlogEnd, awaitedEnd);
     }
 
     boolean isFinished() {

@@ -53,9 +53,10 @@ final class FetchThread implements AutoCloseable {
     thread.start();
   }
 
-  void assign(Map<Integer, Long> positions) {
+  void assign(Map<Integer, Long> positions, long newestBefore) {
     order(
         topic -> {
+          topic.recall(newestBefore);
           positions.forEach(topic::assign);
           topic.stopAt(spec.goal().untilEnd() ? spec.ends() : null);
           partitions =

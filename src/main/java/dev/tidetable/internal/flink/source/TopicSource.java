@@ -75,7 +75,7 @@ public final class TopicSource
 
   @Override
   public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-    return kafka.getSplitSerializer();
+    return new TopicSplit.Serializer();
   }
 
   @Override

@@ -24,6 +24,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
   private final FetchThread fetching;
   private final Map<Integer, Long> positions = new TreeMap<>();
   private FetchThread.@Nullable Delivery last;
+  private long newest = Watermarks.NONE;
   private boolean complete;
 
   TopicSourceReader(SourceSpec spec, SourceReaderContext context) {
@@ -47,6 +48,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     if (delivery != null) {
       delivery.parcels().forEach(output::collect);
       positions.putAll(delivery.positions());
+      newest = Math.max(newest, delivery.own().report().newest());
       if (last == null || !last.own().equals(delivery.own())) {
         context.sendSourceEventToCoordinator(delivery.own());
       }
@@ -73,7 +75,8 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     splits.forEach(
         split -> added.put(split.getPartition(), Math.max(0, split.getStartingOffset())));
     positions.putAll(added);
-    fetching.assign(added);
+    splits.forEach(split -> newest = Math.max(newest, TopicSplit.newestOf(split)));
+    fetching.assign(added, newest);
   }
 
   @Override
@@ -91,8 +94,8 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     context.sendSourceEventToCoordinator(
         new SourceEvents.Positions(checkpointId, Map.copyOf(positions)));
     return positions.entrySet().stream()
-        .map(
-            next -> new KafkaPartitionSplit(spec.topic().partition(next.getKey()), next.getValue()))
+        .<KafkaPartitionSplit>map(
+            next -> new TopicSplit(spec.topic().partition(next.getKey()), next.getValue(), newest))
         .toList();
   }
 
