@@ -1,0 +1,224 @@
+package dev.tidetable.internal.window;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tidetable.function.StatelessFunction;
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.window.Counts.Figure;
+import dev.tidetable.options.Late;
+import dev.tidetable.options.Order;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DoubleColumn;
+import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.Timetable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class WindowEngineTest implements EngineOutput, InstantSource {
+  private static final long SECOND = 1_000_000_000L;
+
+  private final List<List<Object>> windows = new ArrayList<>();
+  private final List<String> rejected = new ArrayList<>();
+  private final List<String> notices = new ArrayList<>();
+  private Instant now = Instant.parse("2024-01-01T00:00:00Z");
+  private long place;
+  private WindowEngine engine;
+
+  @Test
+  void aRowIsLateOnlyOnceTheFunctionHasALaterOneOfItsGroup() {
+    start(2, null, null, Late.KEEP, null);
+    add("a", 5, 9);
+    add("b", 5);
+    engine.advance(9 * SECOND);
+    add("b", 3);
+    assertThat(notices).isEmpty();
+
+    add("a", 10, 7);
+    engine.advance(10 * SECOND);
+    assertThat(windows).containsExactly(List.of(5L, 9L), List.of(3L, 5L), List.of(7L, 10L));
+    assertThat(notices)
+        .singleElement()
+        .asString()
+        .contains("00:00:07Z of group a is late", "joins the next window");
+    assertThat(engine.counts().get(Figure.LATE)).isEqualTo(1);
+    assertThat(engine.counts().get(Figure.ENOUGH_DELAY_MILLIS)).isEqualTo(2000);
+  }
+
+  @Test
+  void lateRowsCanBeRejectedOrFailTheRun() {
+    start(1, null, null, Late.REJECT, null);
+    add("a", 5);
+    engine.advance(9 * SECOND);
+    add("a", 4, 6);
+    assertThat(windows).containsExactly(List.of(5L), List.of(6L));
+    assertThat(rejected).singleElement().asString().startsWith("[4] late");
+
+    start(1, null, null, Late.FAIL, null);
+    add("a", 5);
+    engine.advance(9 * SECOND);
+    assertThatThrownBy(() -> add("a", 1))
+        .hasMessageContaining("is late")
+        .hasMessageContaining("--max-delay 4s");
+  }
+
+  @Test
+  void aTimeWindowClosesOnlyOnALaterRowOfItsOwnGroup() {
+    start(1, Duration.ofSeconds(10), null, Late.KEEP, null);
+    add("a", 1, 2);
+    add("b", 3, 45);
+    engine.advance(Watermarks.END);
+    pass(Duration.ofDays(1));
+    assertThat(windows).containsExactly(List.of(3L));
+    assertThat(engine.counts().get(Figure.OPEN_WINDOWS)).isEqualTo(2);
+
+    add("b", 4);
+    assertThat(rejected).singleElement().asString().contains("its time window has closed");
+    engine.advance(Watermarks.FINAL);
+    assertThat(windows).containsExactly(List.of(3L), List.of(1L, 2L), List.of(45L));
+  }
+
+  @Test
+  void anExplicitWaitClosesATimeWindowAfterSilenceInItsGroup() {
+    start(1, Duration.ofHours(1), Duration.ofSeconds(5), Late.KEEP, null);
+    engine.advance(100 * SECOND);
+    for (int second = 1; second <= 3; second++) {
+      add("a", second);
+      pass(Duration.ofSeconds(4));
+    }
+    assertThat(windows).isEmpty();
+    pass(Duration.ofSeconds(1));
+    assertThat(windows).containsExactly(List.of(1L, 2L, 3L));
+  }
+
+  @Test
+  void aShortRowWindowRunsOnceItsFirstRowHasWaitedButTakesNoUnreleasedRow() {
+    start(100, null, Duration.ofSeconds(5), Late.KEEP, null);
+    add("a", 1, 2, 50);
+    pass(Duration.ofSeconds(60));
+    engine.advance(10 * SECOND);
+    pass(Duration.ofSeconds(4));
+    add("a", 3);
+    assertThat(windows).isEmpty();
+    pass(Duration.ofSeconds(1));
+    assertThat(windows).containsExactly(List.of(1L, 2L, 3L));
+  }
+
+  @Test
+  void aSilentGroupIsForgottenAfterItsRowsHaveRun() {
+    start(100, null, null, Late.KEEP, Duration.ofMinutes(1));
+    add("a", 1);
+    engine.advance(10 * SECOND);
+    pass(Duration.ofSeconds(30));
+    add("b", 2);
+    pass(Duration.ofSeconds(30));
+    assertThat(windows).containsExactly(List.of(1L));
+    assertThat(engine.counts().get(Figure.GROUPS)).isEqualTo(1);
+  }
+
+  @Test
+  void countedWindowsAreTheEarliestOfAllGroups() {
+    start(2, null, null, Late.KEEP, null);
+    engine.allow(2, Watermarks.NONE);
+    add("a", 1, 2, 7, 8);
+    add("b", 3, 4, 5, 6);
+    engine.advance(Watermarks.END);
+    assertThat(windows).containsExactly(List.of(1L, 2L), List.of(3L, 4L));
+    engine.allow(1, engine.heldBack());
+    assertThat(windows).hasSize(3).last().isEqualTo(List.of(5L, 6L));
+  }
+
+  @Test
+  void waitingRowsGainNewColumnsAndWidenButNeverChangeAValue() {
+    start(3, null, null, Late.KEEP, null);
+    add(rows("a", 1));
+    add(rows("a", 3).with("value", DoubleColumn.of(3.5)).with("note", TextColumn.of("new")));
+    add(rows("a", 2).with("value", LongColumn.of((1L << 53) + 1)));
+    engine.advance(Watermarks.END);
+    assertThat(windows).containsExactly(List.of(1.0, 3.5));
+    assertThat(rejected).singleElement().asString().contains("would change");
+  }
+
+  @Test
+  void wholeAndFloatingNumbersAreOneGroupAndMissingIsItsOwn() {
+    assertThat(GroupId.of(1.0)).isEqualTo(GroupId.of(1L));
+    assertThat(Stream.of(null, "", "\\N", "null").map(GroupId::of)).doesNotHaveDuplicates();
+    assertThat(GroupId.of(List.of("a,b", "c"))).isNotEqualTo(GroupId.of(List.of("a", "b,c")));
+    assertThat(GroupId.toKey(GroupId.of("a\\,N"))).isEqualTo("a\\,N");
+    assertThat(GroupId.toKey(GroupId.of(null))).isNull();
+  }
+
+  private void start(
+      int rows, Duration duration, Duration maxWait, Late late, Duration forgetAfter) {
+    StatelessFunction unchanged = window -> window;
+    engine =
+        new WindowEngine(
+            new WindowSpec(
+                rows,
+                duration,
+                ZoneOffset.UTC,
+                List.of("key"),
+                Order.TIME,
+                Duration.ofSeconds(1),
+                maxWait,
+                late,
+                forgetAfter),
+            new Chain(List.of(unchanged)),
+            GroupStore.inMemory(),
+            this,
+            this);
+  }
+
+  /** Each row's value is its time in seconds. */
+  private static Timetable rows(String key, long... seconds) {
+    return Timetable.builder()
+        .times(Arrays.stream(seconds).mapToObj(Instant::ofEpochSecond).toList())
+        .longs("value", seconds)
+        .column("key", Column.repeat(ColumnType.TEXT, key, seconds.length))
+        .build();
+  }
+
+  private void add(String key, long... seconds) {
+    add(rows(key, seconds));
+  }
+
+  private void add(Timetable rows) {
+    engine.add(GroupedBatch.of(Batch.numbered(rows, place), List.of("key")));
+    place += rows.rowCount();
+  }
+
+  private void pass(Duration time) {
+    now = now.plus(time);
+    engine.tick();
+  }
+
+  @Override
+  public Instant instant() {
+    return now;
+  }
+
+  @Override
+  public void results(String groupId, Timetable results, long[] places) {
+    windows.add(new ArrayList<>(results.column("value").toList()));
+  }
+
+  @Override
+  public void rejected(String groupId, Batch rows, String reason) {
+    rejected.add(rows.rows().column("value").toList() + " " + reason);
+  }
+
+  @Override
+  public void notice(String message) {
+    notices.add(message);
+  }
+}
