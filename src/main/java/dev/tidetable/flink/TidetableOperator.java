@@ -12,16 +12,20 @@ import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
@@ -33,16 +37,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * DataStream<Timetable> sums =
- *     TidetableOperator.of("sums", new Cumsum("R")).rows(100).groupBy("key").applyTo(tables);
+ *     TidetableOperator.of("sums", new Cumsum("R")).groupBy("site").applyTo(Tables.of(readings));
  * }</pre>
  */
 public final class TidetableOperator {
-  /** The type of a stream of tables, for {@code map} and the like. It needs no Kryo. */
-  public static final TypeInformation<Timetable> TABLES = new FormType<>(Forms.TABLE);
-
   /** The side output of rows that came too late for their window. */
   public static final OutputTag<Timetable> LATE_ROWS =
-      new OutputTag<>("tidetable-late-rows", TABLES);
+      new OutputTag<>("tidetable-late-rows", Tables.TYPE);
 
   private final String uid;
   private final List<StreamFunction<?>> steps = new ArrayList<>();
@@ -53,6 +54,7 @@ public final class TidetableOperator {
   private @Nullable Duration maxWait;
   private Late late = Late.KEEP;
   private @Nullable Duration forgetAfter;
+  private int parallelism = ExecutionConfig.PARALLELISM_DEFAULT;
 
   private TidetableOperator(String uid) {
     this.uid = uid;
@@ -77,6 +79,11 @@ public final class TidetableOperator {
     rows = count;
     duration = null;
     return this;
+  }
+
+  /** Windows of this length, on the clock and calendar of UTC. */
+  public TidetableOperator duration(Duration length) {
+    return duration(length, ZoneOffset.UTC);
   }
 
   /** Windows of this length, on the clock and calendar of a zone. */
@@ -110,6 +117,12 @@ public final class TidetableOperator {
     return this;
   }
 
+  /** How many subtasks share the groups. The default is the job's parallelism. */
+  public TidetableOperator parallelism(int subtasks) {
+    parallelism = subtasks;
+    return this;
+  }
+
   /**
    * The results, a table for each call of the function. A table of the input may hold any rows of
    * any groups; the more it holds, the faster the job. The watermarks must be about those rows'
@@ -121,7 +134,15 @@ public final class TidetableOperator {
             rows, duration, zone, groupBy, Order.TIME, Duration.ZERO, maxWait, late, forgetAfter);
     Chain chain = new Chain(steps);
     chain.checkPortable();
-    int given = tables.getExecutionEnvironment().getMaxParallelism();
+    StreamExecutionEnvironment job = tables.getExecutionEnvironment();
+    // Batch execution keeps the state of one key at a time, and a parcel has several groups.
+    if (job.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
+        != RuntimeExecutionMode.STREAMING) {
+      throw new UsageException("the operator needs execution.runtime-mode STREAMING");
+    }
+    int subtasks =
+        parallelism == ExecutionConfig.PARALLELISM_DEFAULT ? job.getParallelism() : parallelism;
+    int given = job.getMaxParallelism();
     int keyGroups = given > 0 ? given : Parcel.KEY_GROUPS;
     return tables
         .process(new Router(groupBy, keyGroups), new FormType<>(Forms.PARCEL))
@@ -132,9 +153,11 @@ public final class TidetableOperator {
         .transform(uid, new FormType<>(Forms.OUTGOING), WindowOperator.inUsersJob(spec, chain))
         .uid(uid)
         .setMaxParallelism(keyGroups)
-        .process(new Unpacker(), TABLES)
+        .setParallelism(subtasks)
+        .process(new Unpacker(), Tables.TYPE)
         .name("results of " + uid)
-        .uid(uid + "-results");
+        .uid(uid + "-results")
+        .setParallelism(subtasks);
   }
 
   /** One parcel for each key group, so that the job may rescale and take unaligned checkpoints. */

@@ -8,7 +8,7 @@ import dev.tidetable.table.Timetable;
  * The end of a pipeline that passes its results to a lambda. As an output, it gets them in time
  * order.
  */
-record ActionSink(RowSteps steps, RowSteps.Out action) implements Destination, TableSink {
+record ActionSink(PipelineSteps steps, PipelineSteps.Out action) implements Destination, TableSink {
   @Override
   public TableSink write() {
     return this;

@@ -45,8 +45,8 @@ public final class EventStreamProcessor implements AutoCloseable {
   }
 
   /**
-   * Runs {@code windows} more windows. On Kafka it waits for their rows; on other streams it ends
-   * with the rows.
+   * Runs {@code windows} more windows. On Kafka it waits for their rows. On a test stream it
+   * returns where Kafka would wait, and on other streams it ends with the rows.
    */
   public RunSummary execute(long windows) {
     return run(new Goal(false, false, requireSome(windows)));

@@ -55,14 +55,14 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
 
   private final EventStream input;
   private final List<StreamFunction<?>> functions;
-  private final List<RowSteps.Step<?, ?>> steps;
+  private final List<PipelineSteps.Step<?, ?>> steps;
   private final Consumer<ProcessorBuilder> options;
   private final boolean untilEnd;
 
   private Pipeline(
       EventStream input,
       List<StreamFunction<?>> functions,
-      List<RowSteps.Step<?, ?>> steps,
+      List<PipelineSteps.Step<?, ?>> steps,
       Consumer<ProcessorBuilder> options,
       boolean untilEnd) {
     this.input = input;
@@ -81,7 +81,7 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   public <K2 extends @Nullable Object, V2 extends @Nullable Object> Pipeline<K2, V2> map(
       Mapper<? super K, ? super V, KeyValue<K2, V2>> mapper) {
     return step(
-        (K key, V value, RowSteps.Out out) -> {
+        (K key, V value, PipelineSteps.Out out) -> {
           KeyValue<K2, V2> pair = mapper.apply(key, value);
           out.accept(pair.key(), pair.value());
         });
@@ -91,28 +91,28 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   public <K2 extends @Nullable Object, V2 extends @Nullable Object> Pipeline<K2, V2> flatMap(
       Mapper<? super K, ? super V, ? extends Iterable<KeyValue<K2, V2>>> mapper) {
     return step(
-        (K key, V value, RowSteps.Out out) ->
+        (K key, V value, PipelineSteps.Out out) ->
             mapper.apply(key, value).forEach(pair -> out.accept(pair.key(), pair.value())));
   }
 
   /** Gives each row a new value, and keeps its key. */
   public <V2 extends @Nullable Object> Pipeline<K, V2> mapValues(
       ValueMapper<? super V, ? extends V2> mapper) {
-    return step((K key, V value, RowSteps.Out out) -> out.accept(key, mapper.apply(value)));
+    return step((K key, V value, PipelineSteps.Out out) -> out.accept(key, mapper.apply(value)));
   }
 
   /** Turns each row into any number of values, with its time and key. */
   public <V2 extends @Nullable Object> Pipeline<K, V2> flatMapValues(
       ValueMapper<? super V, ? extends Iterable<? extends V2>> mapper) {
     return step(
-        (K key, V value, RowSteps.Out out) ->
+        (K key, V value, PipelineSteps.Out out) ->
             mapper.apply(value).forEach(each -> out.accept(key, each)));
   }
 
   /** Keeps the rows that pass a test. */
   public Pipeline<K, V> filter(Mapper<? super K, ? super V, Boolean> test) {
     return step(
-        (K key, V value, RowSteps.Out out) -> {
+        (K key, V value, PipelineSteps.Out out) -> {
           if (test.apply(key, value)) {
             out.accept(key, value);
           }
@@ -149,7 +149,7 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   @SuppressWarnings("unchecked") // The steps so far give a K and a V.
   public EventStreamProcessor forEach(BiConsumer<? super K, ? super V> action) {
     ActionSink sink =
-        new ActionSink(new RowSteps(steps), (key, value) -> action.accept((K) key, (V) value));
+        new ActionSink(new PipelineSteps(steps), (key, value) -> action.accept((K) key, (V) value));
     return run(builder -> builder.output(sink), functions);
   }
 
@@ -170,7 +170,12 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
     EventStreamProcessor processor = builder.build();
     Endpoint source = StreamParts.of(input).endpoint();
     if (!untilEnd && (source.waitsForRows() || source.rehearsal().isPresent())) {
-      return processor.start();
+      try {
+        return processor.start();
+      } catch (RuntimeException e) {
+        processor.close();
+        throw e;
+      }
     }
     try (processor) {
       processor.runToEnd();
@@ -179,12 +184,12 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   }
 
   private <K2 extends @Nullable Object, V2 extends @Nullable Object> Pipeline<K2, V2> step(
-      RowSteps.Step<K, V> step) {
+      PipelineSteps.Step<K, V> step) {
     return new Pipeline<>(input, functions, plus(steps, step), options, untilEnd);
   }
 
   private List<StreamFunction<?>> allFunctions() {
-    return steps.isEmpty() ? functions : plus(functions, new RowSteps(steps));
+    return steps.isEmpty() ? functions : plus(functions, new PipelineSteps(steps));
   }
 
   private static <T> List<T> plus(List<? extends T> items, T last) {

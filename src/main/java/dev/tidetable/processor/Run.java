@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a processor, from its start to its end, in whichever thread it is made. */
@@ -18,7 +19,7 @@ final class Run implements RunObserver {
   private final Consumer<RunSummary> summaries;
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-  private final AtomicReference<@Nullable RuntimeException> unheard = new AtomicReference<>();
+  private final AtomicReference<@Nullable Throwable> unheard = new AtomicReference<>();
   private volatile boolean stopRequested;
   private volatile @Nullable Thread worker;
   private @Nullable Runnable stopFollowing;
@@ -49,7 +50,7 @@ final class Run implements RunObserver {
                     () -> {
                       try {
                         return work.get();
-                      } catch (RuntimeException e) {
+                      } catch (RuntimeException | Error e) {
                         unheard.set(e);
                         if (started.isDone()) {
                           listener.notice("the run has stopped: " + e.getMessage());
@@ -87,7 +88,7 @@ final class Run implements RunObserver {
         () -> {
           try {
             call.step();
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             release.run();
             throw e;
           }
@@ -95,8 +96,11 @@ final class Run implements RunObserver {
     unwatch.set(stream.watch(step));
     stopFollowing =
         () -> {
-          summaries.accept(RunSummary.of(call.finish()));
-          release.run();
+          try {
+            summaries.accept(RunSummary.of(call.finish()));
+          } finally {
+            release.run();
+          }
         };
     step.run();
   }
@@ -118,9 +122,9 @@ final class Run implements RunObserver {
 
   void await() {
     ended.join();
-    RuntimeException failure = unheard.getAndSet(null);
+    Throwable failure = unheard.getAndSet(null);
     if (failure != null) {
-      throw failure;
+      throw ExceptionUtils.asRuntimeException(failure);
     }
   }
 

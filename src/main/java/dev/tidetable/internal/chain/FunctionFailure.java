@@ -4,6 +4,7 @@ import dev.tidetable.function.StreamFunction;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Window;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -34,11 +35,13 @@ final class FunctionFailure {
             .append(cause instanceof TidetableException ? cause.getMessage() : cause);
     // The frames are part of the message because only text is sure to get back from a cluster.
     int shown = 0;
-    for (StackTraceElement frame : cause.getStackTrace()) {
+    StackTraceElement[] frames = cause.getStackTrace();
+    for (int i = 0; i < frames.length; i++) {
+      StackTraceElement frame = frames[i];
       if (frame.getClassName().equals(Chain.class.getName()) || shown == MOST_FRAMES) {
         break;
       }
-      if (isUsers(frame)) {
+      if (isUsers(frame) && !isBridge(frames, i)) {
         message
             .append("\n  at ")
             .append(frame.getClassName())
@@ -56,9 +59,18 @@ final class FunctionFailure {
   }
 
   private static boolean isUsers(StackTraceElement frame) {
-    boolean bridge = frame.getLineNumber() <= 1;
-    return !bridge
-        && frame.getModuleName() == null
+    String module = Objects.requireNonNullElse(frame.getModuleName(), "");
+    return !module.startsWith("java.")
+        && !module.startsWith("jdk.")
         && !frame.getClassName().startsWith("dev.tidetable.");
+  }
+
+  /** The compiler's bridge to a typed {@code apply} shows as a second call of that method. */
+  private static boolean isBridge(StackTraceElement[] frames, int at) {
+    return at > 0
+        && at + 1 < frames.length
+        && frames[at + 1].getClassName().equals(Chain.class.getName())
+        && frames[at].getClassName().equals(frames[at - 1].getClassName())
+        && frames[at].getMethodName().equals(frames[at - 1].getMethodName());
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.chain;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -31,11 +32,16 @@ import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The states of a chain's steps as one JSON array, and back. */
 final class StateCodec {
@@ -83,6 +89,10 @@ final class StateCodec {
           .withCoercionConfig(
               LogicalType.Boolean,
               flag -> flag.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
+          // As a JSON number it would pass through a double when a state gains a field.
+          .withConfigOverride(
+              BigDecimal.class,
+              decimal -> decimal.setFormat(JsonFormat.Value.forShape(JsonFormat.Shape.STRING)))
           // A set that comes back in the order it was stored keeps results the same across a
           // restart.
           .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
@@ -105,6 +115,7 @@ final class StateCodec {
               ? json.constructType(initial[i].getClass())
               : declared[0];
       requireStorable(i, type, new HashSet<>());
+      requireOrderKept(i, type.getRawClass(), initial[i]);
       readers.add(json.readerFor(type));
       writers.add(json.writerFor(type));
     }
@@ -221,6 +232,33 @@ final class StateCodec {
               + raw.getName()
               + ", which cannot be stored; use records, numbers, strings, arrays, collections of"
               + " those, or a Timetable");
+    }
+  }
+
+  /** A sorted collection comes back as its declared type, and in its natural order. */
+  private void requireOrderKept(int step, Class<?> declared, @Nullable Object value) {
+    if (value instanceof Record record) {
+      for (RecordComponent component : Records.components(record)) {
+        requireOrderKept(step, component.getType(), Records.read(record, component));
+      }
+    } else if (value instanceof SortedMap<?, ?> map) {
+      requireNaturalOrder(step, declared, SortedMap.class, map.comparator());
+    } else if (value instanceof SortedSet<?> set) {
+      requireNaturalOrder(step, declared, SortedSet.class, set.comparator());
+    } else if (value instanceof PriorityQueue<?> queue) {
+      requireNaturalOrder(step, declared, PriorityQueue.class, queue.comparator());
+    }
+  }
+
+  private void requireNaturalOrder(
+      int step, Class<?> declared, Class<?> sorted, @Nullable Comparator<?> comparator) {
+    if (comparator != null || !sorted.isAssignableFrom(declared)) {
+      throw new TidetableException(
+          "the state of "
+              + name(step)
+              + " has a collection that would lose its order when stored; declare it as a "
+              + sorted.getSimpleName()
+              + ", and give it no comparator");
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.tidetable.internal.chain;
 
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.table.TidetableException;
 import java.lang.reflect.Array;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.Locale;
@@ -32,18 +30,11 @@ public record StepName(String name, String parameters) {
 
   private static String components(Record record) {
     StringJoiner text = new StringJoiner(" ");
-    for (RecordComponent component : record.getClass().getRecordComponents()) {
-      try {
-        Method accessor = component.getAccessor();
-        accessor.setAccessible(true);
-        Object value = accessor.invoke(record);
-        // Left out when unset, so that a function can gain an optional parameter and still resume.
-        if (value != null) {
-          text.add(component.getName() + "=" + show(value));
-        }
-      } catch (ReflectiveOperationException e) {
-        throw new TidetableException(
-            "cannot read the parameter " + component.getName() + ": " + e, e);
+    for (RecordComponent component : Records.components(record)) {
+      Object value = Records.read(record, component);
+      // Left out when unset, so that a function can gain an optional parameter and still resume.
+      if (value != null) {
+        text.add(component.getName() + "=" + show(value));
       }
     }
     return text.toString();

@@ -93,8 +93,9 @@ public final class DirectDriver implements Driver {
     return started;
   }
 
+  /** A shutdown hook and the program's own thread may both call it. */
   @Override
-  public void close() {
+  public synchronized void close() {
     if (feed != null) {
       feed.close();
       feed = null;

@@ -45,6 +45,7 @@ final class FileFeed implements Feed {
   private long firstNewPlace;
   private long toSkip;
   private boolean ended;
+  private boolean grown;
   private @Nullable Future<@Nullable Batch> awaited;
 
   FileFeed(FileEndpoint file, FeedRequest request, FeedListener listener) {
@@ -59,7 +60,7 @@ final class FileFeed implements Feed {
 
   @Override
   public Chunk poll() {
-    if (ended && size() != sizeWhenOpened) {
+    if (ended && grown) {
       firstNewPlace = input.rowCount();
       input.close();
       input = open();
@@ -71,7 +72,7 @@ final class FileFeed implements Feed {
     }
     if (batch == null) {
       ended = true;
-      return new Chunk(List.of(), Watermarks.END);
+      return new Chunk(List.of(), grown ? Watermarks.NONE : Watermarks.END);
     }
     if (batch.size() == 0) {
       return new Chunk(List.of(), Watermarks.NONE);
@@ -82,9 +83,11 @@ final class FileFeed implements Feed {
         batch.rows().times().bits(batch.size() - 1));
   }
 
-  /** A file ends where it ends. */
+  /** A call reads the file as it is when the call starts, so even a growing one has an end. */
   @Override
-  public void stopAtPresentEnd(boolean stop) {}
+  public void stopAtPresentEnd(boolean stop) {
+    grown = size() != sizeWhenOpened;
+  }
 
   @Override
   public boolean isLive() {
@@ -106,6 +109,7 @@ final class FileFeed implements Feed {
 
   private FileInput open() {
     sizeWhenOpened = size();
+    grown = false;
     Thread caller = Thread.currentThread();
     Consumer<BadRow> setAside =
         row -> {

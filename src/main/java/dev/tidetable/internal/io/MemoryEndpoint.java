@@ -10,12 +10,15 @@ import dev.tidetable.internal.window.Pause;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tables kept as they were given. Any thread may read and write. */
@@ -125,6 +128,13 @@ public final class MemoryEndpoint implements Endpoint {
     @Override
     public void close() {}
 
+    /** The type that the function declares, else the one in the options, else the column's own. */
+    private ColumnType typeToRead(String column, Schema own) {
+      ColumnType type = (options.schema().has(column) ? options.schema() : own).type(column);
+      Set<ColumnType> allowed = request.columns().types(column);
+      return allowed.contains(type) ? type : Collections.max(allowed);
+    }
+
     private Batch unread() {
       List<Timetable> unread = tablesFrom(tablesRead);
       tablesRead += unread.size();
@@ -137,7 +147,9 @@ public final class MemoryEndpoint implements Endpoint {
       List<String> read = all.names().stream().filter(request.columns()::reads).toList();
       Batch batch =
           Batch.numbered(
-              rows.conform(Schema.of(read, read.stream().map(all::type).toList())), rowsRead);
+              rows.conform(
+                  Schema.of(read, read.stream().map(name -> typeToRead(name, all)).toList())),
+              rowsRead);
       rowsRead += batch.size();
       return batch;
     }

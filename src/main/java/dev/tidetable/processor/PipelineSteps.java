@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A pipeline's lambdas that follow one another, as one function. Values pass between them as they
  * are.
  */
-final class RowSteps implements StatelessFunction {
+final class PipelineSteps implements StatelessFunction {
   private static final long serialVersionUID = 1;
 
   /** Takes a step's results. */
@@ -28,7 +28,7 @@ final class RowSteps implements StatelessFunction {
 
   private final Step<?, ?>[] steps;
 
-  RowSteps(List<Step<?, ?>> steps) {
+  PipelineSteps(List<Step<?, ?>> steps) {
     this.steps = steps.toArray(new Step<?, ?>[0]);
   }
 

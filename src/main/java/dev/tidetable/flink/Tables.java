@@ -1,0 +1,69 @@
+package dev.tidetable.flink;
+
+import dev.tidetable.internal.flink.data.FormType;
+import dev.tidetable.internal.flink.data.Forms;
+import dev.tidetable.table.Row;
+import dev.tidetable.table.Timetable;
+import java.util.Map;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/** Turns a stream of your own objects into tables for {@link TidetableOperator}, and back. */
+public final class Tables {
+  /** The type of a stream of tables, for {@code map} and the like. It needs no Kryo. */
+  public static final TypeInformation<Timetable> TYPE = new FormType<>(Forms.TABLE);
+
+  private Tables() {}
+
+  /**
+   * A row for each record, with a column for each component. A row's time is its event's timestamp
+   * in Flink, so a component named {@code timestamp} is left out.
+   */
+  public static <T extends Record> SingleOutputStreamOperator<Timetable> of(DataStream<T> events) {
+    return batched(events, event -> event);
+  }
+
+  /** A row for each event, with its timestamp in Flink and the cells that {@code cells} names. */
+  public static <T> SingleOutputStreamOperator<Timetable> of(
+      DataStream<T> events, MapFunction<T, Map<String, ?>> cells) {
+    return batched(events, cells);
+  }
+
+  /** An event for each row, with that row's time as its timestamp. */
+  public static <T> SingleOutputStreamOperator<T> toEvents(
+      DataStream<Timetable> tables, Class<T> type, MapFunction<Row, T> event) {
+    return tables
+        .transform("tables to events", TypeInformation.of(type), new Splitter<>(event))
+        .setParallelism(tables.getParallelism());
+  }
+
+  private static <T> SingleOutputStreamOperator<Timetable> batched(
+      DataStream<T> events, MapFunction<T, ?> cells) {
+    return events
+        .transform("events to tables", TYPE, new EventBatcher<>(cells))
+        .setParallelism(events.getParallelism());
+  }
+
+  private static final class Splitter<T> extends AbstractStreamOperator<T>
+      implements OneInputStreamOperator<Timetable, T> {
+    private static final long serialVersionUID = 1;
+
+    private final MapFunction<Row, T> event;
+
+    Splitter(MapFunction<Row, T> event) {
+      this.event = event;
+    }
+
+    @Override
+    public void processElement(StreamRecord<Timetable> table) throws Exception {
+      for (Row row : table.getValue()) {
+        output.collect(new StreamRecord<>(event.map(row), row.time().toEpochMilli()));
+      }
+    }
+  }
+}
