@@ -252,6 +252,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Flink's MiniClusterExtension is built on a JUnit 4 rule. -->
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>

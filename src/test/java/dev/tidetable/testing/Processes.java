@@ -49,6 +49,16 @@ public final class Processes {
     return new Launch(command).onlyJvmOptions(QUICK_JVM);
   }
 
+  /** A main class as a user starts it: with no --add-opens. */
+  public static Launch plainJava(String classPath, String mainClass, List<String> args) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=off");
+    command.addAll(List.of("-cp", classPath, mainClass));
+    command.addAll(args);
+    return new Launch(command).onlyJvmOptions(QUICK_JVM);
+  }
+
   /** Any program, such as a script. */
   public static Launch command(List<String> command) {
     return new Launch(command);
