@@ -153,10 +153,10 @@
       <version>0.10.1</version>
       <optional>true</optional>
       <exclusions>
-        <!-- Only for finding the terminal's width. -->
+        <!-- The bar measures its text with JLine, but never opens a terminal. -->
         <exclusion>
           <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>jline-native</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

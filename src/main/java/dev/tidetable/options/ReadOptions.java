@@ -3,6 +3,7 @@ package dev.tidetable.options;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.UsageException;
 import java.io.Serializable;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,16 @@ public record ReadOptions(
     }
     if (decimal != null && decimal != '.' && decimal != ',') {
       throw new UsageException("--decimal \"" + decimal + "\" is no decimal mark; give . or ,");
+    }
+  }
+
+  /** The character set that {@link #encoding} names. */
+  public Charset charset() {
+    try {
+      return Charset.forName(encoding);
+    } catch (IllegalArgumentException e) {
+      throw new UsageException(
+          "--encoding \"" + encoding + "\" is not known; try UTF-8, UTF-16 or windows-1252");
     }
   }
 

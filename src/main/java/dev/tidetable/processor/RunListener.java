@@ -20,7 +20,7 @@ public interface RunListener {
 
   /**
    * How much of the input has been read: bytes of a file, or events. {@code total} is -1 if
-   * unknown.
+   * unknown. A file is counted through twice: as it is checked, and as its rows are taken.
    */
   default void progress(long done, long total) {}
 }

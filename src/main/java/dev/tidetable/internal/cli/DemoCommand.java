@@ -50,7 +50,9 @@ final class DemoCommand implements Runnable {
     try (Broker own = bootstrap == null ? Broker.start(0, null, Map.of()) : null) {
       Path state = Files.createTempDirectory("tidetable-demo");
       try {
-        run(own == null ? Objects.requireNonNull(bootstrap) : own.bootstrap(), state);
+        run(
+            own == null ? KafkaOptions.brokers(Objects.requireNonNull(bootstrap)) : own.bootstrap(),
+            state);
       } finally {
         PathUtils.deleteDirectory(state);
       }

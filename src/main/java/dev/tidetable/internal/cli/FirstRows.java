@@ -18,7 +18,7 @@ final class FirstRows {
 
   static Timetable of(StreamOptions options, String location) {
     EventStream stream = options.input(location);
-    try (ProgressLine progress = new ProgressLine(stream);
+    try (ProgressLine progress = new ProgressLine(stream, null);
         SetAside setAside = new SetAside(null, Stderr::say, progress);
         WindowReader reader =
             new WindowReader(

@@ -21,6 +21,7 @@ final class FunctionsCommand implements Runnable {
   @Parameters(
       paramLabel = "NAME",
       arity = "0..1",
+      completionCandidates = BuiltinNames.class,
       description = "A built-in's name, a .java file or a class.")
   @Nullable String name;
 

@@ -38,6 +38,11 @@ final class KafkaOptions {
     return location.startsWith(Topic.SCHEME);
   }
 
+  /** The brokers of {@code kafka://HOST:PORT}, in which the scheme may be left out. */
+  static String brokers(String location) {
+    return location.replaceFirst("^" + Topic.SCHEME, "").replaceFirst("/$", "");
+  }
+
   /** The topic at {@code kafka://HOST:PORT/TOPIC}. */
   KafkaStream topic(String location) {
     int slash = location.indexOf('/', Topic.SCHEME.length());

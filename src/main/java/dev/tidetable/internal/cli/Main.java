@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.kafka.OpenWrites;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.UsageException;
 import java.util.ArrayList;
@@ -74,11 +75,24 @@ public final class Main {
     if (underFlink && (words.isEmpty() || !COMMANDS.contains(words.get(0)))) {
       words.add(0, "run");
     }
-    int status = Errors.statusOf(() -> execute(words, underFlink), verbose);
+    if (!underFlink) {
+      Runtime.getRuntime().addShutdownHook(new Thread(OpenWrites::abortAll));
+    }
+    int status = run(words, underFlink);
     // Flink's client has work of its own to do after a main method that went well.
     if (status != 0 || !underFlink) {
       System.exit(status);
     }
+  }
+
+  /** Does a command, and returns its exit status. */
+  static int run(List<String> given, boolean underFlink) {
+    List<String> words = new ArrayList<>(given);
+    if (words.indexOf("help") == 0) {
+      words.remove(0);
+      words.add("--help");
+    }
+    return Errors.statusOf(() -> execute(words, underFlink), words.contains(VERBOSE));
   }
 
   /**

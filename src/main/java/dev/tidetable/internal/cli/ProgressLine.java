@@ -21,10 +21,17 @@ final class ProgressLine implements Progress, AutoCloseable {
 
   private final boolean ofBytes;
   private final long startedAt = System.nanoTime();
+  private final @Nullable String work;
+  private @Nullable String task = "reading";
   private @Nullable Bar bar;
 
-  /** A file's progress is in bytes, and a topic's in events. */
-  ProgressLine(EventStream input) {
+  /**
+   * A file's progress is in bytes, and a topic's in events.
+   *
+   * @param work what is done with a file's rows once all are read; null for no bar meanwhile
+   */
+  ProgressLine(EventStream input, @Nullable String work) {
+    this.work = work;
     this.ofBytes = input instanceof FileStream;
   }
 
@@ -33,8 +40,12 @@ final class ProgressLine implements Progress, AutoCloseable {
     if (done >= total && total >= 0) {
       // Results may follow on the same terminal.
       close();
-    } else if (Terminal.isStderr() && total > 0 && System.nanoTime() - startedAt > AFTER_NANOS) {
-      bar = bar == null ? new Bar(ofBytes, done, total) : bar;
+      task = work;
+    } else if (task != null
+        && Terminal.isStderr()
+        && total > 0
+        && System.nanoTime() - startedAt > AFTER_NANOS) {
+      bar = bar == null ? new Bar(task, ofBytes, done, total) : bar;
       bar.shown.stepTo(done);
     }
   }
@@ -52,10 +63,10 @@ final class ProgressLine implements Progress, AutoCloseable {
   private static final class Bar {
     final ProgressBar shown;
 
-    Bar(boolean ofBytes, long done, long total) {
+    Bar(String task, boolean ofBytes, long done, long total) {
       shown =
           new ProgressBarBuilder()
-              .setTaskName("reading")
+              .setTaskName(task)
               .setInitialMax(total)
               .startsFrom(done, Duration.ZERO)
               .setStyle(ProgressBarStyle.ASCII)

@@ -84,10 +84,9 @@ final class ReadCommand implements Runnable {
     if (limit != null && limit < 0) {
       throw new UsageException("--limit must be 0 or more, not " + limit);
     }
-    columns.remove(Timetable.TIMESTAMP);
     Selection selection =
         new Selection(
-            List.copyOf(columns),
+            columns,
             to == null ? null : streams.instant("--to", to),
             limit == null ? Long.MAX_VALUE : limit,
             streams.order == Order.TIME);

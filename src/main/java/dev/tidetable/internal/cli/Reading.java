@@ -19,8 +19,18 @@ final class Reading implements AutoCloseable {
   private final PresentRows rows;
 
   Reading(StreamOptions options, EventStream input, Columns columns, StartAt from) {
+    this(options, input, columns, from, null);
+  }
+
+  /** {@code work} is as for {@link ProgressLine}. */
+  Reading(
+      StreamOptions options,
+      EventStream input,
+      Columns columns,
+      StartAt from,
+      @Nullable String work) {
     EventStream rejected = options.rejectedStream();
-    progress = new ProgressLine(input);
+    progress = new ProgressLine(input, work);
     setAside =
         new SetAside(
             rejected == null ? null : StreamParts.of(rejected).endpoint(), Stderr::say, progress);
@@ -66,6 +76,7 @@ final class Reading implements AutoCloseable {
 
   @Override
   public void close() {
+    progress.close();
     rows.close();
     setAside.close();
   }

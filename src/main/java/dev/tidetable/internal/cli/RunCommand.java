@@ -48,6 +48,7 @@ final class RunCommand implements Runnable {
       arity = "1..*",
       paramLabel = "FUNCTION",
       hideParamSyntax = true,
+      completionCandidates = BuiltinNames.class,
       description =
           "A built-in (see tidetable functions), a .java file or a class, then its parameters.")
   List<String> words;
@@ -145,7 +146,7 @@ final class RunCommand implements Runnable {
   @Override
   public void run() {
     checkArguments();
-    EventStream input = streams.input(in);
+    EventStream input = streams.input(in, out);
     EventStream output = output();
     boolean betweenTopics = input instanceof KafkaStream && output instanceof KafkaStream;
     boolean live =
@@ -153,7 +154,8 @@ final class RunCommand implements Runnable {
             ? until == null
             : in.equals(FileEndpoint.STANDARD) && streams.order == Order.ARRIVAL;
     try (FunctionLoader loader = new FunctionLoader(entries(classpath));
-        RunReporter reporter = new RunReporter(input, live, out.equals(FileEndpoint.STANDARD));
+        RunReporter reporter =
+            new RunReporter(input, live, out.equals(FileEndpoint.STANDARD), streams.order);
         EventStreamProcessor processor = build(loader, input, output, reporter)) {
       // Any other run that is cut short has no whole result, so Ctrl-C just ends it and nothing is
       // written.
@@ -205,14 +207,13 @@ final class RunCommand implements Runnable {
 
   private EventStream output() {
     if (!KafkaOptions.isTopic(out)) {
-      if (outValueType != null || outTime != null) {
-        throw new UsageException(
-            (outTime == null ? "--out-value-type" : "--out-time") + " is for an output topic");
-      }
+      GivenOptions.refuse(streams.command, "an output topic", "--out-value-type", "--out-time");
       return streams.outputFile(out, format).replacing();
     }
-    if (format != null) {
-      throw new UsageException("--format is for a file or the terminal; a topic gets JSON");
+    GivenOptions.refuse(streams.command, "a file or the terminal; a topic gets JSON", "--format");
+    if (!KafkaOptions.isTopic(in)) {
+      GivenOptions.refuse(
+          streams.command, "an input topic; for the output, give --out-value-type", "--value-type");
     }
     KafkaStream topic = streams.kafka.topic(out);
     RunOptions.ifGiven(streams.keyType, topic::keyType);

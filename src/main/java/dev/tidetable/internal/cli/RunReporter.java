@@ -2,6 +2,7 @@ package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Terminal;
+import dev.tidetable.options.Order;
 import dev.tidetable.processor.RunListener;
 import dev.tidetable.processor.RunSummary;
 import dev.tidetable.stream.EventStream;
@@ -24,11 +25,12 @@ final class RunReporter implements RunListener, AutoCloseable {
   private long shownAt = System.currentTimeMillis();
   private String shown = "";
 
-  RunReporter(EventStream input, boolean live, boolean printsResults) {
+  RunReporter(EventStream input, boolean live, boolean printsResults, Order order) {
     this.input = input.name();
     this.live = live;
     this.rewritesLine = Terminal.isStderr() && !(printsResults && Terminal.isStdout());
-    this.progress = new ProgressLine(input);
+    // In time order, no result is printed before the last row is in.
+    this.progress = new ProgressLine(input, rewritesLine || order == Order.TIME ? "running" : null);
   }
 
   @Override

@@ -10,21 +10,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a stream that --columns, --to and --limit leave. */
 final class Selection {
-  private final List<String> columns;
+  private final @Nullable List<String> columns;
   private final @Nullable Instant to;
   private final boolean inTimeOrder;
   private long left;
 
-  /** No columns means all of them. */
+  /** No columns means all of them. The time is always there. */
   Selection(List<String> columns, @Nullable Instant to, long limit, boolean inTimeOrder) {
-    this.columns = columns;
+    this.columns =
+        columns.isEmpty()
+            ? null
+            : columns.stream()
+                .filter(name -> !name.equals(Timetable.TIMESTAMP))
+                .distinct()
+                .toList();
     this.to = to;
     this.left = limit;
     this.inTimeOrder = inTimeOrder;
   }
 
   Columns columnsToRead() {
-    Columns read = columns.isEmpty() ? Columns.all() : Columns.only();
+    if (columns == null) {
+      return Columns.all();
+    }
+    Columns read = Columns.only();
     for (String name : columns) {
       read = read.any(name);
     }
@@ -36,7 +45,7 @@ final class Selection {
     Timetable early = to == null ? rows : before(rows, TimeColumn.toNanos(to));
     Timetable taken = early.first((int) Math.min(left, early.rowCount()));
     left = inTimeOrder && early.rowCount() < rows.rowCount() ? 0 : left - taken.rowCount();
-    return columns.isEmpty() ? taken : taken.select(columns);
+    return columns == null ? taken : taken.select(columns);
   }
 
   /** Whether no later row is wanted. */

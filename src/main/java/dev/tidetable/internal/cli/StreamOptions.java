@@ -3,6 +3,7 @@ package dev.tidetable.internal.cli;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.json.SchemaJson;
+import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
@@ -23,10 +24,14 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of every command that reads a stream, and the streams that its arguments name. */
 final class StreamOptions {
@@ -127,8 +132,24 @@ final class StreamOptions {
 
   @Mixin KafkaOptions kafka = new KafkaOptions();
 
-  /** A stream to read, with all these options. */
-  EventStream input(String location) {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
+  /** A stream to read, with all these options. {@code outputs} are the command's other streams. */
+  EventStream input(String location, String... outputs) {
+    List<String> all = new ArrayList<>(List.of(outputs));
+    all.add(location);
+    if (KafkaOptions.isTopic(location)) {
+      GivenOptions.refuse(command, "a CSV file, not a topic", "--delimiter", "--decimal");
+    }
+    if (all.stream().noneMatch(KafkaOptions::isTopic)) {
+      GivenOptions.refuse(command, "a topic, not a file", "--key-type", "--value-type");
+    }
+    for (String other : all) {
+      if (rejected != null && isSame(rejected, other)) {
+        throw new UsageException("--rejected needs a place of its own, not " + other);
+      }
+    }
     return KafkaOptions.isTopic(location)
         ? typed(kafka.topic(location)).options(readOptions())
         : file(location).options(readOptions());
@@ -188,7 +209,18 @@ final class StreamOptions {
     }
   }
 
+  /** One broker has many addresses, so topics go by their names alone. */
+  private boolean isSame(String written, String other) {
+    if (KafkaOptions.isTopic(written) && KafkaOptions.isTopic(other)) {
+      return kafka.topic(written).name().equals(kafka.topic(other).name());
+    }
+    return !written.equals(FileEndpoint.STANDARD) && FileEndpoint.isSameFile(written, other);
+  }
+
   private static FileStream file(String location) {
+    if (location.isEmpty()) {
+      throw new UsageException("a stream's name is empty; give a file, - or a topic");
+    }
     if (location.matches("[a-zA-Z]{2,}://.*")
         || (location.matches("kafka:.*|[\\w.-]+:\\d+/[\\w.-]+") && !new File(location).exists())) {
       throw new UsageException("a stream is a file, -, or a topic named kafka://HOST:PORT/TOPIC");

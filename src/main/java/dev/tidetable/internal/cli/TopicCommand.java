@@ -76,7 +76,7 @@ final class TopicCommand implements Runnable {
   }
 
   private void list() {
-    String bootstrap = location.replaceFirst("^" + Topic.SCHEME, "").replaceFirst("/$", "");
+    String bootstrap = KafkaOptions.brokers(location);
     try (Cluster cluster = Cluster.of(new Topic(bootstrap, "any", kafka.properties()))) {
       cluster.topics().forEach(System.out::println);
     }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
 import dev.tidetable.internal.text.Amounts;
@@ -87,19 +88,24 @@ final class WriteCommand implements Runnable {
 
   @Override
   public void run() {
+    EventStream input = streams.input(source, target);
     EventStream output = output();
     long written = 0;
     try (TableSink sink = StreamParts.of(output).endpoint().write();
         Reading reading =
             new Reading(
                 streams,
-                streams.input(source),
+                input,
                 key == null ? Columns.all() : Columns.all().any(key),
-                StartAt.BEGINNING)) {
+                StartAt.BEGINNING,
+                target.equals(FileEndpoint.STANDARD) ? null : "writing")) {
       sink.write(keyed(reading.header()));
       for (Timetable rows = reading.next(); rows != null; rows = reading.next()) {
         sink.write(keyed(rows));
         written += rows.rowCount();
+        if (reading.isLive() && target.equals(FileEndpoint.STANDARD)) {
+          sink.flush();
+        }
       }
       reading.finish();
       sink.commit();
@@ -109,8 +115,16 @@ final class WriteCommand implements Runnable {
 
   private EventStream output() {
     if (!KafkaOptions.isTopic(target)) {
+      GivenOptions.refuse(
+          streams.command,
+          "an output topic",
+          "--missing-topic",
+          "--partitions",
+          "--no-transaction",
+          "--out-time");
       return streams.outputFile(target, format);
     }
+    GivenOptions.refuse(streams.command, "a file or the terminal; a topic gets JSON", "--format");
     KafkaStream topic =
         streams
             .typed(streams.kafka.topic(target))

@@ -68,10 +68,14 @@ public record FileEndpoint(
 
   /** Whether writing to {@code other} would replace this file. */
   public boolean isSameFile(FileEndpoint other) {
+    return !location.equals(STANDARD) && isSameFile(location, other.location);
+  }
+
+  /** Whether two names stand for one file, which need not exist yet. */
+  public static boolean isSameFile(String one, String other) {
     try {
-      return !location.equals(STANDARD)
-          && Files.exists(Path.of(location))
-          && Files.isSameFile(Path.of(location), Path.of(other.location));
+      return Files.isSameFile(
+          Path.of(one).toAbsolutePath().normalize(), Path.of(other).toAbsolutePath().normalize());
     } catch (IOException | InvalidPathException oneIsNoFile) {
       return false;
     }

@@ -44,6 +44,8 @@ final class FileFeed implements Feed {
   private long sizeWhenOpened;
   private long firstNewPlace;
   private long toSkip;
+  private long totalBytes;
+  private long rowsPassed;
   private boolean ended;
   private boolean grown;
   private @Nullable Future<@Nullable Batch> awaited;
@@ -76,6 +78,10 @@ final class FileFeed implements Feed {
     }
     if (batch.size() == 0) {
       return new Chunk(List.of(), Watermarks.NONE);
+    }
+    if (!input.isLive()) {
+      rowsPassed += batch.size();
+      listener.progress((long) (totalBytes * ((double) rowsPassed / input.rowCount())), totalBytes);
     }
     Batch wanted = request.fromStart(unseen(batch));
     return new Chunk(
@@ -110,6 +116,7 @@ final class FileFeed implements Feed {
   private FileInput open() {
     sizeWhenOpened = size();
     grown = false;
+    rowsPassed = 0;
     Thread caller = Thread.currentThread();
     Consumer<BadRow> setAside =
         row -> {
@@ -135,7 +142,10 @@ final class FileFeed implements Feed {
         file.readOptions(),
         request.columns(),
         request.onError() == OnError.REJECT ? setAside : null,
-        listener::progress);
+        (done, total) -> {
+          totalBytes = total;
+          listener.progress(done, total);
+        });
   }
 
   private long size() {

@@ -52,7 +52,9 @@ public record KafkaEndpoint(
 
     @Override
     public void write(Timetable rows) {
-      writer().write(rows);
+      if (!rows.isEmpty()) {
+        writer(rows).write(rows);
+      }
     }
 
     @Override
@@ -83,8 +85,12 @@ public record KafkaEndpoint(
     }
 
     private TopicWriter writer() {
+      return writer(Timetable.empty());
+    }
+
+    private TopicWriter writer(Timetable first) {
       if (writer == null) {
-        writer = new TopicWriter(topic, format, missing, partitions, transactional);
+        writer = new TopicWriter(topic, format, missing, partitions, transactional, first);
       }
       return writer;
     }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.kafka;
 
+import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.util.Arrays;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts the Kafka client's exceptions into words that name the cause and the way out. */
 public final class KafkaErrors {
+  private static final String STORE_FAILURE = "Failed to load SSL keystore";
+
   private KafkaErrors() {}
 
   /** The result of a call to a client. */
@@ -85,6 +88,18 @@ public final class KafkaErrors {
           "sasl.jaas.config is missing or malformed; it has the form:"
               + " org.apache.kafka.common.security.scram.ScramLoginModule required username=\"...\""
               + " password=\"...\";");
+    }
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      // Only this message, which has no type of its own, names the file.
+      if (String.valueOf(cause.getMessage()).startsWith(STORE_FAILURE)) {
+        return new TidetableException(
+            "cannot open the key store"
+                + String.valueOf(cause.getMessage()).substring(STORE_FAILURE.length())
+                + ": "
+                + (cause.getCause() instanceof IOException io ? IoErrors.reason(io) : detail)
+                + "; check its location, type and password in the ssl.* properties",
+            error);
+      }
     }
     if (find(error, SslAuthenticationException.class) != null) {
       return new TidetableException(

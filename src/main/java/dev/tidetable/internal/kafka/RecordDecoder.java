@@ -60,7 +60,7 @@ public final class RecordDecoder {
     }
     this.columns = columns;
     this.timeInBody = read.time() != null;
-    this.charset = charsetOf(read);
+    this.charset = read.charset();
     this.keys = new ScalarReader(Timetable.KEY, format.keyType(), read, columns);
     this.values =
         format.valueType() == null
@@ -78,7 +78,7 @@ public final class RecordDecoder {
     ReadOptions read = format.read();
     Schema body;
     if (format.valueType() == null) {
-      Charset charset = charsetOf(read);
+      Charset charset = read.charset();
       JsonEvents events = new JsonEvents(sample.size());
       for (ConsumerRecord<byte[], byte[]> record : sample) {
         if (record.value() != null) {
@@ -194,15 +194,6 @@ public final class RecordDecoder {
             ? value
             : new String(value, charset).getBytes(StandardCharsets.UTF_8);
     events.add(utf8, 0, utf8.length, nanos);
-  }
-
-  private static Charset charsetOf(ReadOptions read) {
-    try {
-      return Charset.forName(read.encoding());
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(
-          "--encoding \"" + read.encoding() + "\" is not known; try UTF-8 or windows-1252");
-    }
   }
 
   private static long placeOf(ConsumerRecord<byte[], byte[]> record) {

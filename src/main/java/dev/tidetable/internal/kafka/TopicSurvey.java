@@ -61,6 +61,9 @@ public final class TopicSurvey {
     List<ConsumerRecord<byte[], byte[]>> sample;
     try (TopicScan scan = new TopicScan(topic)) {
       sample = scan.sample(starts, ends);
+      if (sample.isEmpty() && request.from() instanceof StartAt.Last) {
+        sample = readableTail(scan, format);
+      }
     }
     return typed(topic.name(), format, request, sample);
   }
@@ -98,6 +101,15 @@ public final class TopicSurvey {
       }
     }
     return typed;
+  }
+
+  /** With no event ahead, the latest ones tell the columns, if they can be read at all. */
+  private List<ConsumerRecord<byte[], byte[]>> readableTail(TopicScan scan, RecordFormat format) {
+    Map<Integer, Long> from = new TreeMap<>(beginnings);
+    long each = Math.max(2, TopicScan.SAMPLE_SIZE / ends.size());
+    ends.forEach((partition, end) -> from.merge(partition, end - each, Math::max));
+    List<ConsumerRecord<byte[], byte[]>> tail = scan.read(from, ends, each);
+    return RecordDecoder.infer(format, Columns.all(), tail).size() == 0 ? List.of() : tail;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.tidetable.options.MissingTopic;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,21 +36,29 @@ public final class TopicWriter implements AutoCloseable {
           failure.compareAndSet(null, error);
         }
       };
+  private final Runnable abort = this::abortFromOutside;
   private boolean open;
+  private volatile boolean aborted;
 
-  /** {@code partitions} is for a topic that has to be created. */
+  /**
+   * A topic that has to be created gets {@code partitions}, and is created only if it would take
+   * the rows of {@code first}. Those are not sent yet.
+   */
   public TopicWriter(
       Topic topic,
       RecordFormat format,
       MissingTopic missing,
       int partitions,
-      boolean transactional) {
+      boolean transactional,
+      Timetable first) {
     this.topic = topic;
     TopicRules rules;
     Duration limit;
     try (Cluster cluster = Cluster.of(topic)) {
       limit = transactional ? cluster.transactionLimit() : Duration.ofMinutes(1);
-      if (missing == MissingTopic.CREATE) {
+      if (missing == MissingTopic.CREATE && cluster.find(topic.name()) == null) {
+        TopicRules asCreated = new TopicRules(partitions, false, Clients.MAX_RECORD_BYTES, -1);
+        new RowSender(topic.name(), asCreated, format, record -> {}).send(first, null);
         cluster.create(topic.name(), partitions);
       }
       rules = cluster.rules(topic.name());
@@ -68,6 +77,7 @@ public final class TopicWriter implements AutoCloseable {
         producer.close(Duration.ZERO);
         throw explain(e);
       }
+      OpenWrites.add(abort);
     }
   }
 
@@ -104,6 +114,7 @@ public final class TopicWriter implements AutoCloseable {
     } catch (KafkaException alreadyOver) {
       // The broker ends the transaction itself, and the error that led here is the one to show.
     } finally {
+      OpenWrites.remove(abort);
       producer.close(Duration.ZERO);
     }
   }
@@ -132,6 +143,17 @@ public final class TopicWriter implements AutoCloseable {
     }
   }
 
+  /** The producer belongs to the writing thread, so the broker is asked to shut it out. */
+  private void abortFromOutside() {
+    aborted = true;
+    try (Cluster cluster = Cluster.of(topic)) {
+      cluster.await(cluster.admin().fenceProducers(List.of(transactionalId)).all());
+      Transactions.awaitEnded(cluster, transactionalId);
+    } catch (TidetableException brokerAway) {
+      // Then the transaction times out.
+    }
+  }
+
   private void checkSent() {
     Exception error = failure.get();
     if (error != null) {
@@ -140,6 +162,9 @@ public final class TopicWriter implements AutoCloseable {
   }
 
   private TidetableException explain(Exception error) {
+    if (aborted) {
+      return new TidetableException("stopped before the write was committed", error);
+    }
     boolean expired =
         Stream.of(
                 ProducerFencedException.class,

@@ -72,7 +72,8 @@ public final class FileInput implements AutoCloseable {
       Columns columns,
       @Nullable Consumer<BadRow> rejected,
       Progress progress) {
-    OpenFile.charset(options.encoding());
+    // A wrong name is refused before any file is opened.
+    options.charset();
     List<Source> sources =
         Sources.find(location, stdin, options.order() == Order.ARRIVAL, progress);
     FileInput input = new FileInput(sources, options, columns, rejected, progress);

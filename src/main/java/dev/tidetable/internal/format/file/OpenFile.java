@@ -6,16 +6,13 @@ import dev.tidetable.internal.format.jsonfile.JsonFile;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.PieceReader;
 import dev.tidetable.internal.format.lines.Request;
-import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.TidetableException;
-import dev.tidetable.table.UsageException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +32,6 @@ final class OpenFile implements AutoCloseable {
     this.bytes = new BufferedInputStream(counter, BUFFER);
   }
 
-  static Charset charset(String name) {
-    try {
-      return Charset.forName(name);
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(
-          "--encoding " + Grid.quoted(name) + " is not known; try UTF-8, UTF-16 or windows-1252");
-    }
-  }
-
   long bytesRead() {
     return counter.count;
   }
@@ -61,7 +49,9 @@ final class OpenFile implements AutoCloseable {
         new BufferedReader(
             new InputStreamReader(
                 source.isLive() ? bytes : new NeverDry(bytes),
-                charset(encoding)
+                request
+                    .options()
+                    .charset()
                     .newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)

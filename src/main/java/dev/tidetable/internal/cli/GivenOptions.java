@@ -1,0 +1,18 @@
+package dev.tidetable.internal.cli;
+
+import dev.tidetable.table.UsageException;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Refuses options that would do nothing where they were given. */
+final class GivenOptions {
+  private GivenOptions() {}
+
+  /** {@code purpose} completes "--option is for". */
+  static void refuse(CommandSpec command, String purpose, String... options) {
+    for (String option : options) {
+      if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new UsageException(option + " is for " + purpose);
+      }
+    }
+  }
+}
