@@ -79,6 +79,7 @@ public final class Processes {
     private final ProcessBuilder builder = new ProcessBuilder();
     private final List<String> command;
     private final List<String> jvmOptions = new ArrayList<>();
+    private List<String> wrapper = List.of();
     private byte @Nullable [] stdin = new byte[0];
 
     private Launch(List<String> command) {
@@ -122,10 +123,17 @@ public final class Processes {
       return this;
     }
 
+    /** Sends standard output through a shell command. A failure of either is the exit status. */
+    public Launch pipedTo(String reader) {
+      wrapper = List.of("bash", "-o", "pipefail", "-c", "\"$@\" | " + reader, "bash");
+      return this;
+    }
+
     /** Starts the process, for the caller to close. */
     public CliProcess start() {
       List<String> whole = new ArrayList<>(command);
       whole.addAll(1, jvmOptions);
+      whole.addAll(0, wrapper);
       return Await.result(() -> new CliProcess(builder.command(whole), stdin));
     }
 

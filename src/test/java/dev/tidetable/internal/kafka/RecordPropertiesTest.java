@@ -135,7 +135,7 @@ class RecordPropertiesTest {
     return changed;
   }
 
-  private static Timetable tableFrom(Random random) {
+  static Timetable tableFrom(Random random) {
     int size = 1 + random.nextInt(20);
     long[] times = new long[size];
     Arrays.setAll(times, row -> nanos(random));

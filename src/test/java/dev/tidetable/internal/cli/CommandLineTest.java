@@ -1,0 +1,130 @@
+package dev.tidetable.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidetable.testing.Processes;
+import dev.tidetable.testing.Processes.Finished;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Help, and mistakes that need no broker. */
+class CommandLineTest {
+  @TempDir Path dir;
+
+  static Set<String> commands() {
+    return Main.commandLine(null, false).getSubcommands().keySet();
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void helpHasAnExampleThatTheCommandTakes(String command) {
+    String help = InProcess.run("%s --help", command).succeeded().stdout();
+    assertThat(InProcess.run("help %s", command).stdout()).isEqualTo(help);
+    assertThat(help).contains("tidetable " + command, "Example");
+    String examples = help.substring(help.lastIndexOf("Example")).replace("\\\n", " ");
+    Matcher example = Pattern.compile("tidetable (" + command + "[^>)\n]*)").matcher(examples);
+    List<String> lines = example.results().map(found -> found.group(1).strip()).toList();
+    assertThat(lines).isNotEmpty();
+    for (String line : lines) {
+      assertThat(Main.commandLine(command, false).parseArgs(line.split(" +")).errors()).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 | did you mean "read"        | raed IN
+          2 | did you mean --limit       | read IN --limt 3
+          2 | one argument too many      | read IN IN
+          2 | missing required parameter | read
+          2 | the formats are            | read IN --format xml
+          2 | is no time                 | read IN --from yesterday
+          2 | --follow is for a Kafka    | read IN --follow
+          2 | try Europe/Berlin          | read IN --zone Europe/Berln
+          2 | is not known               | read IN --encoding klingon
+          2 | kafka://HOST:PORT/TOPIC    | read localhost:1/readings
+          2 | is not HOST:PORT           | read kafka://localhost/readings
+          2 | --value-type is for a topic | read IN --value-type int
+          2 | --decimal is for a CSV     | read kafka://127.0.0.1:1/t --decimal ,
+          2 | a place of its own         | read IN --rejected IN
+          2 | a place of its own         | write IN OUT --rejected OUT
+          2 | a place of its own         | read kafka://127.0.0.1:1/t --rejected kafka://localhost:1/t
+          2 | --partitions is for an out | write IN OUT --partitions 3
+          2 | --format is for a file     | write IN kafka://127.0.0.1:1/t --format csv
+          2 | give --out-value-type      | run cumsum column=x --in IN --out kafka://127.0.0.1:1/t --value-type int
+          2 | try 5s, 5m or 5h           | run cumsum column=x --in IN --out OUT --duration 5
+          2 | give one of them           | run cumsum column=x --in IN --out OUT --duration 5s --rows 5
+          2 | --rows must be 1 or more   | run cumsum column=x --in IN --out OUT --rows 0
+          2 | --state is for a run from  | run cumsum column=x --in IN --out OUT --state OUT
+          2 | over its own input         | run cumsum column=x --in IN --out IN
+          2 | did you mean "create"      | topic creat kafka://127.0.0.1:1/t
+          1 | no such file               | write OUT OUT.tsv
+          1 | no column "y"              | write IN OUT --key y
+          1 | no column "y"              | run cumsum column=y --in IN --out OUT
+          1 | no column "y"              | run cumsum column=x --group-by y --in IN --out OUT
+          1 | --schema: cannot read      | preview IN --schema OUT
+          1 | --kafka-config: cannot     | schema kafka://127.0.0.1:1/t --kafka-config OUT
+          1 | cannot find the host       | write IN kafka://broker.invalid:9092/t
+          1 | no Kafka broker answers    | write IN kafka://127.0.0.1:1/t -X request.timeout.ms=300
+          """)
+  void aMistakeGetsOneLineAndWritesNothing(int status, String message, String line)
+      throws IOException {
+    String text = "time,x\n2024-01-01,1\n";
+    Path in = Files.writeString(dir.resolve("in.csv"), text);
+    Finished finished =
+        InProcess.run(line.replace("IN", "%1$s").replace("OUT", "%2$s"), in, dir.resolve("o.csv"));
+    assertThat(finished.stderr()).startsWith("tidetable: ").contains(message).hasLineCount(1);
+    assertThat(finished.status()).isEqualTo(status);
+    assertThat(dir.toFile().list()).containsExactly("in.csv");
+    assertThat(in).hasContent(text);
+  }
+
+  @Test
+  void aBadRowStopsAFileRunUnlessItIsToBeSetAside() throws IOException {
+    Path in =
+        Files.writeString(
+            dir.resolve("in.csv"), "time,x\n2024-01-01,1\n2024-01-02,oops\n2024-01-03,2\n");
+    Path out = dir.resolve("out.csv");
+    String run = "run cumsum column=x --in %s --out %s";
+    Finished stopped = InProcess.run(run, in, out);
+    assertThat(stopped.status()).isEqualTo(1);
+    assertThat(stopped.stderr()).contains("line 3", "column \"x\"", "oops");
+    assertThat(out).doesNotExist();
+
+    Path bad = dir.resolve("bad.csv");
+    assertThat(InProcess.run(run + " --rejected %s", in, out, bad).succeeded().stderr())
+        .contains("1 rejected");
+    assertThat(out).hasContent("timestamp,sum\n2024-01-01T00:00:00Z,1\n2024-01-03T00:00:00Z,3");
+    assertThat(bad).content().hasLineCount(2).contains("line 3", "\"2024-01-02,oops\"");
+  }
+
+  @Test
+  void bashCompletesCommandsOptionsAndBuiltIns() throws IOException {
+    Path script =
+        Files.writeString(dir.resolve("completion"), InProcess.run("completion").stdout());
+    String ask =
+        """
+        source "$0"
+        offer() {
+          COMP_WORDS=(tidetable "$@") COMP_CWORD=$# COMP_LINE="tidetable $*"
+          _complete_tidetable 2>/dev/null
+          echo "${COMPREPLY[*]}"
+        }
+        offer prev; offer read --fol; offer run movme
+        """;
+    assertThat(Processes.command(List.of("bash", "-c", ask, script.toString())).run().stdout())
+        .isEqualToIgnoringWhitespace("preview --follow movmean movmedian");
+  }
+}
