@@ -3,15 +3,12 @@ package dev.tidetable.internal.chain;
 import dev.tidetable.function.Result;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.table.Columns;
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.lang3.SerializationException;
-import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,18 +90,9 @@ public final class Chain implements Serializable {
    * Refuses, before any row is read, a function or state that could not be sent to Flink's tasks or
    * stored.
    */
-  public void checkPortable() {
+  public Shipment checkPortable() {
     decode(encode(init()));
-    try {
-      SerializationUtils.serialize(this);
-    } catch (SerializationException e) {
-      String held = e.getCause() == null ? e.getMessage() : e.getCause().getMessage();
-      throw new TidetableException(
-          "a function cannot be sent to Flink, since it holds a "
-              + held
-              + ", which is not Serializable; keep such things in a static field",
-          e);
-    }
+    return new Shipment(this);
   }
 
   // Made on first use: a run on a file stores no state, and need not load Jackson's data binding.

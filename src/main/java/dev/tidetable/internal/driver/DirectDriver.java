@@ -58,7 +58,7 @@ public final class DirectDriver implements Driver {
                 InstantSource.system())
             : new WindowEngine(
                 settings.windows(),
-                Rehearsal.shipped(settings.chain()),
+                settings.chain().checkPortable().unpack(),
                 Rehearsal.storedGroups(),
                 new Results(),
                 rehearsal);

@@ -1,6 +1,5 @@
 package dev.tidetable.internal.driver;
 
-import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.format.TableCodec;
 import dev.tidetable.internal.window.Group;
 import dev.tidetable.internal.window.GroupStore;
@@ -9,23 +8,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.SerializationUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a function and its state through what a cluster would, so that a unit test finds what fails
- * there.
+ * Puts the groups and their state through what a cluster would, so that a unit test finds what
+ * fails there.
  */
 final class Rehearsal {
   private Rehearsal() {}
-
-  /**
-   * The chain as a task gets it: a copy, without whatever its functions hold in transient fields.
-   */
-  static Chain shipped(Chain chain) {
-    chain.checkPortable();
-    return SerializationUtils.clone(chain);
-  }
 
   /** Groups that are written and read back at every use, as at a restart. */
   static GroupStore storedGroups() {

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.flink;
 
+import dev.tidetable.internal.chain.Shipment;
 import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.resume.Start;
@@ -51,7 +52,10 @@ public final class FlinkDriver {
     if (cluster != null) {
       cluster.check(request);
     }
-    request.chain().checkPortable();
+    Shipment functions = request.chain().checkPortable();
+    if (cluster == null && request.jars().isEmpty()) {
+      functions.requireLoadableBy(JobClient.class.getClassLoader());
+    }
     Start.Plan plan =
         start.plan(cluster == null, cluster == null ? null : cluster.savepoint(), observer::notice);
     if (request.goal().untilEnd()) {
