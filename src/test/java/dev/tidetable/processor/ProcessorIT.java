@@ -8,9 +8,11 @@ import static org.example.Samples.sumsByKey;
 
 import dev.tidetable.function.Result;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.loader.FunctionLoader;
 import dev.tidetable.stream.FileStream;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
@@ -146,6 +148,19 @@ class ProcessorIT {
           .isInstanceOf(TidetableException.class)
           .hasMessageContainingAll(
               "2024-01-01T00:00:08Z of group key=k2", "too high: 8", "org.example.Picky.check(");
+    }
+  }
+
+  @Test
+  void aFunctionOffTheClassPathRunsOnATestStreamAndIsRefusedBetweenTopics() {
+    Path source = Path.of("examples/cluster/Odometer.java");
+    try (FunctionLoader loader = new FunctionLoader(List.of())) {
+      StreamFunction<?> function = loader.load(List.of(source.toString(), "column=x")).get(0);
+      TestStream in = TestStream.of(numbered(0, 5));
+      assertThat(EventStreamProcessor.builder(in, function).build().runToEnd().rowsOut())
+          .isEqualTo(5);
+      assertThatThrownBy(between(function).build()::runToEnd)
+          .hasMessageContainingAll("cannot load Odometer", "jars()");
     }
   }
 
