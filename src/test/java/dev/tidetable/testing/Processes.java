@@ -123,9 +123,9 @@ public final class Processes {
       return this;
     }
 
-    /** Sends standard output through a shell command. A failure of either is the exit status. */
-    public Launch pipedTo(String reader) {
-      wrapper = List.of("bash", "-o", "pipefail", "-c", "\"$@\" | " + reader, "bash");
+    /** Ends the command with shell text such as {@code | head}. Any failure is the exit status. */
+    public Launch redirected(String ending) {
+      wrapper = List.of("bash", "-o", "pipefail", "-c", "\"$@\" " + ending, "bash");
       return this;
     }
 

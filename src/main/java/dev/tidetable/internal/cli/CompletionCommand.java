@@ -11,6 +11,8 @@ import picocli.CommandLine.Command;
 final class CompletionCommand implements Runnable {
   @Override
   public void run() {
-    System.out.print(AutoComplete.bash("tidetable", Main.commandLine(null, false)));
+    String script = AutoComplete.bash("tidetable", Main.commandLine(null, false));
+    // Picocli offers file names only for a Path, but most streams and functions are files too.
+    System.out.print(script.replace("compopt +o default", "compopt -o default"));
   }
 }

@@ -76,6 +76,7 @@ public final class Main {
       words.add(0, "run");
     }
     if (!underFlink) {
+      Stdout.install();
       Runtime.getRuntime().addShutdownHook(new Thread(OpenWrites::abortAll));
     }
     int status = run(words, underFlink);

@@ -90,7 +90,7 @@ final class ReadCommand implements Runnable {
             to == null ? null : streams.instant("--to", to),
             limit == null ? Long.MAX_VALUE : limit,
             streams.order == Order.TIME);
-    EventStream input = streams.input(location);
+    EventStream input = streams.input(location, FileEndpoint.STANDARD);
     StartAt start = streams.start(from);
     if (follow
         && input instanceof FileStream

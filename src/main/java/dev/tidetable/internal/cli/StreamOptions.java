@@ -145,6 +145,9 @@ final class StreamOptions {
     if (all.stream().noneMatch(KafkaOptions::isTopic)) {
       GivenOptions.refuse(command, "a topic, not a file", "--key-type", "--value-type");
     }
+    if (FileEndpoint.STANDARD.equals(rejected) && List.of(outputs).contains(rejected)) {
+      throw new UsageException("--rejected needs a place of its own, as the rows are printed");
+    }
     for (String other : all) {
       if (rejected != null && isSame(rejected, other)) {
         throw new UsageException("--rejected needs a place of its own, not " + other);

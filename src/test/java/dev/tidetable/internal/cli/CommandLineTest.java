@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +61,7 @@ class CommandLineTest {
           2 | --value-type is for a topic | read IN --value-type int
           2 | --decimal is for a CSV     | read kafka://127.0.0.1:1/t --decimal ,
           2 | a place of its own         | read IN --rejected IN
+          2 | a place of its own         | read IN --rejected -
           2 | a place of its own         | write IN OUT --rejected OUT
           2 | a place of its own         | read kafka://127.0.0.1:1/t --rejected kafka://localhost:1/t
           2 | --partitions is for an out | write IN OUT --partitions 3
@@ -108,6 +111,15 @@ class CommandLineTest {
         .contains("1 rejected");
     assertThat(out).hasContent("timestamp,sum\n2024-01-01T00:00:00Z,1\n2024-01-03T00:00:00Z,3");
     assertThat(bad).content().hasLineCount(2).contains("line 3", "\"2024-01-02,oops\"");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFullDiskFailsACommandThatPrints() {
+    Finished schema =
+        Processes.cli("schema", "-").stdin("t,x\n2024-01-01,1").redirected("> /dev/full").run();
+    assertThat(schema.stderr()).contains("no space left").hasLineCount(1);
+    assertThat(schema.status()).isEqualTo(1);
   }
 
   @Test

@@ -81,7 +81,7 @@ class ReadIT {
     produce(topic, "{\"x\":1}");
     for (List<String> words :
         List.of(words("read %s", file), words("read %s --follow", kafka.uri(topic)))) {
-      try (CliProcess pipeline = Processes.cli(words).pipedTo("head -1").start()) {
+      try (CliProcess pipeline = Processes.cli(words).redirected("| head -1").start()) {
         pipeline.awaitStdout("timestamp,x");
         Await.until(
             () -> {
