@@ -70,10 +70,10 @@ class DistributionIT {
     Processes.Finished first = preview.run().succeeded();
     Await.until(
         () ->
-            Files.exists(home.resolve("lib/classes.stamp"))
+            Files.exists(home.resolve("lib/files.stamp"))
                 && !Files.exists(home.resolve("lib/classes.tmp")),
         "the class-data archive");
-    assertThat(home.resolve("lib/classes.jsa")).isNotEmptyFile();
+    assertThat(home.resolve("lib/files.jsa")).isNotEmptyFile();
     assertThat(preview.run()).isEqualTo(first);
   }
 
