@@ -29,13 +29,14 @@ final class EmbeddedFlink implements FlinkHost {
   EmbeddedFlink(Configuration settings, JobRequest request) {
     this.settings = settings;
     this.request = request;
+    MiniClusterConfiguration layout =
+        new MiniClusterConfiguration.Builder()
+            .setConfiguration(settings)
+            .setNumTaskManagers(1)
+            .setNumSlotsPerTaskManager(settings.get(TaskManagerOptions.NUM_TASK_SLOTS))
+            .build();
     this.cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(settings)
-                .setNumTaskManagers(1)
-                .setNumSlotsPerTaskManager(settings.get(TaskManagerOptions.NUM_TASK_SLOTS))
-                .build());
+        request.uiPort() == 0 ? new PagelessMiniCluster(layout) : new MiniCluster(layout);
     this.started =
         new FutureTask<>(
             () -> {
