@@ -163,5 +163,6 @@ public final class Bench implements Callable<Integer> {
       System.err.println("FAILED: " + e);
     }
     lab.tidy();
+    ClassArchives.finish();
   }
 }

@@ -45,20 +45,23 @@ final class Commands {
     return concat(List.of("sh", "-c", "exec \"$@\" >\"$0\"", file.toString()), command);
   }
 
-  /** A Java peer, with the collector and the heap that bin/tidetable sets. */
+  /**
+   * A Java peer, with the collector, the heap and the class-data archive that bin/tidetable has.
+   */
   static List<String> java(Class<?> main, List<String> args) {
-    List<String> jvm =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseParallelGC",
-            "-XX:MaxRAMPercentage=50",
-            "--add-opens=java.base/java.util=ALL-UNNAMED",
-            "--add-opens=java.base/java.lang=ALL-UNNAMED",
-            "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-            "-cp",
-            System.getProperty("java.class.path"),
-            main.getName());
-    return concat(jvm, args);
+    return concat(concat(jvm(), List.of(ClassArchives.option(main), main.getName())), args);
+  }
+
+  static List<String> jvm() {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:+UseParallelGC",
+        "-XX:MaxRAMPercentage=50",
+        "--add-opens=java.base/java.util=ALL-UNNAMED",
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+        "-cp",
+        System.getProperty("java.class.path"));
   }
 
   static List<String> peer(Class<?> main, Job job, String... flags) {

@@ -41,6 +41,7 @@ public record Job(String bootstrap, String in, String out, Path state) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("bootstrap.servers", bootstrap);
     all.put("enable.metrics.push", "false");
+    all.put("metric.reporters", "");
     return all;
   }
 }
