@@ -57,7 +57,11 @@ public final class FlinkDriver {
       functions.requireLoadableBy(JobClient.class.getClassLoader());
     }
     Start.Plan plan =
-        start.plan(cluster == null, cluster == null ? null : cluster.savepoint(), observer::notice);
+        start.plan(
+            cluster == null,
+            cluster == null ? null : cluster.savepoint(),
+            StoredState::requireMatches,
+            observer::notice);
     if (request.goal().untilEnd()) {
       start.reportHiddenRows(plan, observer::notice);
     }

@@ -1,13 +1,17 @@
 package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.flink.sink.Receipts;
 import dev.tidetable.internal.flink.source.TopicSplit;
+import dev.tidetable.internal.resume.Ledger;
+import dev.tidetable.internal.resume.Manifest;
 import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.GroupStore;
 import dev.tidetable.table.TidetableException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -51,14 +55,8 @@ public record StoredState(
   private static final ClassLoader LOADER = StoredState.class.getClassLoader();
 
   public static StoredState read(String snapshot) {
-    try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(
-                AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(snapshot)
-                    .getMetadataHandle()
-                    .openInputStream()))) {
-      Collection<OperatorState> operators =
-          Checkpoints.loadCheckpointMetadata(in, LOADER, snapshot).getOperatorStates();
+    try {
+      Collection<OperatorState> operators = operators(snapshot);
       Map<Integer, Long> positions = new TreeMap<>();
       for (byte[] bytes : lists(subtasks(operators, TopicJob.SOURCE_UID), "SourceReaderState")) {
         KafkaPartitionSplit split =
@@ -77,8 +75,34 @@ public record StoredState(
       }
       return new StoredState(positions, counts, new KeyedGroups(keyedState(windows)));
     } catch (Exception e) {
-      throw new TidetableException(
-          "cannot read the state in " + snapshot + ": " + e.getMessage(), e);
+      throw unreadable(snapshot, e);
+    }
+  }
+
+  /** Makes the check that the job will make when it restores {@code snapshot}. */
+  static void requireMatches(String snapshot, Manifest run, Ledger ledger) {
+    List<byte[]> receipts;
+    try {
+      receipts = lists(subtasks(operators(snapshot), TopicJob.OUTBOX_UID), Receipts.STATE_NAME);
+    } catch (Exception e) {
+      throw unreadable(snapshot, e);
+    }
+    Receipts.lost(receipts, ledger, run.identity(), run.runId());
+  }
+
+  private static TidetableException unreadable(String snapshot, Exception cause) {
+    return new TidetableException(
+        "cannot read the state in " + snapshot + ": " + cause.getMessage(), cause);
+  }
+
+  private static Collection<OperatorState> operators(String snapshot) throws IOException {
+    try (DataInputStream in =
+        new DataInputStream(
+            new BufferedInputStream(
+                AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(snapshot)
+                    .getMetadataHandle()
+                    .openInputStream()))) {
+      return Checkpoints.loadCheckpointMetadata(in, LOADER, snapshot).getOperatorStates();
     }
   }
 
@@ -105,8 +129,11 @@ public record StoredState(
                     .toList(),
                 new CloseableRegistry())
             .build()) {
-      backend
-          .getListState(new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE))
+      var list = new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE);
+      // Flink insists on the kind of list that was stored.
+      (name.equals(Receipts.STATE_NAME)
+              ? backend.getUnionListState(list)
+              : backend.getListState(list))
           .get()
           .forEach(entries::add);
     }

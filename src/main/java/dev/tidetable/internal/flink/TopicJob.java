@@ -29,6 +29,7 @@ final class TopicJob {
 
   static final String SOURCE_UID = "tidetable-source";
   static final String WINDOWS_UID = "tidetable-windows";
+  static final String OUTBOX_UID = "tidetable-outbox";
 
   /**
    * A crashed run's open transactions hold readers up for this long, unless it is started again.
@@ -89,7 +90,7 @@ final class TopicJob {
 
     DataStreamUtils.reinterpretAsKeyedStream(results, Outgoing::groupId, Types.STRING)
         .transform("outbox", new FormType<>(Forms.OUTGOING), new OutboxOperator(sink))
-        .uid("tidetable-outbox")
+        .uid(OUTBOX_UID)
         .sinkTo(new TopicSink(sink))
         .name(run.output().name())
         .uid("tidetable-sink");

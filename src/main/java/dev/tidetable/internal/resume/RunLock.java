@@ -54,6 +54,7 @@ public final class RunLock implements AutoCloseable {
   private final Claim claim;
   private final Consumer<TidetableException> onRefusal;
   private final Map<TopicPartition, OffsetAndMetadata> uncommitted = new ConcurrentHashMap<>();
+  private final Map<Integer, Long> published = new ConcurrentHashMap<>();
   private final CompletableFuture<Boolean> acquired = new CompletableFuture<>();
   private final Thread thread = new Thread(this::hold, "tidetable-run-lock");
   private volatile @Nullable KafkaConsumer<byte[], byte[]> member;
@@ -88,8 +89,12 @@ public final class RunLock implements AutoCloseable {
   /** Commits these offsets soon. They are for people to look at; a run resumes from its state. */
   public void publish(Map<Integer, Long> positions) {
     positions.forEach(
-        (partition, offset) ->
-            uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset)));
+        (partition, offset) -> {
+          // Every commit is a record on the broker, so an idle run makes none.
+          if (!offset.equals(published.put(partition, offset))) {
+            uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset));
+          }
+        });
   }
 
   @Override

@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * One start of a run: it decides whether the run may go on and from where, and holds the state
  * folder until it is closed. Nothing is created on Kafka until every check has passed.
  *
- * <p>Whether a snapshot matches what was committed is checked by the job itself, which has to do so
- * after every failure too.
+ * <p>Whether a snapshot matches what was committed is checked here, and again by the job itself
+ * after every failure.
  */
 public final class Start implements AutoCloseable {
   private final RunRequest request;
@@ -57,6 +57,12 @@ public final class Start implements AutoCloseable {
       TopicRules outputRules,
       Duration transactionLimit) {}
 
+  /** Refuses a snapshot that does not match what a run has committed. */
+  @FunctionalInterface
+  public interface SnapshotCheck {
+    void require(String snapshot, Manifest run, Ledger ledger);
+  }
+
   public Start(RunRequest request) {
     this.request = request;
     this.folder = new StateFolder(request.state());
@@ -80,7 +86,11 @@ public final class Start implements AutoCloseable {
    * @param embedded whether the job will live and die with this process
    * @param givenSnapshot what {@code flink run -s} named
    */
-  public Plan plan(boolean embedded, @Nullable String givenSnapshot, Consumer<String> notices) {
+  public Plan plan(
+      boolean embedded,
+      @Nullable String givenSnapshot,
+      SnapshotCheck check,
+      Consumer<String> notices) {
     Identity identity = request.identity();
     TopicDescription input = inputCluster.require(request.input().name());
     TopicDescription output =
@@ -112,6 +122,10 @@ public final class Start implements AutoCloseable {
     Manifest stored = request.fresh() ? null : earlierRun(snapshot, output);
     if (stored != null) {
       requireResumable(stored, input, output);
+      // The job's own check comes too late to spare the manifest, or to reach a detached client.
+      if (snapshot != null) {
+        check.require(snapshot, stored, readLedger());
+      }
       format = seen == null ? typed(stored, survey, askedStarts) : format;
     }
 
@@ -124,7 +138,7 @@ public final class Start implements AutoCloseable {
     if (snapshot == null || snapshot.equals(folder.newestSnapshot())) {
       folder.keepOnly(snapshot);
     }
-    if (!manifest.equals(seen)) {
+    if (snapshot == null || !manifest.equals(seen)) {
       Ledger.store(outputCluster, ledger, manifest);
       folder.store(manifest);
     }
@@ -197,10 +211,7 @@ public final class Start implements AutoCloseable {
     if (own != null && snapshot != null) {
       return own;
     }
-    Ledger committed =
-        outputCluster.find(ledger.name()) == null
-            ? new Ledger(null, Map.of())
-            : Ledger.read(outputCluster, ledger);
+    Ledger committed = readLedger();
     Manifest recorded = committed.manifest();
     if (snapshot != null) {
       if (recorded == null) {
@@ -239,6 +250,12 @@ public final class Start implements AutoCloseable {
             && isSame(output, own.outputTopicId())
             && isSame(inputCluster.find(request.input().name()), own.inputTopicId());
     return sameRun ? own : null;
+  }
+
+  private Ledger readLedger() {
+    return outputCluster.find(ledger.name()) == null
+        ? new Ledger(null, Map.of())
+        : Ledger.read(outputCluster, ledger);
   }
 
   private void requireResumable(

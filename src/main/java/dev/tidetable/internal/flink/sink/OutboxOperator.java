@@ -48,7 +48,7 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     implements OneInputStreamOperator<Outgoing, Outgoing> {
   private static final long serialVersionUID = 1;
   private static final ListStateDescriptor<byte[]> RECEIPTS =
-      new ListStateDescriptor<>("receipts", BytePrimitiveArraySerializer.INSTANCE);
+      new ListStateDescriptor<>(Receipts.STATE_NAME, BytePrimitiveArraySerializer.INSTANCE);
 
   private final SinkSpec spec;
   private transient ListState<byte[]> receipts;
@@ -80,12 +80,9 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     receipts = context.getOperatorStateStore().getUnionListState(RECEIPTS);
     Set<Long> lost;
     try (Cluster cluster = Cluster.of(spec.output())) {
-      List<Receipts> parts = new ArrayList<>();
-      receipts
-          .get()
-          .forEach(json -> parts.add(StoredJson.read(json, Receipts.class, "the restored state")));
-      committed = new HashMap<>(Ledger.read(cluster, spec.ledger()).tokens(spec.runId()));
-      lost = Receipts.lost(parts, committed, spec.identity(), spec.runId());
+      Ledger ledger = Ledger.read(cluster, spec.ledger());
+      committed = new HashMap<>(ledger.tokens(spec.runId()));
+      lost = Receipts.lost(receipts.get(), ledger, spec.identity(), spec.runId());
     } catch (TidetableException e) {
       throw Failures.inTask(e);
     }

@@ -1,7 +1,9 @@
 package dev.tidetable.internal.flink.sink;
 
 import dev.tidetable.internal.resume.Identity;
+import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
+import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.table.TidetableException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,7 +17,10 @@ import java.util.Set;
  * @param tokens for each writer, that of its last transaction known to be committed, then those of
  *     the transactions since, in order. They commit in that order too.
  */
-record Receipts(int format, String runId, Map<Integer, List<Long>> tokens) {
+public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens) {
+  /** Of the list that holds each writer's part, as JSON. */
+  public static final String STATE_NAME = "receipts";
+
   /** The token of a writer that has committed nothing. */
   static final long NOTHING = 0;
 
@@ -24,12 +29,18 @@ record Receipts(int format, String runId, Map<Integer, List<Long>> tokens) {
    * committed. It refuses state that the ledger does not match, with which results would be
    * repeated or left out.
    */
-  static Set<Long> lost(
-      List<Receipts> parts, Map<Integer, Long> committed, Identity identity, String runId) {
+  public static Set<Long> lost(
+      Iterable<byte[]> parts, Ledger ledger, Identity identity, String runId) {
+    // An empty ledger would pass for one whose first transactions were all lost.
+    if (ledger.manifest() == null) {
+      throw ledgerIsGone(identity);
+    }
+    Map<Integer, Long> committed = ledger.tokens(runId);
     Map<Integer, List<Long>> known = new HashMap<>();
-    for (Receipts part : parts) {
+    for (byte[] json : parts) {
+      Receipts part = StoredJson.read(json, Receipts.class, "the restored state");
       Manifest.requireKnownFormat(part.format());
-      if (!part.runId().equals(runId)) {
+      if (!part.runId().equals(runId) || !ledger.manifest().runId().equals(runId)) {
         throw new TidetableException(
             "the restored state is of another run than "
                 + identity.name()
@@ -51,15 +62,19 @@ record Receipts(int format, String runId, Map<Integer, List<Long>> tokens) {
                     + " checkpoint, or start over with --fresh");
           }
           if (last < 0) {
-            throw new TidetableException(
-                "the record of what "
-                    + identity.name()
-                    + " has committed is gone from Kafka, so its state cannot be checked against "
-                    + identity.output()
-                    + "; start over with --fresh");
+            throw ledgerIsGone(identity);
           }
           lost.addAll(tokens.subList(last + 1, tokens.size()));
         });
     return lost;
+  }
+
+  private static TidetableException ledgerIsGone(Identity identity) {
+    return new TidetableException(
+        "the record of what "
+            + identity.name()
+            + " has committed is gone from Kafka, so its state cannot be checked against "
+            + identity.output()
+            + "; start over with --fresh");
   }
 }
