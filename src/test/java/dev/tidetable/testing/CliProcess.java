@@ -111,7 +111,8 @@ public final class CliProcess implements AutoCloseable {
     return this;
   }
 
-  private CliProcess signal(String name) {
+  /** Sends a signal by its name, such as INT. */
+  public CliProcess signal(String name) {
     if (isAlive()) {
       Processes.command(List.of("sh", "-c", "kill -" + name + " " + pid())).run();
     }

@@ -1,0 +1,189 @@
+package dev.tidetable.internal.resume;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidetable.testing.Await;
+import dev.tidetable.testing.BrokerProcess;
+import dev.tidetable.testing.CliProcess;
+import dev.tidetable.testing.Processes;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+
+/** Keeps input arriving while the command line's process meets one seeded fault after another. */
+final class FaultRun implements AutoCloseable {
+  private static final Duration TRANSACTION_TIMEOUT = Duration.ofSeconds(3);
+  private static final int SIGTERM_BEFORE_HANDLER = 143;
+
+  /** A job that gets stuck then shows why. */
+  private static final String LOG_RESTARTS =
+      "-Dorg.slf4j.simpleLogger.log.org.apache.flink.runtime.executiongraph=info";
+
+  private enum Fault {
+    KILL,
+    TERMINATE,
+    PAUSE,
+    RESTART_BROKER
+  }
+
+  private enum Moment {
+    STARTING,
+    AT_A_COMMIT,
+    RUNNING
+  }
+
+  private final BrokerProcess broker;
+  private final SumRun run;
+  private final Random random;
+  private final boolean guaranteed;
+  private CliProcess job;
+  private Duration startUp = Duration.ofSeconds(3);
+  private Instant startedAt;
+  private int starts;
+  private volatile boolean feeding = true;
+
+  FaultRun(Path dir, long seed, boolean guaranteed) {
+    this.broker = BrokerProcess.start(dir.resolve("broker"), Map.of());
+    this.run = new SumRun(broker, dir).append(500);
+    this.random = new Random(seed);
+    this.guaranteed = guaranteed;
+  }
+
+  SumRun.Verdict inflict(int faults) {
+    Instant begin = Instant.now();
+    CompletableFuture<Void> feed =
+        CompletableFuture.runAsync(this::feed, work -> new Thread(work).start());
+    start();
+    for (int number = 1; number <= faults; number++) {
+      Fault fault = pickFault();
+      Moment moment = Moment.values()[random.nextInt(Moment.values().length)];
+      Moment reached = await(moment, random.nextDouble());
+      assertThat(job.isAlive()).as("the job gave up:%n%s", job.stderr()).isTrue();
+      inflict(fault);
+      System.out.printf(
+          "%4d s  fault %3d: %s, %s%n",
+          Duration.between(begin, Instant.now()).toSeconds(), number, fault, reached);
+    }
+    feeding = false;
+    feed.join();
+    job.close();
+    launch("--until", "end").run().succeeded();
+    SumRun.Verdict verdict = run.verdict();
+    System.out.printf("%d faults, %d starts: %s%n", faults, starts, verdict);
+    return verdict;
+  }
+
+  @Override
+  public void close() {
+    feeding = false;
+    if (job != null) {
+      job.close();
+    }
+    broker.close();
+  }
+
+  private Fault pickFault() {
+    int share = random.nextInt(100);
+    if (share < 70) {
+      return share < 50 ? Fault.KILL : Fault.TERMINATE;
+    }
+    return share < 90 ? Fault.PAUSE : Fault.RESTART_BROKER;
+  }
+
+  private void inflict(Fault fault) {
+    switch (fault) {
+      case KILL -> start();
+      case TERMINATE -> {
+        assertThat(job.sigterm().awaitExit()).as(job.stderr()).isIn(0, SIGTERM_BEFORE_HANDLER);
+        start();
+      }
+      case PAUSE -> {
+        job.sigstop();
+        Await.sleep(TRANSACTION_TIMEOUT.plusSeconds(1));
+        job.sigcont();
+      }
+      case RESTART_BROKER -> {
+        broker.restart();
+        // A start that finds no broker says so and ends, as it should.
+        if (!isRunning()) {
+          start();
+        }
+      }
+    }
+  }
+
+  /** A job that outlived the last fault is past its start, so the moment reached may differ. */
+  private Moment await(Moment moment, double fraction) {
+    if (moment == Moment.STARTING && !isRunning()) {
+      Await.sleep(Duration.ofMillis((long) (startUp.toMillis() * fraction)));
+      return isRunning() ? Moment.RUNNING : Moment.STARTING;
+    }
+    if (!isRunning()) {
+      job.awaitStderr("running on");
+      startUp = Duration.between(startedAt, Instant.now());
+    }
+    if (moment != Moment.AT_A_COMMIT) {
+      Await.sleep(Duration.ofMillis((long) (1500 * fraction)));
+      return Moment.RUNNING;
+    }
+    // The commit follows within milliseconds of a checkpoint's metadata file.
+    Set<Path> before = checkpoints();
+    Instant deadline = Instant.now().plus(Await.PATIENCE);
+    while (before.containsAll(checkpoints()) && job.isAlive()) {
+      assertThat(Instant.now()).as("no checkpoint:%n%s", job.stderr()).isBefore(deadline);
+      Await.sleep(Duration.ofMillis(2));
+    }
+    return moment;
+  }
+
+  private boolean isRunning() {
+    return job.stderr().contains("running on");
+  }
+
+  private Set<Path> checkpoints() {
+    try (Stream<Path> files = Await.result(() -> Files.walk(run.state, 4))) {
+      return files.filter(file -> file.endsWith("_metadata")).collect(Collectors.toSet());
+    } catch (UncheckedIOException deletedMeanwhile) {
+      return checkpoints();
+    }
+  }
+
+  private void start() {
+    if (job != null) {
+      job.sigkill().close();
+    }
+    startedAt = Instant.now();
+    job = launch("-X", "transaction.timeout.ms=" + TRANSACTION_TIMEOUT.toMillis()).start();
+  }
+
+  private Processes.Launch launch(String option, String value) {
+    starts++;
+    String parallelism = String.valueOf(1 + random.nextInt(3));
+    return run.command(option, value, "--parallelism", parallelism, "--checkpoint-every", "300ms")
+        .jvmOptions("-Dtidetable.faultRun.guaranteeOff=" + !guaranteed, LOG_RESTARTS);
+  }
+
+  private void feed() {
+    List<Future<RecordMetadata>> sent = new ArrayList<>();
+    try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of())) {
+      while (feeding) {
+        run.next(20).forEach(event -> sent.add(producer.send(event)));
+        Await.sleep(Duration.ofMillis(50));
+      }
+    }
+    sent.forEach(receipt -> Await.result(receipt::get));
+  }
+}

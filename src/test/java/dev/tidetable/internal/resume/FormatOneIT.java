@@ -1,0 +1,200 @@
+package dev.tidetable.internal.resume;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidetable.function.Result;
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.Row;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.Window;
+import dev.tidetable.testing.Await;
+import dev.tidetable.testing.KafkaFixture;
+import dev.tidetable.testing.TestBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.flink.util.FileUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Resumes from a state folder of format version 1. The same events are written again, and of the
+ * stored files only the two topic ids are replaced, since a broker makes those up.
+ */
+@Timeout(120)
+class FormatOneIT {
+  private static final Path FIXTURE = Path.of("src", "test", "resources", "format-1");
+  private static final String IN = "format-one-in";
+  private static final String OUT = "format-one-out";
+  private static final String LEDGER = "_tidetable-run-format-one";
+  private static final long FIRST_MILLIS = 1_700_000_000_000L;
+
+  /** Two groups, each with a window of four that has run and one row that waits. */
+  private static final int STORED_EVENTS = 10;
+
+  private static final int STORED_RESULTS = 8;
+  private static final int ALL_EVENTS = 16;
+
+  private final KafkaFixture kafka = TestBroker.shared();
+  private Path state;
+
+  /** A group's state. */
+  public record Seen(long rows, double total, List<String> labels) {}
+
+  /** Passes rows on, with what their group had seen before their window. */
+  public record Recall() implements StreamFunction<Seen> {
+    @Override
+    public Seen init() {
+      return new Seen(0, 0, List.of());
+    }
+
+    @Override
+    public Result<Seen> apply(Window window, Seen seen) {
+      String[] before = new String[window.rowCount()];
+      Arrays.fill(before, seen.rows() + " " + seen.total() + " " + seen.labels());
+      List<String> labels = new ArrayList<>(seen.labels());
+      double total = seen.total();
+      for (Row row : window) {
+        labels.add(row.getText("label"));
+        total += row.getDouble("level");
+      }
+      return Result.of(
+          window.with("before", TextColumn.of(before)),
+          new Seen(seen.rows() + window.rowCount(), total, labels));
+    }
+
+    @Override
+    public Columns columns() {
+      return Columns.all().typed("due", ColumnType.TIME);
+    }
+  }
+
+  @BeforeEach
+  void writeTheStoredEvents(@TempDir Path dir) {
+    state = dir.resolve("state");
+    kafka.createTopic(IN, 1, Map.of());
+    kafka.createTopic(OUT, 1, Map.of());
+    write(0, STORED_EVENTS);
+  }
+
+  @AfterEach
+  void deleteTopics() {
+    List.of(IN, OUT, LEDGER).forEach(kafka::deleteTopic);
+  }
+
+  @Test
+  void goesOnFromCommittedResults() throws IOException {
+    assertThat(resume(ledger())).isEqualTo(expected(STORED_RESULTS));
+  }
+
+  @Test
+  void sendsTheJournalAgainIfItsReceiptWasNeverCommitted() throws IOException {
+    List<String> withoutReceipts =
+        ledger().stream().filter(line -> line.startsWith("run ")).toList();
+    assertThat(resume(withoutReceipts)).isEqualTo(expected(0));
+  }
+
+  /** This made the fixture. A later format gets a fixture of its own, and this one stays. */
+  @Test
+  @EnabledIfSystemProperty(named = "makeFixture", matches = "true")
+  void makeFixture() throws IOException {
+    try (EventStreamProcessor job = processor().start()) {
+      Await.until(() -> job.summary().rowsOut() == STORED_RESULTS, "both windows");
+      assertThat(job.stop().waiting()).isEqualTo(STORED_EVENTS - STORED_RESULTS);
+    }
+    Files.delete(state.resolve("run.lock"));
+    copy(state, FIXTURE.resolve("state"));
+    Files.write(
+        FIXTURE.resolve("ledger.txt"),
+        kafka.readCommitted(LEDGER).stream()
+            .map(entry -> KafkaFixture.text(entry.key()) + " " + KafkaFixture.text(entry.value()))
+            .toList());
+  }
+
+  private List<String> resume(List<String> ledger) throws IOException {
+    copy(FIXTURE.resolve("state"), state);
+    Path manifest = state.resolve("run.json");
+    Files.writeString(manifest, withTopicIds(Files.readString(manifest)));
+    kafka.createTopic(LEDGER, 1, Map.of("cleanup.policy", "compact"));
+    kafka.produce(
+        ledger.stream()
+            .map(line -> withTopicIds(line).split(" ", 2))
+            .map(entry -> KafkaFixture.event(LEDGER, 0, FIRST_MILLIS, entry[0], entry[1]))
+            .toList());
+    write(STORED_EVENTS, ALL_EVENTS);
+
+    assertThat(processor().runToEnd().rowsIn()).isEqualTo(ALL_EVENTS - STORED_EVENTS);
+    return kafka.readCommitted(OUT).stream()
+        .map(row -> row.timestamp() + KafkaFixture.text(row.key()) + KafkaFixture.text(row.value()))
+        .sorted()
+        .toList();
+  }
+
+  private static List<String> expected(int from) {
+    List<String> before = List.of("4 14.0 [é0, é2, é4, é6]", "4 18.0 [é1, é3, é5, é7]");
+    return IntStream.range(from, ALL_EVENTS)
+        .mapToObj(
+            i ->
+                "%dk%d{%s,\"before\":\"%s\"}"
+                    .formatted(
+                        FIRST_MILLIS + i,
+                        i % 2,
+                        fields(i),
+                        i < STORED_RESULTS ? "0 0.0 []" : before.get(i % 2)))
+        .toList();
+  }
+
+  private static String fields(int i) {
+    return "\"count\":%s,\"level\":%d.5,\"ok\":%b,\"label\":\"é%d\",\"due\":\"2024-01-01T00:00:%02d.000000001Z\""
+        .formatted(i % 3 == 2 ? null : i, i, i % 3 == 0, i, i);
+  }
+
+  private void write(int from, int to) {
+    kafka.produce(
+        IntStream.range(from, to)
+            .mapToObj(
+                i ->
+                    KafkaFixture.event(IN, 0, FIRST_MILLIS + i, "k" + i % 2, "{" + fields(i) + "}"))
+            .toList());
+  }
+
+  private EventStreamProcessor processor() {
+    return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), IN), new Recall())
+        .output(KafkaStream.of(kafka.bootstrap(), OUT))
+        .name("format-one")
+        .groupBy("key")
+        .rows(4)
+        .checkpointEvery(Duration.ofHours(1))
+        .state(state)
+        .build();
+  }
+
+  private String withTopicIds(String json) {
+    var topics =
+        Await.result(() -> kafka.admin().describeTopics(List.of(IN, OUT)).allTopicNames().get());
+    return json.replaceFirst("(?<=\"inputTopicId\":\")[^\"]+", topics.get(IN).topicId().toString())
+        .replaceFirst("(?<=\"outputTopicId\":\")[^\"]+", topics.get(OUT).topicId().toString());
+  }
+
+  private static List<String> ledger() throws IOException {
+    return Files.readAllLines(FIXTURE.resolve("ledger.txt"));
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    FileUtils.copy(StateFolder.locate(from.toString()), StateFolder.locate(to.toString()), false);
+  }
+}
