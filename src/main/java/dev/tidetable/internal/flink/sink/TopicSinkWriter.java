@@ -17,6 +17,7 @@ import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.Prec
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Encodes results for the connector's writer. While there are none it leaves that writer alone,
@@ -101,9 +102,17 @@ final class TopicSinkWriter
     return List.of();
   }
 
+  /**
+   * A failed producer throws its failure again here. Flink would add that to the first as
+   * suppressed, and an exception that contains itself takes the whole TaskManager down.
+   */
   @Override
-  public void close() throws Exception {
-    kafka.close();
+  public void close() {
+    try {
+      kafka.close();
+    } catch (Exception e) {
+      LoggerFactory.getLogger(TopicSinkWriter.class).warn("The producer did not close cleanly.", e);
+    }
   }
 
   private void send(ProducerRecord<byte[], byte[]> record) {
