@@ -57,6 +57,8 @@ final class Commands {
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:+UseParallelGC",
         "-XX:MaxRAMPercentage=50",
+        "-XX:NewSize=128m",
+        "-XX:MaxNewSize=256m",
         "--add-opens=java.base/java.util=ALL-UNNAMED",
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",

@@ -42,6 +42,7 @@ public record Job(String bootstrap, String in, String out, Path state) {
     all.put("bootstrap.servers", bootstrap);
     all.put("enable.metrics.push", "false");
     all.put("metric.reporters", "");
+    all.put("retry.backoff.ms", "10");
     return all;
   }
 }

@@ -2,6 +2,8 @@ package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.resume.StateFolder;
 import dev.tidetable.table.UsageException;
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
@@ -62,6 +64,11 @@ final class ClusterFlink implements FlinkHost {
     env.configure(job);
     build.accept(env);
     return env.executeAsync();
+  }
+
+  @Override
+  public Future<Map<String, Object>> accumulators(JobClient job, String startId) {
+    return job.getAccumulators();
   }
 
   @Override

@@ -4,7 +4,10 @@ import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.table.TidetableException;
 import java.net.BindException;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -72,6 +75,11 @@ final class EmbeddedFlink implements FlinkHost {
         cluster,
         EmbeddedFlink.class.getClassLoader(),
         MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
+  }
+
+  @Override
+  public Future<Map<String, Object>> accumulators(JobClient job, String startId) {
+    return CompletableFuture.completedFuture(JobReport.localAccumulators(startId));
   }
 
   @Override

@@ -93,7 +93,13 @@ public final class FlinkDriver {
         observer.notice("Flink's web page is at http://127.0.0.1:" + request.uiPort());
       }
       JobWatch watch =
-          new JobWatch(job, request, observer, parallelism, snapshot == null ? unread(plan) : -1);
+          new JobWatch(
+              job,
+              () -> host.accumulators(job, startId),
+              request,
+              observer,
+              parallelism,
+              snapshot == null ? unread(plan) : -1);
       watch.await(startFolder);
       snapshot = start.folder().newestSnapshot();
       if (!watch.stoppedIt() || snapshot == null) {

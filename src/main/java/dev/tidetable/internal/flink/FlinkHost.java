@@ -1,5 +1,7 @@
 package dev.tidetable.internal.flink;
 
+import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
@@ -9,6 +11,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 interface FlinkHost extends AutoCloseable {
   /** Submits the job that {@code build} lays out, with these settings of its own. */
   JobClient submit(Configuration job, Consumer<StreamExecutionEnvironment> build) throws Exception;
+
+  /** The accumulators of a running job, as lately as they can be had. */
+  Future<Map<String, Object>> accumulators(JobClient job, String startId);
 
   @Override
   void close();

@@ -2,9 +2,16 @@ package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.accumulators.Accumulator;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.api.common.accumulators.LongCounter;
@@ -12,8 +19,9 @@ import org.apache.flink.api.common.accumulators.LongMaximum;
 import org.apache.flink.api.common.functions.RuntimeContext;
 
 /**
- * What the job tells its client. It travels in Flink's accumulators, which reach a client the same
- * way from an embedded job and from a cluster.
+ * What the job tells its client. It is kept in Flink's accumulators, which a cluster sends with its
+ * heartbeats. In one JVM they are read directly: serializing them often costs a busy job a tenth of
+ * its time.
  *
  * @param running how many subtasks have restored their state and passed their checks
  * @param done how many have reached the run's goal
@@ -23,6 +31,28 @@ record JobReport(Counts counts, long running, long done, List<String> notices) {
   private static final String RUNNING = PREFIX + "running";
   private static final String DONE = PREFIX + "done";
   private static final String NOTICES = PREFIX + "notices";
+
+  private static final Map<String, Set<Publisher>> IN_THIS_JVM = new ConcurrentHashMap<>();
+
+  /** The accumulators of a start whose subtasks run in this JVM, joined as Flink would. */
+  static Map<String, Object> localAccumulators(String startId) {
+    Map<String, Accumulator<?, ?>> joined = new HashMap<>();
+    for (Publisher subtask : IN_THIS_JVM.getOrDefault(startId, Set.of())) {
+      synchronized (subtask) {
+        subtask.all.forEach((name, own) -> joined.merge(name, own.clone(), JobReport::join));
+      }
+    }
+    Map<String, Object> values = new HashMap<>();
+    joined.forEach((name, accumulator) -> values.put(name, accumulator.getLocalValue()));
+    return values;
+  }
+
+  @SuppressWarnings("unchecked") // Accumulators of one name are of one class.
+  private static <V, R extends Serializable> Accumulator<?, ?> join(
+      Accumulator<V, R> first, Accumulator<?, ?> second) {
+    first.merge((Accumulator<V, R>) second);
+    return first;
+  }
 
   static JobReport of(Map<String, Object> accumulators) {
     Counts counts = new Counts();
@@ -43,30 +73,46 @@ record JobReport(Counts counts, long running, long done, List<String> notices) {
   /** One subtask's side. */
   static final class Publisher {
     private final Map<Figure, Accumulator<Long, Long>> figures = new EnumMap<>(Figure.class);
+    private final Map<String, Accumulator<?, ?>> all = new HashMap<>();
     private final LongCounter running = new LongCounter();
     private final LongCounter done = new LongCounter();
     private final ListAccumulator<String> notices = new ListAccumulator<>();
 
     /** Makes the figures visible to the client. Without this call they go nowhere. */
-    void register(RuntimeContext context) {
-      for (Figure figure : Figure.values()) {
-        Accumulator<Long, Long> accumulator =
-            figure.isMaximum() ? new LongMaximum() : new LongCounter();
-        figures.put(figure, accumulator);
-        context.addAccumulator(PREFIX + figure.label(), accumulator);
-      }
-      context.addAccumulator(RUNNING, running);
-      context.addAccumulator(DONE, done);
-      context.addAccumulator(NOTICES, notices);
+    void register(RuntimeContext context, String startId) {
+      Arrays.stream(Figure.values())
+          .forEach(
+              figure ->
+                  figures.put(figure, figure.isMaximum() ? new LongMaximum() : new LongCounter()));
+      figures.forEach((figure, accumulator) -> all.put(PREFIX + figure.label(), accumulator));
+      all.putAll(Map.of(RUNNING, running, DONE, done, NOTICES, notices));
+      all.forEach(context::addAccumulator);
+      IN_THIS_JVM.compute(
+          startId,
+          (id, others) ->
+              Stream.concat(Stream.of(this), others == null ? Stream.empty() : others.stream())
+                  .collect(Collectors.toUnmodifiableSet()));
     }
 
-    void publish(Counts counts, boolean reachedGoal) {
+    void unregister(String startId) {
+      IN_THIS_JVM.computeIfPresent(
+          startId,
+          (id, subtasks) -> {
+            Set<Publisher> left =
+                subtasks.stream()
+                    .filter(other -> other != this)
+                    .collect(Collectors.toUnmodifiableSet());
+            return left.isEmpty() ? null : left;
+          });
+    }
+
+    synchronized void publish(Counts counts, boolean reachedGoal) {
       figures.forEach((figure, accumulator) -> set(accumulator, counts.get(figure)));
       set(running, 1);
       set(done, reachedGoal ? 1 : 0);
     }
 
-    void notice(String message) {
+    synchronized void notice(String message) {
       notices.add(message);
     }
 

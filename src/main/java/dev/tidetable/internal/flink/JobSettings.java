@@ -78,7 +78,7 @@ final class JobSettings {
     own.put("rest.bind-port", String.valueOf(request.uiPort()));
     // No part can die alone, and a process that was paused must not think that one has.
     own.put("heartbeat.timeout", "1 d");
-    own.put("heartbeat.interval", request.goal().isBounded() ? "50 ms" : "500 ms");
+    own.put("heartbeat.interval", "10 s");
     // A function's jar holds nothing that this JVM's own classes should give way to.
     own.put("classloader.resolve-order", "parent-first");
     own.put("classloader.check-leaked-classloader", "false");

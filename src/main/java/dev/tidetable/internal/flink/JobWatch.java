@@ -15,8 +15,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
@@ -32,6 +34,7 @@ final class JobWatch {
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(45);
 
   private final JobClient job;
+  private final Supplier<Future<Map<String, Object>>> accumulators;
   private final JobRequest request;
   private final RunObserver observer;
   private final int parallelism;
@@ -45,11 +48,13 @@ final class JobWatch {
   /** {@code expectedEvents} is how many the run will read, or -1. */
   JobWatch(
       JobClient job,
+      Supplier<Future<Map<String, Object>>> accumulators,
       JobRequest request,
       RunObserver observer,
       int parallelism,
       long expectedEvents) {
     this.job = job;
+    this.accumulators = accumulators;
     this.request = request;
     this.observer = observer;
     this.parallelism = parallelism;
@@ -72,7 +77,7 @@ final class JobWatch {
   /** Returns when the job has ended, and throws if it failed. */
   void await(String savepointFolder) throws InterruptedException {
     CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
-    long pollMillis = request.goal().isBounded() ? 50 : 500;
+    long pollMillis = request.goal().isBounded() ? 50 : 200;
     RunRequest run = request.run();
     try (BrokerWatch broker = new BrokerWatch(run.input(), observer::notice);
         BrokerWatch other =
@@ -104,14 +109,14 @@ final class JobWatch {
 
   private void refresh() throws InterruptedException {
     try {
-      take(job.getAccumulators().get(5, TimeUnit.SECONDS));
+      take(accumulators.get().get(5, TimeUnit.SECONDS));
     } catch (ExecutionException | TimeoutException notNow) {
       // The job is starting, restarting or ending. Its result will say if something is wrong.
     }
   }
 
-  private void take(Map<String, Object> accumulators) {
-    report = JobReport.of(accumulators);
+  private void take(Map<String, Object> figures) {
+    report = JobReport.of(figures);
     if (!started && report.running() == parallelism) {
       started = true;
       observer.started();

@@ -98,7 +98,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   @SuppressWarnings("FutureReturnValueIgnored") // A failure in a timer fails the task.
   public void open() {
     if (ownJob) {
-      report.register(getRuntimeContext());
+      report.register(getRuntimeContext(), startId);
     }
     MetricGroup metrics = getMetricGroup().addGroup("tidetable");
     Arrays.stream(Figure.values())
@@ -162,6 +162,9 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   @Override
   public void close() throws Exception {
     WindowQuota.set(startId, false);
+    if (report != null) {
+      report.unregister(startId);
+    }
     super.close();
   }
 

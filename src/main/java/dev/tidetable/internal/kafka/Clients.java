@@ -88,7 +88,10 @@ public final class Clients {
   private static Properties merge(
       Topic topic, Map<String, String> defaults, Map<String, String> fixed) {
     Properties properties = new Properties();
-    properties.putAll(Map.of("metric.reporters", "", "enable.metrics.push", "false"));
+    // Starting a transaction takes a retry or two, so the default of 100 ms would stall every
+    // commit.
+    properties.putAll(
+        Map.of("metric.reporters", "", "enable.metrics.push", "false", "retry.backoff.ms", "10"));
     properties.putAll(defaults);
     properties.putAll(topic.properties());
     // A shared properties file often has these, and they would join another program's group.

@@ -20,6 +20,10 @@ public final class Counts {
     LAG_MILLIS(Kind.MAXIMUM);
 
     private final Kind kind;
+    private final String label =
+        Pattern.compile("_(.)")
+            .matcher(name().toLowerCase(Locale.ROOT))
+            .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
 
     Figure(Kind kind) {
       this.kind = kind;
@@ -37,9 +41,7 @@ public final class Counts {
 
     /** The name in metrics and JSON, such as {@code rowsIn}. */
     public String label() {
-      return Pattern.compile("_(.)")
-          .matcher(name().toLowerCase(Locale.ROOT))
-          .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+      return label;
     }
   }
 

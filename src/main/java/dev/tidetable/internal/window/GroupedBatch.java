@@ -4,10 +4,11 @@ import dev.tidetable.internal.format.Batch;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -34,37 +35,68 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
     }
     List<Member> members = new ArrayList<>();
     Member[] memberOfRow = identify(batch.rows(), groupBy, members);
-    Map<Integer, List<Member>> byLane = new TreeMap<>();
+    List<GroupedBatch> result = new ArrayList<>();
+    List<int[]> rowsOfLanes = new ArrayList<>();
+    Collection<List<Member>> filled = byLane(members, lanes, laneOf);
+    for (List<Member> lane : filled) {
+      rowsOfLanes.add(makeRoom(lane));
+    }
+    place(memberOfRow);
+    for (List<Member> lane : filled) {
+      result.add(
+          collect(lane, members.size() == 1 ? batch : batch.take(rowsOfLanes.get(result.size()))));
+    }
+    return result;
+  }
+
+  // Each loop has a method of its own: the JIT then compiles a few small ones, once.
+
+  private static Collection<List<Member>> byLane(
+      List<Member> members, int lanes, ToIntFunction<String> laneOf) {
+    if (lanes == 1) {
+      return List.of(members);
+    }
+    List<List<Member>> byLane = new ArrayList<>(Collections.nCopies(lanes, List.of()));
     for (Member member : members) {
-      byLane
-          .computeIfAbsent(lanes == 1 ? 0 : laneOf.applyAsInt(member.id), lane -> new ArrayList<>())
-          .add(member);
-    }
-    for (List<Member> lane : byLane.values()) {
-      int rowCount = 0;
-      for (Member member : lane) {
-        member.next = rowCount;
-        rowCount += member.count;
+      int lane = laneOf.applyAsInt(member.id);
+      if (byLane.get(lane).isEmpty()) {
+        byLane.set(lane, new ArrayList<>());
       }
-      int[] rows = new int[rowCount];
-      lane.forEach(member -> member.rows = rows);
+      byLane.get(lane).add(member);
     }
+    byLane.removeIf(List::isEmpty);
+    return byLane;
+  }
+
+  /** An array for a lane's row numbers, in which each of its members gets a stretch. */
+  private static int[] makeRoom(List<Member> lane) {
+    int rowCount = 0;
+    for (Member member : lane) {
+      member.next = rowCount;
+      rowCount += member.count;
+    }
+    int[] rows = new int[rowCount];
+    for (Member member : lane) {
+      member.rows = rows;
+    }
+    return rows;
+  }
+
+  private static void place(Member[] memberOfRow) {
     for (int row = 0; row < memberOfRow.length; row++) {
       Member member = memberOfRow[row];
       member.rows[member.next++] = row;
     }
-    List<GroupedBatch> result = new ArrayList<>(byLane.size());
-    for (List<Member> lane : byLane.values()) {
-      String[] ids = new String[lane.size()];
-      int[] ends = new int[lane.size()];
-      for (int i = 0; i < ids.length; i++) {
-        ids[i] = lane.get(i).id;
-        ends[i] = lane.get(i).next;
-      }
-      result.add(
-          new GroupedBatch(members.size() == 1 ? batch : batch.take(lane.get(0).rows), ids, ends));
+  }
+
+  private static GroupedBatch collect(List<Member> lane, Batch rows) {
+    String[] ids = new String[lane.size()];
+    int[] ends = new int[lane.size()];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = lane.get(i).id;
+      ends[i] = lane.get(i).next;
     }
-    return result;
+    return new GroupedBatch(rows, ids, ends);
   }
 
   private static Member[] identify(Timetable rows, List<String> groupBy, List<Member> members) {

@@ -1,7 +1,6 @@
 package dev.tidetable.internal.window;
 
 import dev.tidetable.table.TimeColumn;
-import java.io.Serializable;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -32,8 +31,7 @@ public final class InputProgress {
    * @param newest the latest time of any row
    * @param newestOfBacklog the latest time of any row that was there when the run started
    */
-  public record Report(long watermark, long pace, long newest, long newestOfBacklog)
-      implements Serializable {
+  public record Report(long watermark, long pace, long newest, long newestOfBacklog) {
     /** From no reader at all. */
     public static final Report NOBODY =
         new Report(Watermarks.END, Watermarks.END, Watermarks.NONE, Watermarks.NONE);

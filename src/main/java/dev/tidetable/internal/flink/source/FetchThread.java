@@ -12,12 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +24,21 @@ final class FetchThread implements AutoCloseable {
    * What one fetch gave. Its rows and its offsets take effect together, so no row is held back at a
    * checkpoint.
    *
-   * @param own the partitions that {@code watermark} speaks for, and their progress
+   * @param own how many partitions {@code watermark} speaks for, and their progress
+   * @param tell whether the other readers are due to hear of that
    */
   record Delivery(
-      List<Parcel> parcels, Map<Integer, Long> positions, long watermark, SourceEvents.Own own) {}
+      List<Parcel> parcels,
+      Map<Integer, Long> positions,
+      long watermark,
+      SourceEvents.Own own,
+      boolean tell) {}
+
+  /**
+   * The other readers hear of this one's progress at most so often. A lone reader has only the
+   * enumerator to tell.
+   */
+  private static final long TELL_NANOS = 25_000_000;
 
   private final SourceSpec spec;
   private final int lanes;
@@ -38,7 +46,9 @@ final class FetchThread implements AutoCloseable {
       new FutureCompletingBlockingQueue<>(2);
   private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::run, "tidetable-fetcher");
-  private Set<Integer> partitions = Set.of();
+  private int partitions;
+  private SourceEvents.@Nullable Own told;
+  private long toldAt;
   private volatile @Nullable TopicFetcher fetcher;
   private volatile @Nullable Throwable failure;
   private volatile boolean closed;
@@ -59,9 +69,7 @@ final class FetchThread implements AutoCloseable {
           topic.recall(newestBefore);
           positions.forEach(topic::assign);
           topic.stopAt(spec.goal().untilEnd() ? spec.ends() : null);
-          partitions =
-              Stream.concat(partitions.stream(), positions.keySet().stream())
-                  .collect(Collectors.toUnmodifiableSet());
+          partitions += positions.size();
         });
   }
 
@@ -134,7 +142,7 @@ final class FetchThread implements AutoCloseable {
         if (last == null
             || !next.positions().isEmpty()
             || next.watermark() != last.watermark()
-            || !next.own().equals(last.own())) {
+            || next.tell()) {
           deliveries.put(0, next);
           last = next;
         }
@@ -154,10 +162,19 @@ final class FetchThread implements AutoCloseable {
     if (!fetched.rejected().isEmpty() || fetched.tombstones() > 0) {
       parcels.add(new Parcel(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
     }
-    return new Delivery(
-        parcels,
-        fetched.positions(),
-        fetched.watermark(),
-        new SourceEvents.Own(partitions, fetched.report()));
+    SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
+    return new Delivery(parcels, fetched.positions(), fetched.watermark(), own, isNews(own));
+  }
+
+  private boolean isNews(SourceEvents.Own own) {
+    boolean news =
+        told == null
+            || told.partitions() != own.partitions()
+            || (lanes > 1 && !told.equals(own) && System.nanoTime() - toldAt > TELL_NANOS);
+    if (news) {
+      told = own;
+      toldAt = System.nanoTime();
+    }
+    return news;
   }
 }

@@ -2,22 +2,43 @@ package dev.tidetable.internal.flink.source;
 
 import dev.tidetable.internal.window.InputProgress;
 import java.util.Map;
-import java.util.Set;
 import org.apache.flink.api.connector.source.SourceEvent;
 
 /** What the readers and their enumerator tell each other. */
 final class SourceEvents {
   private SourceEvents() {}
 
-  /** From a reader: which partitions it has, and how far they have got. */
-  record Own(Set<Integer> partitions, InputProgress.Report report) implements SourceEvent {}
+  // Flink sends events by Java serialization, whose cost is per class. So the frequent two are
+  // flat.
+
+  /** From a reader: how many partitions it has, and how far they have got. */
+  record Own(int partitions, long watermark, long pace, long newest, long newestOfBacklog)
+      implements SourceEvent {
+    Own(int partitions, InputProgress.Report report) {
+      this(
+          partitions, report.watermark(), report.pace(), report.newest(), report.newestOfBacklog());
+    }
+
+    InputProgress.Report report() {
+      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog);
+    }
+  }
 
   /**
    * To a reader: how far all the others have got.
    *
    * @param complete whether every partition has a reader; until then nobody may give a watermark
    */
-  record Others(InputProgress.Report report, boolean complete) implements SourceEvent {}
+  record Others(boolean complete, long watermark, long pace, long newest, long newestOfBacklog)
+      implements SourceEvent {
+    Others(boolean complete, InputProgress.Report report) {
+      this(complete, report.watermark(), report.pace(), report.newest(), report.newestOfBacklog());
+    }
+
+    InputProgress.Report report() {
+      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog);
+    }
+  }
 
   /** From a reader: its offsets in a checkpoint. */
   record Positions(long checkpointId, Map<Integer, Long> offsets) implements SourceEvent {}

@@ -104,7 +104,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
   }
 
   private void tellReaders() {
-    long covered = heard.values().stream().mapToLong(own -> own.partitions().size()).sum();
+    long covered = heard.values().stream().mapToLong(SourceEvents.Own::partitions).sum();
     boolean complete = covered >= Math.max(spec.ends().size(), knownPartitions());
     for (int reader : heard.keySet()) {
       InputProgress.Report others =
@@ -112,7 +112,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
       for (Map.Entry<Integer, SourceEvents.Own> other : heard.entrySet()) {
         others = other.getKey() == reader ? others : others.and(other.getValue().report());
       }
-      SourceEvents.Others news = new SourceEvents.Others(others, complete);
+      SourceEvents.Others news = new SourceEvents.Others(complete, others);
       if (context.registeredReaders().containsKey(reader) && !news.equals(told.put(reader, news))) {
         context.sendEventToSourceReader(reader, news);
       }

@@ -48,14 +48,14 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     if (delivery != null) {
       delivery.parcels().forEach(output::collect);
       positions.putAll(delivery.positions());
-      newest = Math.max(newest, delivery.own().report().newest());
-      if (last == null || !last.own().equals(delivery.own())) {
+      newest = Math.max(newest, delivery.own().newest());
+      if (delivery.tell()) {
         context.sendSourceEventToCoordinator(delivery.own());
       }
       last = delivery;
     }
     // A watermark from before a partition was assigned would pass over that partition's rows.
-    if (complete && last != null && last.own().partitions().size() == positions.size()) {
+    if (complete && last != null && last.own().partitions() == positions.size()) {
       boolean drains = last.watermark() == Watermarks.END && spec.goal().drain();
       output.emitWatermark(new Watermark(drains ? Watermarks.FINAL : last.watermark()));
     }
