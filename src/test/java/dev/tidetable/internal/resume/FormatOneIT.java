@@ -178,7 +178,7 @@ class FormatOneIT {
         .name("format-one")
         .groupBy("key")
         .rows(4)
-        .checkpointEvery(Duration.ofHours(1))
+        .checkpointEvery(Duration.ofMinutes(10))
         .state(state)
         .build();
   }

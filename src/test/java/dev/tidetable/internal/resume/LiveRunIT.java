@@ -107,9 +107,12 @@ class LiveRunIT {
       awaitCommittedOffsets();
       Await.sleep(Duration.ofMillis(500));
       List<Object> before = onTheBroker();
+      long offsetRecords = offsetRecords();
       long first = checkpointNumber();
       Await.until(() -> checkpointNumber() > first + 30, "thirty checkpoints");
       assertThat(onTheBroker()).isEqualTo(before);
+      // Other tests' groups share that topic, and write a record when a killed member times out.
+      assertThat(offsetRecords() - offsetRecords).isLessThan(5);
       assertThat(Path.of(URI.create(run.newestSnapshot())).getParent().toFile().list())
           .hasSizeLessThan(8);
     }
@@ -154,8 +157,13 @@ class LiveRunIT {
     return List.of(
         run.ends(run.out, "read_uncommitted"),
         run.ends(run.ledger(), "read_uncommitted"),
-        run.ends("__consumer_offsets", "read_uncommitted"),
         run.transactions().size());
+  }
+
+  private long offsetRecords() {
+    return run.ends("__consumer_offsets", "read_uncommitted").values().stream()
+        .mapToLong(Long::longValue)
+        .sum();
   }
 
   private void awaitCommittedOffsets() {

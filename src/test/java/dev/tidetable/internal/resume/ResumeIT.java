@@ -77,7 +77,7 @@ class ResumeIT {
   void twoRunsWhoseNamesBeginAlikeLeaveEachOtherAlone() {
     SumRun other = new SumRun(kafka, dir).append(50);
     ProcessorBuilder patient = run.append(50).builder().name(run.out + "-2");
-    try (EventStreamProcessor first = patient.checkpointEvery(Duration.ofHours(1)).build()) {
+    try (EventStreamProcessor first = patient.checkpointEvery(Duration.ofMinutes(10)).build()) {
       first.start();
       Await.until(() -> !run.openTransactions().isEmpty(), "an open transaction");
       List<String> open = run.openTransactions();

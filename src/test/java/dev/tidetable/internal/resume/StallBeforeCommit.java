@@ -34,6 +34,7 @@ public final class StallBeforeCommit
   private boolean transactional;
   private boolean thenDie;
   private boolean dieAtOnce;
+  private volatile boolean hasResults;
   private volatile boolean expired;
 
   /** The options of a run that stalls, and with {@code thenDie} dies when its commit fails. */
@@ -42,7 +43,9 @@ public final class StallBeforeCommit
       INTERCEPT,
       "-Xtransaction.timeout.ms=" + TIMEOUT.toMillis(),
       "-X" + THEN_DIE + "=" + thenDie,
-      "--parallelism=2"
+      // A second worker's own transaction could expire first, and keep the checkpoint from
+      // completing.
+      "--parallelism=" + (thenDie ? 1 : 2)
     };
   }
 
@@ -63,7 +66,11 @@ public final class StallBeforeCommit
     if (dieAtOnce) {
       Runtime.getRuntime().halt(DIED);
     }
-    if (transactional && error == null && record.topic().startsWith("_tidetable") && !stalled) {
+    if (transactional
+        && hasResults
+        && error == null
+        && record.topic().startsWith("_tidetable")
+        && !stalled) {
       stalled = true;
       Await.sleep(TIMEOUT.plusSeconds(1));
       System.err.println(STALLED);
@@ -80,6 +87,10 @@ public final class StallBeforeCommit
 
   @Override
   public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
+    // The first transaction may hold only rejected events, which wait for no watermark.
+    if (!record.topic().startsWith("_tidetable") && !record.topic().endsWith(".rejected")) {
+      hasResults = true;
+    }
     return record;
   }
 
