@@ -39,7 +39,7 @@ public final class UntilShutdown {
         .groupBy("key")
         .output(KafkaStream.of(args[0], args[2]))
         .state(args[3])
-        .checkpointEvery(Duration.ofHours(1))
+        .checkpointEvery(Duration.ofMinutes(10))
         .listener(
             new RunListener() {
               @Override

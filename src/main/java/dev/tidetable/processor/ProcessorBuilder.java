@@ -201,8 +201,8 @@ public final class ProcessorBuilder {
   }
 
   /**
-   * How many workers share the groups between topics. By default, one for each partition and core,
-   * up to 8.
+   * How many workers share the groups between topics. By default there is one, or with groups one
+   * for each partition and core, up to 8.
    */
   public ProcessorBuilder parallelism(int workers) {
     if (workers < 1) {

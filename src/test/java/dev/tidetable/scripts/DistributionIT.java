@@ -44,7 +44,8 @@ class DistributionIT {
               "org/apache/kafka/clients/producer/KafkaProducer.class",
               "com/fasterxml/jackson/core/JsonParser.class",
               "picocli/CommandLine.class")
-          .noneMatch(name -> name.matches("(scala|kafka/server|org/slf4j|org/knowm)/.*"))
+          .noneMatch(
+              name -> name.matches("(scala|kafka/server|org/slf4j|org/jfree|org/apache/batik)/.*"))
           .noneMatch(name -> name.matches("org/apache/(flink/(api|runtime)|logging)/.*"));
     }
   }

@@ -105,11 +105,6 @@ public final class Broker implements AutoCloseable {
     return HOST + ":" + port;
   }
 
-  /** The port that clients connect to. */
-  public int port() {
-    return port;
-  }
-
   /** Stops the broker. A second call waits for the first, and then does nothing. */
   @Override
   public synchronized void close() {

@@ -8,6 +8,7 @@ import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
 import java.time.Duration;
 
 /** The start of a stream, for the commands that only look at it. */
@@ -18,6 +19,10 @@ final class FirstRows {
 
   static Timetable of(StreamOptions options, String location) {
     EventStream stream = options.input(location);
+    if (options.rejected != null) {
+      throw new UsageException(
+          "--rejected is for read, write and run; --on-error reject passes over bad rows here");
+    }
     try (ProgressLine progress = new ProgressLine(stream, null);
         SetAside setAside = new SetAside(null, Stderr::say, progress);
         WindowReader reader =

@@ -113,8 +113,8 @@ final class RunOptions {
       paramLabel = "N",
       order = 45,
       description =
-          "How many workers share the groups between topics. Default: one for each partition and"
-              + " core, up to 8.")
+          "How many workers share the groups between topics. Default: with --group-by, one for each"
+              + " partition and core, up to 8; else 1.")
   @Nullable Integer parallelism;
 
   @Option(

@@ -22,6 +22,8 @@ import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the window engine in the calling thread, for every pairing of streams but two topics. */
 public final class DirectDriver implements Driver {
+  private static final Duration LAST_READ = Duration.ofSeconds(1);
+
   private final RunSettings settings;
   private final WindowEngine engine;
   private final SetAside setAside;
@@ -195,8 +199,7 @@ public final class DirectDriver implements Driver {
     /** Commits the results, and gives this call's counts. */
     public Counts finish() {
       if (!reachedEnd && !goal.countsWindows() && rehearsal == null) {
-        // It was stopped and cannot resume, so the rows that wait would be lost.
-        engine.advance(Watermarks.FINAL);
+        runWaitingRows();
       }
       setAside.commit();
       if (writer != null) {
@@ -211,6 +214,28 @@ public final class DirectDriver implements Driver {
       setAside.close();
       if (writer != null) {
         writer.close();
+      }
+    }
+
+    /**
+     * A stopped run cannot resume, so the rows that wait should run. But they may wait for unread
+     * ones, and would then give wrong results: they run only if the input's end is near.
+     */
+    private void runWaitingRows() {
+      Feed input = Objects.requireNonNull(feed);
+      if (!input.isLive()) {
+        return;
+      }
+      input.stopAtPresentEnd(true);
+      if (input.isLive()) {
+        // A pipe, which has no end to look up, and no rows in another order.
+        engine.advance(Watermarks.FINAL);
+        return;
+      }
+      Instant giveUpAt = Instant.now().plus(LAST_READ);
+      boolean more = true;
+      while (more && Instant.now().isBefore(giveUpAt)) {
+        more = step();
       }
     }
 

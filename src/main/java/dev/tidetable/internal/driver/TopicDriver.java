@@ -65,7 +65,7 @@ final class TopicDriver implements Driver {
     if (goal.countsWindows() && options.parallelism() > 1) {
       throw new UsageException("--windows counts at parallelism 1; leave out --parallelism");
     }
-    // Starting over, or from a savepoint, is for the first call only.
+    // Starting over, or from a savepoint, is done once, even if that call then fails.
     RunRequest run =
         new RunRequest(
             identity,
@@ -77,7 +77,8 @@ final class TopicDriver implements Driver {
             rejected,
             Objects.requireNonNullElse(options.state(), ".tidetable/" + identity.name()),
             options.fresh() && !startedBefore,
-            startedBefore ? null : options.restore());
+            startedBefore ? null : options.restore(),
+            Objects.requireNonNullElse(options.checkpointEvery(), DEFAULT_CHECKPOINT_INTERVAL));
     JobRequest job =
         new JobRequest(
             run,
@@ -85,13 +86,10 @@ final class TopicDriver implements Driver {
             settings.windows(),
             output.format(),
             goal,
-            Objects.requireNonNullElse(options.checkpointEvery(), DEFAULT_CHECKPOINT_INTERVAL),
             options.parallelism(),
             options.uiPort(),
             options.jars());
-    Counts counts = FlinkDriver.run(job, observer);
-    startedBefore = true;
-    return counts;
+    return FlinkDriver.run(job, observer, () -> startedBefore = true);
   }
 
   @Override

@@ -30,10 +30,13 @@ public final class FlinkDriver {
   /**
    * Returns when the run has ended, with its counts; or with null, once a detached job is
    * submitted.
+   *
+   * @param onAccepted is run when the start has passed its checks, and has taken effect
    */
-  public static @Nullable Counts run(JobRequest request, RunObserver observer) {
+  public static @Nullable Counts run(
+      JobRequest request, RunObserver observer, Runnable onAccepted) {
     try (Start start = new Start(request.run())) {
-      return new FlinkDriver(request, observer).run(start);
+      return new FlinkDriver(request, observer).run(start, onAccepted);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new TidetableException("interrupted; the same run goes on from its last checkpoint", e);
@@ -44,7 +47,7 @@ public final class FlinkDriver {
     }
   }
 
-  private @Nullable Counts run(Start start) throws Exception {
+  private @Nullable Counts run(Start start, Runnable onAccepted) throws Exception {
     if (request.parallelism() > Parcel.KEY_GROUPS) {
       throw new UsageException(
           "--parallelism " + request.parallelism() + " is past the limit of " + Parcel.KEY_GROUPS);
@@ -62,6 +65,7 @@ public final class FlinkDriver {
             cluster == null ? null : cluster.savepoint(),
             StoredState::requireMatches,
             observer::notice);
+    onAccepted.run();
     if (request.goal().untilEnd()) {
       start.reportHiddenRows(plan, observer::notice);
     }

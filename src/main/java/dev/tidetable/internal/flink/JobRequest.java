@@ -22,7 +22,10 @@ public record JobRequest(
     WindowSpec windows,
     RecordFormat outputFormat,
     Goal goal,
-    Duration checkpointEvery,
     int parallelism,
     int uiPort,
-    List<Path> jars) {}
+    List<Path> jars) {
+  Duration checkpointEvery() {
+    return run.checkpointEvery();
+  }
+}

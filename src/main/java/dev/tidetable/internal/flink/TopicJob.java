@@ -36,6 +36,8 @@ final class TopicJob {
    */
   private static final Duration TRANSACTION_SLACK = Duration.ofMinutes(5);
 
+  private static final Duration LONGEST_HOLD_UP = Duration.ofSeconds(30);
+
   private TopicJob() {}
 
   static void build(
@@ -85,7 +87,15 @@ final class TopicJob {
                 String.join(" then ", run.identity().functions()),
                 new FormType<>(Forms.OUTGOING),
                 WindowOperator.inOwnJob(
-                    request.windows(), request.chain(), request.goal(), startId))
+                    request.windows(),
+                    request.chain(),
+                    request.goal(),
+                    startId,
+                    request
+                        .checkpointEvery()
+                        .plus(
+                            Collections.min(
+                                List.of(LONGEST_HOLD_UP, sink.effectiveTimeout().dividedBy(4))))))
             .uid(WINDOWS_UID);
 
     DataStreamUtils.reinterpretAsKeyedStream(results, Outgoing::groupId, Types.STRING)

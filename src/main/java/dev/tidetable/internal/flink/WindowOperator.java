@@ -18,6 +18,7 @@ import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /** The {@link WindowEngine} as a Flink operator, in Tidetable's job or in a user's own. */
 public final class WindowOperator extends AbstractStreamOperator<Outgoing>
@@ -47,6 +49,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   private final Goal goal;
   private final String startId;
   private final boolean ownJob;
+  private final long mostMillisWithoutCheckpoint;
 
   private transient ListState<byte[]> tally;
   private transient WindowEngine engine;
@@ -56,22 +59,29 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   private transient boolean reportedRejection;
 
   @SuppressWarnings("NullAway.Init") // Flink calls initializeState before all else.
-  private WindowOperator(WindowSpec spec, Chain chain, Goal goal, String startId, boolean ownJob) {
+  private WindowOperator(
+      WindowSpec spec, Chain chain, Goal goal, String startId, @Nullable Duration patience) {
+    this.mostMillisWithoutCheckpoint = patience == null ? Long.MAX_VALUE / 2 : patience.toMillis();
     this.spec = spec;
     this.chain = chain;
     this.goal = goal;
     this.startId = startId;
-    this.ownJob = ownJob;
+    this.ownJob = patience != null;
   }
 
-  /** For Tidetable's job, whose watermarks are nanoseconds and whose client follows the counts. */
-  static WindowOperator inOwnJob(WindowSpec spec, Chain chain, Goal goal, String startId) {
-    return new WindowOperator(spec, chain, goal, startId, true);
+  /**
+   * For Tidetable's job, whose watermarks are nanoseconds and whose client follows the counts.
+   *
+   * @param patience how long windows may keep a checkpoint waiting, lest the transaction expire
+   */
+  static WindowOperator inOwnJob(
+      WindowSpec spec, Chain chain, Goal goal, String startId, Duration patience) {
+    return new WindowOperator(spec, chain, goal, startId, patience);
   }
 
   /** For a job with Flink's usual watermarks, in milliseconds. */
   public static WindowOperator inUsersJob(WindowSpec spec, Chain chain) {
-    return new WindowOperator(spec, chain, Goal.UNTIL_STOPPED, "", false);
+    return new WindowOperator(spec, chain, Goal.UNTIL_STOPPED, "", null);
   }
 
   @Override
@@ -106,6 +116,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
     guarded(
         () -> {
           engine.restore();
+          allowWorkUntilNextCheckpoint();
           long counted =
               goal.countsWindows() ? engine.counts().since(atStart).get(Figure.WINDOWS) : 0;
           engine.allow(goal.windows() - counted, goal.countsWindows() ? heldBack : Watermarks.NONE);
@@ -157,6 +168,18 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
                     Tally.byLabel(atStart),
                     engine.heldBack()))));
     publish();
+    allowWorkUntilNextCheckpoint();
+  }
+
+  /** The input has ended for good, so all that is due runs now. */
+  @Override
+  public void finish() {
+    engine.restAt(Long.MAX_VALUE);
+    guarded(engine::tick);
+  }
+
+  private void allowWorkUntilNextCheckpoint() {
+    engine.restAt(System.currentTimeMillis() + mostMillisWithoutCheckpoint);
   }
 
   @Override
@@ -180,7 +203,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   }
 
   private boolean reachedGoal() {
-    return engine.isDone() || engine.watermark() >= Watermarks.END;
+    return engine.isDone() || (engine.watermark() >= Watermarks.END && !engine.isBehind());
   }
 
   private void publish() {

@@ -3,6 +3,8 @@ package dev.tidetable.internal.io;
 import dev.tidetable.internal.format.file.Progress;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.Rejected;
+import dev.tidetable.table.Timetable;
+import java.io.File;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +85,14 @@ public final class SetAside implements FeedListener, AutoCloseable {
   }
 
   public void commit() {
+    // An earlier run's rejected rows would look like this one's.
+    if (sink == null
+        && target instanceof FileEndpoint file
+        && !file.appends()
+        && new File(file.location()).isFile()) {
+      sink = file.write();
+      sink.write(Timetable.empty());
+    }
     if (sink != null) {
       sink.commit();
       close();

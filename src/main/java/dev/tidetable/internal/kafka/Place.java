@@ -17,9 +17,4 @@ public final class Place {
   public static long offset(long place) {
     return place & ((1L << OFFSET_BITS) - 1);
   }
-
-  /** The place in words, for a message. */
-  public static String describe(long place) {
-    return "partition " + partition(place) + ", offset " + offset(place);
-  }
 }

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.text.Grid;
+import dev.tidetable.options.StartAt;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 
@@ -33,6 +35,26 @@ final class RecordTime {
       throw new TidetableException("the record's timestamp " + millis + " ms" + PAST_LIMIT);
     }
     return millis * NANOS_PER_MILLI;
+  }
+
+  /**
+   * The records without those from before a start time, so that nothing about them can stop a run.
+   */
+  static List<ConsumerRecord<byte[], byte[]>> from(
+      StartAt start, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> records) {
+    if (!(start instanceof StartAt.Time time) || format.read().time() != null) {
+      return records;
+    }
+    long earliest = TimeColumn.toNanos(time.earliest());
+    return records.stream().filter(record -> !isBefore(record, earliest)).toList();
+  }
+
+  private static boolean isBefore(ConsumerRecord<byte[], byte[]> record, long nanos) {
+    try {
+      return of(record) < nanos;
+    } catch (TidetableException hasNoTime) {
+      return false;
+    }
   }
 
   private static long fromHeader(String digits) {

@@ -59,6 +59,7 @@ public final class TopicFetcher implements AutoCloseable {
   private record Question(InputProgress.Probe probe, KafkaFuture<Map<Integer, Long>> ends) {}
 
   private final Topic topic;
+  private final RecordFormat format;
   private final FeedRequest request;
   private final Map<Integer, Long> backlogEnds;
   private final Cluster cluster;
@@ -86,6 +87,7 @@ public final class TopicFetcher implements AutoCloseable {
       int readers,
       boolean sparing) {
     this.topic = topic;
+    this.format = format;
     this.request = request;
     this.backlogEnds = backlogEnds;
     this.decoder = new RecordDecoder(format, request.columns());
@@ -152,7 +154,8 @@ public final class TopicFetcher implements AutoCloseable {
     ConsumerRecords<byte[], byte[]> polled = poll();
     for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
       int partition = next.getKey().partition();
-      List<ConsumerRecord<byte[], byte[]>> records = polled.records(next.getKey());
+      List<ConsumerRecord<byte[], byte[]>> records =
+          RecordTime.from(request.from(), format, polled.records(next.getKey()));
       long position = next.getValue().offset();
       long stop = progress.stopOffset(partition);
       if (position > stop) {

@@ -65,7 +65,7 @@ public final class TopicSurvey {
         sample = readableTail(scan, format);
       }
     }
-    return typed(topic.name(), format, request, sample);
+    return typed(topic.name(), format, request, RecordTime.from(request.from(), format, sample));
   }
 
   /** As {@link #typed(RecordFormat, FeedRequest, Map)}, from events at hand. */

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.resume;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +52,11 @@ public record Manifest(
   static Manifest parse(byte[] json, String where) {
     requireKnownFormat(StoredJson.read(json, JsonNode.class, where).path("format").asInt(FORMAT));
     return StoredJson.read(json, Manifest.class, where);
+  }
+
+  /** Which rows are left out by their time, at every start. */
+  StartAt firstTime() {
+    return fromTime == null ? StartAt.BEGINNING : StartAt.time(Instant.parse(fromTime));
   }
 
   public Schema columnTypes() {

@@ -4,6 +4,7 @@ import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.options.MissingTopic;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public record RunRequest(
     Topic rejected,
     String state,
     boolean fresh,
-    @Nullable String restore) {
+    @Nullable String restore,
+    Duration checkpointEvery) {
   public static final String LATEST = "latest";
 }

@@ -7,6 +7,7 @@ import dev.tidetable.internal.kafka.TopicFeed;
 import dev.tidetable.internal.kafka.TopicRules;
 import dev.tidetable.internal.kafka.TopicSurvey;
 import dev.tidetable.internal.kafka.Transactions;
+import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
@@ -16,7 +17,6 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,12 +101,18 @@ public final class Start implements AutoCloseable {
       throw new UsageException(
           "--in and --out are the same topic, so the run would read its own results");
     }
-    Duration transactionLimit = outputCluster.transactionLimit();
+    Duration transactionLimit = transactionLimit();
     TopicSurvey survey = new TopicSurvey(inputCluster, request.input());
     // The columns are checked before the lock makes the folder, so that a mistake leaves nothing.
-    Manifest seen = request.fresh() ? null : folder.manifest();
+    // A start that left no snapshot has settled nothing.
+    boolean resumes =
+        !request.fresh()
+            && (request.restore() != null
+                || givenSnapshot != null
+                || folder.newestSnapshot() != null);
+    Manifest seen = resumes ? folder.manifest() : null;
     Map<Integer, Long> askedStarts =
-        survey.starts(seen == null ? request.feed().from() : StartAt.BEGINNING, request.format());
+        survey.starts(resumes ? StartAt.BEGINNING : request.feed().from(), request.format());
     RecordFormat format = typed(seen, survey, askedStarts);
 
     boolean locked = embedded && folder.lockLocally();
@@ -126,7 +132,7 @@ public final class Start implements AutoCloseable {
       if (snapshot != null) {
         check.require(snapshot, stored, readLedger());
       }
-      format = seen == null ? typed(stored, survey, askedStarts) : format;
+      format = seen == null && snapshot != null ? typed(stored, survey, askedStarts) : format;
     }
 
     outputCluster.create(identity.output(), input.partitions().size());
@@ -149,13 +155,7 @@ public final class Start implements AutoCloseable {
               + " from "
               + (request.restore() == null && givenSnapshot == null ? folder : snapshot));
     }
-    FeedRequest feed =
-        request
-            .feed()
-            .withFrom(
-                manifest.fromTime() == null
-                    ? StartAt.BEGINNING
-                    : StartAt.time(Instant.parse(manifest.fromTime())));
+    FeedRequest feed = request.feed().withFrom(manifest.firstTime());
     Map<Integer, Long> starts =
         manifest.starts().isEmpty() ? survey.starts(StartAt.BEGINNING, format) : manifest.starts();
     return new Plan(
@@ -191,6 +191,19 @@ public final class Start implements AutoCloseable {
     inputCluster.close();
     outputCluster.close();
     folder.close();
+  }
+
+  private Duration transactionLimit() {
+    Duration limit = outputCluster.transactionLimit();
+    if (request.checkpointEvery().compareTo(limit.multipliedBy(3).dividedBy(4)) > 0) {
+      throw new TidetableException(
+          "--checkpoint-every "
+              + Durations.format(request.checkpointEvery())
+              + " is too long: the broker ends a transaction after "
+              + Durations.format(limit)
+              + " (transaction.max.timeout.ms)");
+    }
+    return limit;
   }
 
   private @Nullable String snapshot(@Nullable String givenSnapshot) {
@@ -242,10 +255,12 @@ public final class Start implements AutoCloseable {
               + ", so starting would write them again. Name its folder with --state or a savepoint"
               + " with --restore, or start over with --fresh");
     }
-    // A run that has committed nothing is free to change. If it is the same, it keeps where it was
-    // to start.
+    // A run that has committed nothing is free to change. But "the end" stays where it first was,
+    // or the rows that came after a crash would be skipped.
     boolean sameRun =
         own != null
+            && request.feed().from().equals(StartAt.END)
+            && !own.starts().isEmpty()
             && own.identity().equals(request.identity())
             && isSame(output, own.outputTopicId())
             && isSame(inputCluster.find(request.input().name()), own.inputTopicId());

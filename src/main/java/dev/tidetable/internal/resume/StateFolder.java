@@ -154,7 +154,8 @@ public final class StateFolder implements AutoCloseable {
   /** Deletes the folders of all starts but the one that holds {@code snapshot}. */
   public void keepOnly(@Nullable String snapshot) {
     for (Path start : starts().values()) {
-      if (snapshot == null || !(locate(snapshot) + "/").startsWith(start + "/")) {
+      if (snapshot == null
+          || !(locate(snapshot).getPath() + "/").startsWith(start.getPath() + "/")) {
         io(() -> files().delete(start, true));
       }
     }
@@ -203,10 +204,7 @@ public final class StateFolder implements AutoCloseable {
     children(root)
         .filter(child -> child.getName().matches(START + "\\d{1,18}"))
         .forEach(
-            child ->
-                starts.put(
-                    Long.parseLong(child.getName().substring(START.length())),
-                    new Path(root, child.getName())));
+            child -> starts.put(Long.parseLong(child.getName().substring(START.length())), child));
     return starts;
   }
 
@@ -240,7 +238,11 @@ public final class StateFolder implements AutoCloseable {
                 files().exists(folder)
                     ? Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0])
                     : new FileStatus[0]);
-    return Arrays.stream(listed).filter(FileStatus::isDir).map(FileStatus::getPath);
+    return Arrays.stream(listed)
+        .filter(
+            FileStatus::isDir) // A listing may spell the same place differently, as with a host for
+        // hdfs:///, and paths are compared.
+        .map(child -> new Path(folder, child.getPath().getName()));
   }
 
   private FileSystem files() throws IOException {

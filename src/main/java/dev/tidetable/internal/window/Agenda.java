@@ -22,9 +22,13 @@ final class Agenda {
     entries.add(new Entry(at, id));
   }
 
+  boolean hasUpTo(long limit) {
+    Entry first = entries.peek();
+    return first != null && first.at() <= limit;
+  }
+
   /** Removes and gives the first entry, if it is no later than {@code limit}. */
   @Nullable Entry next(long limit) {
-    Entry first = entries.peek();
-    return first == null || first.at() > limit ? null : entries.poll();
+    return hasUpTo(limit) ? entries.poll() : null;
   }
 }

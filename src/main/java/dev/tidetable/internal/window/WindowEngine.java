@@ -29,6 +29,7 @@ public final class WindowEngine {
   public static final long UNCOUNTED = Long.MAX_VALUE;
 
   private static final int MOST_MERGED_ROWS = 1 << 16;
+  private static final long QUICK_CALL_MILLIS = 100;
 
   private final WindowSpec spec;
   private final Chain chain;
@@ -47,6 +48,8 @@ public final class WindowEngine {
   private long allowed;
   private long watermark = Watermarks.NONE;
   private long now;
+  private long restAt = Long.MAX_VALUE;
+  private int mergedRows = 16;
 
   public WindowEngine(
       WindowSpec spec, Chain chain, GroupStore groups, EngineOutput output, InstantSource clock) {
@@ -138,6 +141,19 @@ public final class WindowEngine {
     }
     group.pending.sort();
     return group.pending.first(Math.min(most, group.pending.countUpTo(watermark))).rows();
+  }
+
+  /**
+   * From this moment of the clock on, rows are taken in but no window is run, until a later one is
+   * given. It lets a checkpoint through when a slow function has hours of windows due.
+   */
+  public void restAt(long millis) {
+    restAt = millis;
+  }
+
+  /** Whether windows are due that have not run. */
+  public boolean isBehind() {
+    return byEventTime.hasUpTo(watermark);
   }
 
   /** Whether the windows that were allowed have all run. */
@@ -236,8 +252,9 @@ public final class WindowEngine {
     long reached = Math.min(watermark, admission.newest());
     counts.set(
         Figure.LAG_MILLIS, reached == Watermarks.NONE ? 0 : Math.max(0, now - reached / 1_000_000));
+    runDue();
     Agenda.Entry entry;
-    while (allowed > 0 && (entry = byClock.next(now)) != null) {
+    while (mayRun() && (entry = byClock.next(now)) != null) {
       String id = entry.id();
       Group group = groups.get(id);
       if (group == null || group.alarmAt != entry.at()) {
@@ -253,9 +270,13 @@ public final class WindowEngine {
     }
   }
 
+  private boolean mayRun() {
+    return allowed > 0 && now < restAt;
+  }
+
   private void runDue() {
     Agenda.Entry entry;
-    while (allowed > 0 && (entry = byEventTime.next(watermark)) != null) {
+    while (mayRun() && (entry = byEventTime.next(watermark)) != null) {
       Group group = groups.get(entry.id());
       if (group != null && group.dueAt == entry.at()) {
         group.dueAt = Group.NEVER;
@@ -273,7 +294,7 @@ public final class WindowEngine {
 
   private void attend(String id, Group group) {
     boolean more = allowed == UNCOUNTED;
-    while (more) {
+    while (more && mayRun()) {
       more = runComplete(id, group);
     }
     if (hasReleasedRows(group)) {
@@ -296,7 +317,7 @@ public final class WindowEngine {
     }
     int count = firstWindowSize(pending);
     if (timeWindows == null && rowWise && allowed == UNCOUNTED) {
-      int released = Math.min(pending.countUpTo(watermark), MOST_MERGED_ROWS);
+      int released = Math.min(pending.countUpTo(watermark), mergedRows);
       count = Math.max(count, released - released % spec.rows());
     }
     run(id, group, count);
@@ -342,6 +363,13 @@ public final class WindowEngine {
     counts.add(Figure.ROWS_OUT, results.rowCount());
     countOpen(before, group);
     output.results(id, results, rows.places());
+    long began = now;
+    now = clock.millis();
+    // Windows are merged only as far as keeps a call short, however slow the function is.
+    mergedRows =
+        now - began > QUICK_CALL_MILLIS
+            ? Math.max(1, count / 2)
+            : Math.max(mergedRows, (int) Math.min(2L * count, MOST_MERGED_ROWS));
   }
 
   /** Drops a group, unless it has rows that cannot run yet. */

@@ -24,6 +24,14 @@ public record SinkSpec(
     String rejected,
     Duration transactionTimeout)
     implements Serializable {
+  /** The transaction timeout, or the one that the user's properties put in its place. */
+  public Duration effectiveTimeout() {
+    String given = output.properties().getOrDefault("transaction.timeout.ms", "").strip();
+    return given.matches("\\d{1,10}")
+        ? Duration.ofMillis(Long.parseLong(given))
+        : transactionTimeout;
+  }
+
   Topic ledger() {
     return Ledger.topicOf(identity.name(), output);
   }
