@@ -33,8 +33,10 @@ public record StepName(String name, String parameters) {
     for (RecordComponent component : Records.components(record)) {
       Object value = Records.read(record, component);
       // Left out when unset, so that a function can gain an optional parameter and still resume.
-      if (value != null) {
-        text.add(component.getName() + "=" + show(value));
+      String shown = value instanceof Record nested ? components(nested) : show(value);
+      if (value != null && !shown.isEmpty()) {
+        // As on the command line, a nested record's components are parameters themselves.
+        text.add(value instanceof Record ? shown : component.getName() + "=" + shown);
       }
     }
     return text.toString();
