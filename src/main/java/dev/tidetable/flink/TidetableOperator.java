@@ -8,6 +8,7 @@ import dev.tidetable.internal.flink.data.Forms;
 import dev.tidetable.internal.flink.data.Outgoing;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
@@ -177,7 +178,13 @@ public final class TidetableOperator {
       if (!table.isEmpty()) {
         long[] places = new long[table.rowCount()];
         Arrays.fill(places, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
-        Parcel.route(new Batch(table, places), List.of(groupBy), keyGroups, keyGroups)
+        GroupedBatch.split(
+                new Batch(table, places),
+                List.of(groupBy),
+                keyGroups,
+                Parcel.lanes(keyGroups, keyGroups))
+            .stream()
+            .map(Parcel::of)
             .forEach(out::collect);
       }
     }

@@ -1,7 +1,6 @@
 package dev.tidetable.processor;
 
 import dev.tidetable.internal.text.Amounts;
-import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
 import java.time.Duration;
@@ -19,7 +18,8 @@ import java.util.StringJoiner;
  * @param waiting rows that have been read and wait for their window
  * @param groups groups with a state
  * @param openWindows time windows that have rows and are not closed yet
- * @param enoughDelay the maximum delay with which no row would have been late; zero if none was
+ * @param enoughDelay the maximum delay with which no row would have been late; zero if none was, or
+ *     if none would have helped
  * @param lag how far event time is behind the clock
  */
 public record RunSummary(
@@ -73,11 +73,7 @@ public record RunSummary(
       line.add(Amounts.of(skipped, "tombstone") + " skipped");
     }
     if (late > 0) {
-      line.add(
-          Amounts.of(late)
-              + " late (--max-delay "
-              + Durations.format(enoughDelay)
-              + " would have been enough)");
+      line.add(Amounts.of(late) + " late (" + Counts.delayAdvice(enoughDelay) + ")");
     }
     return line.toString();
   }

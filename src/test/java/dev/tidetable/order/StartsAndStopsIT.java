@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.builtin.Cumsum;
+import dev.tidetable.builtin.Stats;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.options.Late;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.processor.RunSummary;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.Timetable;
@@ -18,7 +21,10 @@ import dev.tidetable.testing.KafkaFixture;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -78,6 +84,55 @@ class StartsAndStopsIT {
     SumRun.toEnd(run.cumsum().from(from));
     assertThat(run.sums(0).stream().map(String::valueOf)).containsExactly(sums.split(" "));
     assertThat(run.broker.readCommitted(run.output + ".rejected")).isEmpty();
+  }
+
+  @Test
+  void aScheduledRunKeepsATimeWindowOpenForTheDelay() {
+    SumRun run = new SumRun(dir, 1);
+    for (int[] minutes : new int[][] {{0, 30, 70}, {40}, {95}}) {
+      run.produce(
+          minutes.length, i -> run.event(0, LONG_AGO + minutes[i] * 60_000L, null, minutes[i]));
+      RunSummary summary =
+          SumRun.toEnd(
+              run.of(new Stats("R"))
+                  .duration(Duration.ofHours(1))
+                  .maxDelay(Duration.ofMinutes(30)));
+      assertThat(summary.late()).isZero();
+    }
+    assertThat(run.sums(0)).containsExactly(70L);
+  }
+
+  @Test
+  void aResumeThatWouldReadTheRowsTimesAnotherWayIsRefused() {
+    SumRun run = new SumRun(dir, 1);
+    run.produce(
+        1,
+        i ->
+            KafkaFixture.event(
+                run.input, 0, LONG_AGO, null, "{\"at\":\"2024-01-01 08:00\",\"R\":1}"));
+    ReadOptions timed = ReadOptions.DEFAULTS.withTime("at");
+    KafkaStream input = KafkaStream.of(run.broker.bootstrap(), run.input);
+    SumRun.toEnd(run.of(new Cumsum("R"), input.options(timed)));
+    input.options(timed.withZone(ZoneId.of("Asia/Tokyo")));
+    assertThatThrownBy(() -> SumRun.toEnd(run.of(new Cumsum("R"), input)))
+        .hasMessageContaining("--zone Asia/Tokyo")
+        .hasMessageContaining("--restore latest");
+  }
+
+  @Test
+  void aBacklogOfManyGroupsIsSummedRightAcrossRuns() {
+    SumRun run = new SumRun(dir, 2);
+    int keys = 20_000;
+    for (int round = 0; round < 2; round++) {
+      int first = round * 5 * keys;
+      run.produce(
+          5 * keys,
+          i -> run.event(i % 2, LONG_AGO + first + i, "k" + i % keys, (first + i) / keys + 1));
+      SumRun.toEnd(run.cumsum().groupBy("key").parallelism(2));
+    }
+    Map<String, List<Long>> sums = run.byKey("sum", 0);
+    assertThat(sums).hasSize(keys);
+    assertThat(Set.copyOf(sums.values())).containsExactly(SumRun.triangular(10));
   }
 
   @Test

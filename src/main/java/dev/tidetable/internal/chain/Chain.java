@@ -76,6 +76,11 @@ public final class Chain implements Serializable {
     return rows;
   }
 
+  /** Whether a state can be shared by copies of its group. */
+  public boolean hasImmutableStates() {
+    return codec().isImmutable();
+  }
+
   /** The states as a JSON array. */
   public byte[] encode(Object[] states) {
     return codec().encode(states);

@@ -101,6 +101,7 @@ final class StateCodec {
   private final Chain chain;
   private final List<ObjectReader> readers = new ArrayList<>();
   private final List<ObjectWriter> writers = new ArrayList<>();
+  private boolean immutable = true;
 
   StateCodec(Chain chain) {
     this.chain = chain;
@@ -119,6 +120,11 @@ final class StateCodec {
       readers.add(json.readerFor(type));
       writers.add(json.writerFor(type));
     }
+  }
+
+  /** Whether no state has an array or a collection, which a function could change in place. */
+  boolean isImmutable() {
+    return immutable;
   }
 
   byte[] encode(Object[] states) {
@@ -207,6 +213,7 @@ final class StateCodec {
       return;
     }
     if (type.isContainerType()) {
+      immutable = false;
       requireStorable(step, type.getContentType(), seen);
       if (type.isMapLikeType()) {
         JavaType key = type.getKeyType();

@@ -12,9 +12,9 @@ import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.EngineOutput;
 import dev.tidetable.internal.window.Feed;
+import dev.tidetable.internal.window.Gatherer;
 import dev.tidetable.internal.window.Goal;
 import dev.tidetable.internal.window.GroupStore;
-import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.RunObserver;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.internal.window.WindowEngine;
@@ -37,6 +37,7 @@ public final class DirectDriver implements Driver {
 
   private final RunSettings settings;
   private final WindowEngine engine;
+  private final Gatherer gatherer;
   private final SetAside setAside;
   private final @Nullable RehearsalEndpoint rehearsal;
   private @Nullable Feed feed;
@@ -46,6 +47,7 @@ public final class DirectDriver implements Driver {
   DirectDriver(RunSettings settings) {
     refuseWhatNeedsTopics(settings);
     this.settings = settings;
+    this.gatherer = new Gatherer(settings.windows().groupBy(), 1, id -> 0);
     this.rehearsal = settings.input().rehearsal().orElse(null);
     this.setAside =
         new SetAside(
@@ -180,10 +182,12 @@ public final class DirectDriver implements Driver {
         return false;
       }
       Feed.Chunk chunk = input.poll();
-      chunk
-          .batches()
-          .forEach(batch -> engine.add(GroupedBatch.of(batch, settings.windows().groupBy())));
+      chunk.batches().forEach(gatherer::add);
       reachedEnd = chunk.watermark() >= Watermarks.END;
+      if (!reachedEnd && !input.isLive() && !goal.countsWindows() && !gatherer.hasEnough()) {
+        return true;
+      }
+      gatherer.take().forEach(engine::add);
       engine.advance(reachedEnd ? atEnd() : chunk.watermark());
       if (input.isLive()) {
         engine.tick();

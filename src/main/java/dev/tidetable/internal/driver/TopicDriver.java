@@ -12,8 +12,11 @@ import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Goal;
 import dev.tidetable.internal.window.RunObserver;
 import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,8 +47,7 @@ final class TopicDriver implements Driver {
     WindowSpec.requireWithin(
         "--checkpoint-every", options.checkpointEvery(), SHORTEST_CHECKPOINT_INTERVAL);
     List<StepName> steps = settings.chain().steps().stream().map(StepName::of).toList();
-    String timedBy =
-        input.readOptions().time() == null ? "" : " --time " + input.readOptions().time();
+
     this.identity =
         new Identity(
             Objects.requireNonNullElse(
@@ -53,7 +55,7 @@ final class TopicDriver implements Driver {
             steps.stream().map(StepName::name).toList(),
             steps.stream().map(StepName::parameters).toList(),
             settings.windows().groupBy(),
-            settings.windows().describeWindows() + timedBy,
+            settings.windows().describeWindows() + timedBy(),
             input.name(),
             output.name());
     this.rejected = rejectedTopic();
@@ -94,6 +96,20 @@ final class TopicDriver implements Driver {
 
   @Override
   public void close() {}
+
+  /** The options that turn a field into the rows' times. Time windows name their zone already. */
+  private String timedBy() {
+    ReadOptions read = input.readOptions();
+    if (read.time() == null) {
+      return "";
+    }
+    ZoneId zone = read.zone().normalized();
+    boolean zoned = settings.windows().duration() == null && !zone.equals(ZoneOffset.UTC);
+    return " --time "
+        + read.time()
+        + (read.timeFormat() == null ? "" : " --time-format " + read.timeFormat())
+        + (zoned ? " --zone " + zone : "");
+  }
 
   private Topic rejectedTopic() {
     if (settings.rejected() == null) {

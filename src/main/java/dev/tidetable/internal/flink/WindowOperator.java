@@ -94,6 +94,9 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
             new KeyedGroups(getKeyedStateBackend()),
             new Emitter(),
             InstantSource.system());
+    if (goal.untilEnd()) {
+      engine.stopsAtEndAsOf(goal.askedAt());
+    }
     atStart = new Counts();
     heldBack = Watermarks.NONE;
     tally = context.getOperatorStateStore().getListState(TALLY);

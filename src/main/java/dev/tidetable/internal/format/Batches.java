@@ -28,7 +28,7 @@ public final class Batches {
     return bytes;
   }
 
-  static Batch concat(List<Batch> batches) {
+  public static Batch concat(List<Batch> batches) {
     if (batches.size() == 1) {
       return batches.get(0);
     }

@@ -5,21 +5,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives short text that it has met before as the same String. That saves making it, and hashing it
- * again wherever rows are grouped. Its size is fixed. An instance serves one thread.
+ * again wherever rows are grouped. It grows up to a fixed size. An instance serves one thread.
  */
 public final class TextCache {
   private static final int LONGEST = 48;
   private static final int PROBES = 4;
 
-  private final @Nullable String[] texts;
-  private final int[] hashes;
-  private final int shift;
+  private static final int FIRST_BITS = 10;
 
-  /** A cache of 2 to the power of {@code bits} strings. */
-  public TextCache(int bits) {
-    texts = new String[(1 << bits) + PROBES];
-    hashes = new int[texts.length];
-    shift = Integer.SIZE - bits;
+  private final int mostBits;
+  private @Nullable String[] texts = {};
+  private int[] hashes = {};
+  private int bits;
+  private int kept;
+
+  /** A cache of up to 2 to the power of {@code mostBits} strings. */
+  public TextCache(int mostBits) {
+    this.mostBits = mostBits;
+    resize(Math.min(mostBits, FIRST_BITS));
   }
 
   /** These characters as a String. */
@@ -78,7 +81,7 @@ public final class TextCache {
 
   /** The slot that has this hash, else a free one, else one to give up. */
   private int slotOf(int hash) {
-    int first = (hash * 0x9E3779B9) >>> shift;
+    int first = (hash * 0x9E3779B9) >>> (Integer.SIZE - bits);
     for (int slot = first; slot < first + PROBES; slot++) {
       if (hashes[slot] == hash || texts[slot] == null) {
         return slot;
@@ -90,6 +93,17 @@ public final class TextCache {
   private String keep(int slot, int hash, String text) {
     hashes[slot] = hash;
     texts[slot] = text;
+    if (bits < mostBits && ++kept > texts.length / 4) {
+      resize(Math.min(mostBits, bits + 2));
+    }
     return text;
+  }
+
+  /** What was known is met again soon enough. */
+  private void resize(int newBits) {
+    bits = newBits;
+    texts = new String[(1 << bits) + PROBES];
+    hashes = new int[texts.length];
+    kept = 0;
   }
 }

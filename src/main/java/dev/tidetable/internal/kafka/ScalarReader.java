@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads records' keys, or values in one of Kafka's own serializers, into a column. */
 final class ScalarReader {
-  private static final int CACHE_BITS = 16;
+  private static final int CACHE_BITS = 18;
 
   private final String name;
   private final KafkaType serializer;

@@ -38,6 +38,7 @@ public final class TopicFetcher implements AutoCloseable {
 
   private static final int LEAD_ROWS = 60_000;
   private static final int SPARING_ROWS = 500;
+  private static final int BACKLOG_RECORDS = 5_000;
 
   /** A guess at a waiting row's share of the heap, with its copies in a checkpoint. */
   private static final int BYTES_PER_CELL = 128;
@@ -47,6 +48,7 @@ public final class TopicFetcher implements AutoCloseable {
    *
    * @param positions the offsets to go on from, of the partitions that moved. They are the
    *     consumer's own, which pass commit markers and aborted records too.
+   * @param behind whether the broker has many more records ready
    */
   public record Fetched(
       List<Batch> batches,
@@ -54,7 +56,8 @@ public final class TopicFetcher implements AutoCloseable {
       int tombstones,
       Map<Integer, Long> positions,
       long watermark,
-      InputProgress.Report report) {}
+      InputProgress.Report report,
+      boolean behind) {}
 
   private record Question(InputProgress.Probe probe, KafkaFuture<Map<Integer, Long>> ends) {}
 
@@ -70,6 +73,7 @@ public final class TopicFetcher implements AutoCloseable {
   private final Set<Integer> assigned = new TreeSet<>();
   private Set<Integer> paused = Set.of();
   private @Nullable Question question;
+  private boolean behind;
   private volatile boolean idling;
 
   /**
@@ -172,10 +176,11 @@ public final class TopicFetcher implements AutoCloseable {
       }
       progress.fetched(partition, decoded.batch().rows().times(), position);
       positions.put(partition, position);
+      behind = consumer.currentLag(next.getKey()).orElse(0) > BACKLOG_RECORDS;
     }
     askForEnds();
     return new Fetched(
-        batches, rejected, tombstones, positions, progress.watermark(), progress.report());
+        batches, rejected, tombstones, positions, progress.watermark(), progress.report(), behind);
   }
 
   @Override

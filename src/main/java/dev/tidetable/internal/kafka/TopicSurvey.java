@@ -1,7 +1,5 @@
 package dev.tidetable.internal.kafka;
 
-import dev.tidetable.internal.format.Batch;
-import dev.tidetable.internal.sort.StableOrder;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.options.OnError;
@@ -11,8 +9,6 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,11 +17,13 @@ import org.apache.kafka.common.IsolationLevel;
 
 /** A look at a topic before it is read: where to start, where it ends, and what columns it has. */
 public final class TopicSurvey {
+  private final Cluster cluster;
   private final Topic topic;
   private final Map<Integer, Long> beginnings;
   private final Map<Integer, Long> ends;
 
   public TopicSurvey(Cluster cluster, Topic topic) {
+    this.cluster = cluster;
     this.topic = topic;
     this.beginnings = cluster.beginnings(topic.name());
     this.ends = cluster.ends(topic.name(), IsolationLevel.READ_COMMITTED);
@@ -46,8 +44,11 @@ public final class TopicSurvey {
     }
     Map<Integer, Long> starts = new TreeMap<>(ends);
     if (last.rows() > 0) {
-      for (long place : lastPlaces(last.rows(), format)) {
-        starts.merge(Place.partition(place), Place.offset(place), Math::min);
+      try (TopicScan scan = new TopicScan(topic)) {
+        for (long place :
+            new LastRows(scan, format, last.rows()).find(cluster, topic, beginnings, ends)) {
+          starts.merge(Place.partition(place), Place.offset(place), Math::min);
+        }
       }
     }
     return starts;
@@ -110,35 +111,5 @@ public final class TopicSurvey {
     ends.forEach((partition, end) -> from.merge(partition, end - each, Math::max));
     List<ConsumerRecord<byte[], byte[]>> tail = scan.read(from, ends, each);
     return RecordDecoder.infer(format, Columns.all(), tail).size() == 0 ? List.of() : tail;
-  }
-
-  /**
-   * Commit markers and aborted records take offsets too, so it reaches further back until there are
-   * enough.
-   */
-  private long[] lastPlaces(long rows, RecordFormat format) {
-    try (TopicScan scan = new TopicScan(topic)) {
-      List<ConsumerRecord<byte[], byte[]>> tail = new ArrayList<>();
-      for (Map.Entry<Integer, Long> end : ends.entrySet()) {
-        long beginning = beginnings.getOrDefault(end.getKey(), 0L);
-        List<ConsumerRecord<byte[], byte[]>> records = List.of();
-        for (long from = end.getValue(), reach = rows;
-            from > beginning && records.size() < rows;
-            reach *= 2) {
-          from = Math.max(beginning, end.getValue() - reach);
-          records =
-              scan.read(
-                  Map.of(end.getKey(), from), Map.of(end.getKey(), end.getValue()), Long.MAX_VALUE);
-        }
-        tail.addAll(records);
-      }
-      Batch batch = new RecordDecoder(format, Columns.only()).decode(tail, Long.MAX_VALUE).batch();
-      long[] times = new long[batch.size()];
-      Arrays.setAll(times, batch.rows().times()::bits);
-      return Arrays.stream(StableOrder.of(times, batch.places()))
-          .skip(Math.max(0, times.length - rows))
-          .mapToLong(row -> batch.places()[row])
-          .toArray();
-    }
   }
 }

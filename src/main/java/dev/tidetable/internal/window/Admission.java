@@ -1,7 +1,6 @@
 package dev.tidetable.internal.window;
 
 import dev.tidetable.internal.format.Batch;
-import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
@@ -19,6 +18,7 @@ final class Admission {
   private final boolean asTheyCome;
   private long newest = Long.MIN_VALUE;
   private boolean reportedLate;
+  private boolean stopsAtEnd;
 
   Admission(WindowSpec spec, Counts counts, EngineOutput output) {
     this.spec = spec;
@@ -30,6 +30,11 @@ final class Admission {
   /** The latest time of any row so far. */
   long newest() {
     return newest;
+  }
+
+  /** Says that the run is one of a series, each of which gives up its rows at the input's end. */
+  void stopsAtEnd() {
+    stopsAtEnd = true;
   }
 
   void admit(String id, Group group, Batch batch, int from, int to, long watermark, long now) {
@@ -54,9 +59,9 @@ final class Admission {
     if (spec.late() == Late.FAIL) {
       throw new TidetableException(
           what
-              + "; --max-delay "
-              + Durations.format(Duration.ofMillis(enough))
-              + " would have been enough, and --late keep or reject goes on");
+              + "; "
+              + Counts.delayAdvice(Duration.ofMillis(enough))
+              + ", and --late keep or reject goes on");
     }
     counts.add(Figure.LATE, late.size());
     counts.add(Figure.ENOUGH_DELAY_MILLIS, enough);
@@ -106,7 +111,10 @@ final class Admission {
         : Math.min(newestBefore, watermark + delay);
   }
 
-  /** Rows are released by event time and by the clock, so the delay has to cover both gaps. */
+  /**
+   * Rows are released by event time and by the clock, so the delay has to cover both gaps. It is 0
+   * if the delay was long enough, and an earlier run's end did not wait for it.
+   */
   private long enoughDelay(Group group, long lateTime, long progress, long now) {
     long passed = Math.max(group.floor, progress);
     long millis =
@@ -115,6 +123,9 @@ final class Admission {
                 .plusNanos(999_999)
                 .toMillis(),
             now - group.lastSeen);
+    if (stopsAtEnd && millis <= spec.maxDelay().toMillis()) {
+      return 0;
+    }
     millis = Math.max(millis, spec.maxDelay().toMillis() + 1);
     return millis <= 1000 ? millis : (millis + 999) / 1000 * 1000;
   }

@@ -1,5 +1,7 @@
 package dev.tidetable.internal.window;
 
+import dev.tidetable.internal.text.Durations;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -74,6 +76,13 @@ public final class Counts {
       difference.set(figure, get(figure) - (figure.accumulates() ? earlier.get(figure) : 0));
     }
     return difference;
+  }
+
+  /** What would have kept rows from being late, given {@link Figure#ENOUGH_DELAY_MILLIS}. */
+  public static String delayAdvice(Duration enough) {
+    return enough.isZero()
+        ? "an earlier run stopped at the end, which does not wait for --max-delay"
+        : "--max-delay " + Durations.format(enough) + " would have been enough";
   }
 
   public Counts copy() {

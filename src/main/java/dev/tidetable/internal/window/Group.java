@@ -70,7 +70,12 @@ public final class Group {
     copy.waitingSince = waitingSince;
     copy.dueAt = dueAt;
     copy.alarmAt = alarmAt;
-    copy.storedStates = statesAsJson();
+    if (states != null && chain != null && chain.hasImmutableStates()) {
+      copy.states = states.clone();
+      copy.chain = chain;
+    } else {
+      copy.storedStates = statesAsJson();
+    }
     return copy;
   }
 

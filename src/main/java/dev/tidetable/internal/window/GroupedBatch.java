@@ -4,7 +4,6 @@ import dev.tidetable.internal.format.Batch;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -21,14 +20,22 @@ import org.jspecify.annotations.Nullable;
 public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
   public static final GroupedBatch EMPTY = new GroupedBatch(Batch.EMPTY, new String[0], new int[0]);
 
+  /** Flink would put a much larger message on disk while it arrives. */
+  private static final int PART_ROWS = 1 << 14;
+
   /** Arranges all the rows in one batch. */
   public static GroupedBatch of(Batch batch, List<String> groupBy) {
-    return batch.size() == 0 ? EMPTY : split(batch, groupBy, 1, id -> 0).get(0);
+    return batch.size() == 0 ? EMPTY : split(batch, groupBy, 1, id -> 0, Integer.MAX_VALUE).get(0);
   }
 
-  /** Arranges the rows in one batch for each lane that has any. */
+  /** Arranges the rows in batches that each have whole groups of one lane. */
   public static List<GroupedBatch> split(
       Batch batch, List<String> groupBy, int lanes, ToIntFunction<String> laneOf) {
+    return split(batch, groupBy, lanes, laneOf, PART_ROWS);
+  }
+
+  private static List<GroupedBatch> split(
+      Batch batch, List<String> groupBy, int lanes, ToIntFunction<String> laneOf, int partRows) {
     if (groupBy.isEmpty()) {
       return List.of(
           new GroupedBatch(batch, new String[] {GroupId.UNGROUPED}, new int[] {batch.size()}));
@@ -37,7 +44,7 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
     Member[] memberOfRow = identify(batch.rows(), groupBy, members);
     List<GroupedBatch> result = new ArrayList<>();
     List<int[]> rowsOfLanes = new ArrayList<>();
-    Collection<List<Member>> filled = byLane(members, lanes, laneOf);
+    List<List<Member>> filled = byLane(members, lanes, laneOf, partRows);
     for (List<Member> lane : filled) {
       rowsOfLanes.add(makeRoom(lane));
     }
@@ -51,21 +58,22 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
 
   // Each loop has a method of its own: the JIT then compiles a few small ones, once.
 
-  private static Collection<List<Member>> byLane(
-      List<Member> members, int lanes, ToIntFunction<String> laneOf) {
-    if (lanes == 1) {
-      return List.of(members);
-    }
-    List<List<Member>> byLane = new ArrayList<>(Collections.nCopies(lanes, List.of()));
+  private static List<List<Member>> byLane(
+      List<Member> members, int lanes, ToIntFunction<String> laneOf, int partRows) {
+    List<List<Member>> parts = new ArrayList<>();
+    List<List<Member>> open = new ArrayList<>(Collections.nCopies(lanes, List.of()));
+    int[] room = new int[lanes];
     for (Member member : members) {
-      int lane = laneOf.applyAsInt(member.id);
-      if (byLane.get(lane).isEmpty()) {
-        byLane.set(lane, new ArrayList<>());
+      int lane = lanes == 1 ? 0 : laneOf.applyAsInt(member.id);
+      if (room[lane] <= 0) {
+        open.set(lane, new ArrayList<>());
+        parts.add(open.get(lane));
+        room[lane] = partRows;
       }
-      byLane.get(lane).add(member);
+      open.get(lane).add(member);
+      room[lane] -= member.count;
     }
-    byLane.removeIf(List::isEmpty);
-    return byLane;
+    return parts;
   }
 
   /** An array for a lane's row numbers, in which each of its members gets a stretch. */

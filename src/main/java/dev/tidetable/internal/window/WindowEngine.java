@@ -39,12 +39,13 @@ public final class WindowEngine {
   private final Counts counts = new Counts();
   private final Admission admission;
   private final @Nullable TimeWindows timeWindows;
-  private final Agenda byEventTime = new Agenda();
-  private final Agenda byClock = new Agenda();
+  private final Agenda byEventTime = new Agenda(/* breaksTies= */ true);
+  private final Agenda byClock = new Agenda(/* breaksTies= */ false);
   private final boolean rowWise;
   private final long startedAt;
 
   private @Nullable Duration maxWait;
+  private @Nullable PresentEnd presentEnd;
   private long allowed;
   private long watermark = Watermarks.NONE;
   private long now;
@@ -151,6 +152,12 @@ public final class WindowEngine {
     restAt = millis;
   }
 
+  /** Says that the run stops where the input ended at this moment, and will go on later. */
+  public void stopsAtEndAsOf(long millis) {
+    presentEnd = new PresentEnd(millis, spec.maxDelay());
+    admission.stopsAtEnd();
+  }
+
   /** Whether windows are due that have not run. */
   public boolean isBehind() {
     return byEventTime.hasUpTo(watermark);
@@ -253,11 +260,11 @@ public final class WindowEngine {
     counts.set(
         Figure.LAG_MILLIS, reached == Watermarks.NONE ? 0 : Math.max(0, now - reached / 1_000_000));
     runDue();
-    Agenda.Entry entry;
-    while (mayRun() && (entry = byClock.next(now)) != null) {
-      String id = entry.id();
+    while (mayRun() && byClock.hasUpTo(now)) {
+      long at = byClock.firstTime();
+      String id = byClock.take();
       Group group = groups.get(id);
-      if (group == null || group.alarmAt != entry.at()) {
+      if (group == null || group.alarmAt != at) {
         continue;
       }
       group.alarmAt = Group.NEVER;
@@ -275,19 +282,20 @@ public final class WindowEngine {
   }
 
   private void runDue() {
-    Agenda.Entry entry;
-    while (mayRun() && (entry = byEventTime.next(watermark)) != null) {
-      Group group = groups.get(entry.id());
-      if (group != null && group.dueAt == entry.at()) {
+    while (mayRun() && isBehind()) {
+      long at = byEventTime.firstTime();
+      String id = byEventTime.take();
+      Group group = groups.get(id);
+      if (group != null && group.dueAt == at) {
         group.dueAt = Group.NEVER;
         // Counted windows run one at a time, so that they are the earliest of all the groups'.
         if (allowed != UNCOUNTED
             && hasReleasedRows(group)
             && group.pending.isSorted()
-            && completeAt(group.pending) == entry.at()) {
-          runComplete(entry.id(), group);
+            && completeAt(group) == at) {
+          runComplete(id, group);
         }
-        attend(entry.id(), group);
+        attend(id, group);
       }
     }
   }
@@ -312,7 +320,7 @@ public final class WindowEngine {
     }
     PendingRows pending = group.pending;
     pending.sort();
-    if (completeAt(pending) > Math.min(watermark, Watermarks.ALL)) {
+    if (completeAt(group) > Math.min(watermark, Watermarks.ALL)) {
       return false;
     }
     int count = firstWindowSize(pending);
@@ -405,11 +413,12 @@ public final class WindowEngine {
     }
     boolean waitUnstarted =
         timeWindows == null && maxWait != null && group.waitingSince == Group.NEVER;
-    return !pending.isSorted() || waitUnstarted ? pending.earliest() : completeAt(pending);
+    return !pending.isSorted() || waitUnstarted ? pending.earliest() : completeAt(group);
   }
 
-  /** The time of the row that completes the first window of these sorted rows. */
-  private long completeAt(PendingRows pending) {
+  /** The time of the row that completes the first window of a group whose rows are sorted. */
+  private long completeAt(Group group) {
+    PendingRows pending = group.pending;
     int size = firstWindowSize(pending);
     if (timeWindows == null) {
       return size == spec.rows() || watermark >= Watermarks.END
@@ -417,7 +426,14 @@ public final class WindowEngine {
           : Group.NEVER;
     }
     if (size < pending.size()) {
-      return pending.time(size);
+      boolean staysOpen =
+          presentEnd != null
+              && watermark == Watermarks.END
+              && presentEnd.keepsOpen(
+                  timeWindows.endOf(pending.time(0)),
+                  Math.max(admission.newest(), pending.time(pending.size() - 1)),
+                  group.lastSeen);
+      return staysOpen ? Group.NEVER : pending.time(size);
     }
     return watermark == Watermarks.FINAL ? pending.time(size - 1) : Group.NEVER;
   }

@@ -32,6 +32,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
   private final List<String> rejected = new ArrayList<>();
   private final List<String> notices = new ArrayList<>();
   private Instant now = Instant.parse("2024-01-01T00:00:00Z");
+  private Duration delay = Duration.ofSeconds(1);
   private long place;
   private WindowEngine engine;
 
@@ -86,6 +87,44 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     assertThat(rejected).singleElement().asString().contains("its time window has closed");
     engine.advance(Watermarks.FINAL);
     assertThat(windows).containsExactly(List.of(3L), List.of(1L, 2L), List.of(45L));
+  }
+
+  @Test
+  void theEndOfARunLeavesATimeWindowOpenForRowsWithinALongDelay() {
+    delay = Duration.ofSeconds(20);
+    start(1, Duration.ofSeconds(10), null, Late.KEEP, null);
+    runToEnd("a", 1, 12, 25, 31);
+    assertThat(windows).containsExactly(List.of(1L));
+    runToEnd("a", 15);
+    assertThat(rejected).isEmpty();
+    now = now.plus(delay);
+    runToEnd("b", 32);
+    assertThat(windows).containsExactly(List.of(1L), List.of(12L, 15L), List.of(25L));
+  }
+
+  @Test
+  void underTheDefaultDelayOnlyAWindowThatHasJustEndedStaysOpen() {
+    start(1, Duration.ofSeconds(10), null, Late.KEEP, null);
+    runToEnd("old", 1, 10);
+    long present = now.getEpochSecond();
+    runToEnd("live", present - 5, present);
+    assertThat(windows).containsExactly(List.of(1L));
+  }
+
+  @Test
+  void noDelayIsAdvisedForARowThatAnEarlierEndDidNotWaitFor() {
+    delay = Duration.ofDays(1);
+    start(2, null, null, Late.FAIL, null);
+    runToEnd("a", 5);
+    assertThatThrownBy(() -> runToEnd("a", 3))
+        .hasMessageContaining("an earlier run stopped at the end");
+  }
+
+  private void runToEnd(String key, long... seconds) {
+    engine.advance(Watermarks.NONE);
+    engine.stopsAtEndAsOf(now.toEpochMilli());
+    add(key, seconds);
+    engine.advance(Watermarks.END);
   }
 
   @Test
@@ -169,7 +208,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
                 ZoneOffset.UTC,
                 List.of("key"),
                 Order.TIME,
-                Duration.ofSeconds(1),
+                delay,
                 maxWait,
                 late,
                 forgetAfter),

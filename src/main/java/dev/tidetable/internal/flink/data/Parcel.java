@@ -1,10 +1,10 @@
 package dev.tidetable.internal.flink.data;
 
-import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.window.GroupId;
 import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.Rejected;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 
 /**
@@ -16,19 +16,17 @@ public record Parcel(GroupedBatch rows, List<Rejected> rejected, int tombstones)
   /** The most subtasks that a run can have. It divides evenly among the usual numbers of them. */
   public static final int KEY_GROUPS = 240;
 
+  /** A parcel of nothing but rows. */
+  public static Parcel of(GroupedBatch rows) {
+    return new Parcel(rows, List.of(), 0);
+  }
+
   /**
-   * One parcel for each lane that has rows. A lane is a range of key groups, so it must be one
-   * subtask's whole range, or a single key group.
+   * Each group's lane: a range of key groups, which must be one subtask's whole range or a single
+   * key group.
    */
-  public static List<Parcel> route(Batch batch, List<String> groupBy, int keyGroups, int lanes) {
-    return GroupedBatch.split(
-            batch,
-            groupBy,
-            lanes,
-            id -> KeyGroupRangeAssignment.assignKeyToParallelOperator(id, keyGroups, lanes))
-        .stream()
-        .map(rows -> new Parcel(rows, List.of(), 0))
-        .toList();
+  public static ToIntFunction<String> lanes(int keyGroups, int lanes) {
+    return id -> KeyGroupRangeAssignment.assignKeyToParallelOperator(id, keyGroups, lanes);
   }
 
   /** The key that Flink routes the parcel by. Any of its groups would do. */

@@ -4,11 +4,14 @@ import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.kafka.Clients;
 import dev.tidetable.internal.kafka.TopicFetcher;
+import dev.tidetable.internal.window.Gatherer;
 import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.HeapGuard;
 import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.table.TidetableException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -40,12 +43,20 @@ final class FetchThread implements AutoCloseable {
    */
   private static final long TELL_NANOS = 25_000_000;
 
+  /** The longest that the rows of a backlog are held back to be joined with more. */
+  private static final long GATHER_NANOS = 500_000_000;
+
   private final SourceSpec spec;
   private final int lanes;
   private final FutureCompletingBlockingQueue<Delivery> deliveries =
       new FutureCompletingBlockingQueue<>(2);
   private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::run, "tidetable-fetcher");
+  private final Gatherer gatherer;
+  private final Map<Integer, Long> gatheredPositions = new HashMap<>();
+
+  private long deliveredWatermark = Watermarks.NONE;
+  private long deliveredAt;
   private int partitions;
   private SourceEvents.@Nullable Own told;
   private long toldAt;
@@ -56,6 +67,7 @@ final class FetchThread implements AutoCloseable {
   FetchThread(SourceSpec spec, int lanes) {
     this.spec = spec;
     this.lanes = lanes;
+    this.gatherer = new Gatherer(spec.groupBy(), lanes, Parcel.lanes(Parcel.KEY_GROUPS, lanes));
     thread.setDaemon(true);
   }
 
@@ -154,16 +166,35 @@ final class FetchThread implements AutoCloseable {
   }
 
   private Delivery route(TopicFetcher.Fetched fetched) {
+    fetched.batches().forEach(gatherer::add);
+    gatheredPositions.putAll(fetched.positions());
+    SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
+    boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
+    if (!setAside && waitsForMore(fetched)) {
+      // The other readers still hear of the progress, or they would pause.
+      return new Delivery(List.of(), Map.of(), deliveredWatermark, own, isNews(own));
+    }
     List<Parcel> parcels = new ArrayList<>();
-    fetched
-        .batches()
-        .forEach(
-            batch -> parcels.addAll(Parcel.route(batch, spec.groupBy(), Parcel.KEY_GROUPS, lanes)));
-    if (!fetched.rejected().isEmpty() || fetched.tombstones() > 0) {
+    gatherer.take().forEach(rows -> parcels.add(Parcel.of(rows)));
+    if (setAside) {
       parcels.add(new Parcel(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
     }
-    SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
-    return new Delivery(parcels, fetched.positions(), fetched.watermark(), own, isNews(own));
+    Map<Integer, Long> positions = Map.copyOf(gatheredPositions);
+    gatheredPositions.clear();
+    deliveredWatermark = fetched.watermark();
+    deliveredAt = System.nanoTime();
+    return new Delivery(parcels, positions, deliveredWatermark, own, isNews(own));
+  }
+
+  private boolean waitsForMore(TopicFetcher.Fetched fetched) {
+    // The last watermark holds only for the partitions that there were then.
+    return fetched.behind()
+        && !gatherer.hasEnough()
+        && !spec.goal().countsWindows()
+        && fetched.watermark() < Watermarks.END
+        && told != null
+        && told.partitions() == partitions
+        && System.nanoTime() - deliveredAt < GATHER_NANOS;
   }
 
   private boolean isNews(SourceEvents.Own own) {
