@@ -43,8 +43,8 @@ final class FetchThread implements AutoCloseable {
    */
   private static final long TELL_NANOS = 25_000_000;
 
-  /** The longest that the rows of a backlog are held back to be joined with more. */
-  private static final long GATHER_NANOS = 500_000_000;
+  /** How long the gathered rows of a backlog wait for more, when none are coming. */
+private static final long STALL_NANOS = 200_000_000;
 
   private final SourceSpec spec;
   private final int lanes;
@@ -56,7 +56,7 @@ final class FetchThread implements AutoCloseable {
   private final Map<Integer, Long> gatheredPositions = new HashMap<>();
 
   private long deliveredWatermark = Watermarks.NONE;
-  private long deliveredAt;
+  private long rowsCameAt;
   private int partitions;
   private SourceEvents.@Nullable Own told;
   private long toldAt;
@@ -167,6 +167,7 @@ final class FetchThread implements AutoCloseable {
 
   private Delivery route(TopicFetcher.Fetched fetched) {
     fetched.batches().forEach(gatherer::add);
+rowsCameAt = fetched.batches().isEmpty() ? rowsCameAt : System.nanoTime();
     gatheredPositions.putAll(fetched.positions());
     SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
     boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
@@ -182,7 +183,7 @@ final class FetchThread implements AutoCloseable {
     Map<Integer, Long> positions = Map.copyOf(gatheredPositions);
     gatheredPositions.clear();
     deliveredWatermark = fetched.watermark();
-    deliveredAt = System.nanoTime();
+    
     return new Delivery(parcels, positions, deliveredWatermark, own, isNews(own));
   }
 
@@ -194,7 +195,7 @@ final class FetchThread implements AutoCloseable {
         && fetched.watermark() < Watermarks.END
         && told != null
         && told.partitions() == partitions
-        && System.nanoTime() - deliveredAt < GATHER_NANOS;
+        && System.nanoTime() - rowsCameAt < STALL_NANOS;
   }
 
   private boolean isNews(SourceEvents.Own own) {
