@@ -217,7 +217,7 @@ final class StreamOptions {
     if (KafkaOptions.isTopic(written) && KafkaOptions.isTopic(other)) {
       return kafka.topic(written).name().equals(kafka.topic(other).name());
     }
-    return !written.equals(FileEndpoint.STANDARD) && FileEndpoint.isSameFile(written, other);
+    return !KafkaOptions.isTopic(written) && FileEndpoint.covers(other, written);
   }
 
   private static FileStream file(String location) {

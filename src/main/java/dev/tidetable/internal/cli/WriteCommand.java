@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.table.UsageException;
 import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
@@ -122,6 +123,10 @@ final class WriteCommand implements Runnable {
           "--partitions",
           "--no-transaction",
           "--out-time");
+      if (FileEndpoint.covers(source, target)) {
+        throw new UsageException(
+            "the write would add to its own input, " + source + "; name another output");
+      }
       return streams.outputFile(target, format);
     }
     GivenOptions.refuse(streams.command, "a file or the terminal; a topic gets JSON", "--format");

@@ -1,5 +1,7 @@
 package dev.tidetable.internal.io;
 
+import dev.tidetable.internal.text.Glob;
+import java.util.regex.PatternSyntaxException;
 import dev.tidetable.internal.format.file.TableOutput;
 import dev.tidetable.internal.format.file.TextFormat;
 import dev.tidetable.internal.text.Terminal;
@@ -66,19 +68,40 @@ public record FileEndpoint(
     };
   }
 
-  /** Whether writing to {@code other} would replace this file. */
+  /** Whether writing to {@code other} would change what is read from here. */
   public boolean isSameFile(FileEndpoint other) {
-    return !location.equals(STANDARD) && isSameFile(location, other.location);
+    return covers(location, other.location);
   }
 
-  /** Whether two names stand for one file, which need not exist yet. */
-  public static boolean isSameFile(String one, String other) {
-    try {
-      return Files.isSameFile(
-          Path.of(one).toAbsolutePath().normalize(), Path.of(other).toAbsolutePath().normalize());
-    } catch (IOException | InvalidPathException oneIsNoFile) {
+  /** Whether a name or glob stands for the file {@code written}, which need not exist yet. */
+  public static boolean covers(String location, String written) {
+    if (location.equals(STANDARD) || written.equals(STANDARD)) {
       return false;
     }
+    try {
+      Path named = Path.of(location).toAbsolutePath().normalize();
+      Path file = Path.of(written).toAbsolutePath().normalize();
+      if (named.equals(file) || Files.exists(named)) {
+        return Files.isSameFile(named, file);
+      }
+      Glob glob = Glob.of(location).orElse(null);
+      return glob != null
+          && (matches(glob, glob.folder().toAbsolutePath().normalize(), file)
+              || matches(glob, glob.folder().toRealPath(), withoutLinks(file)));
+    } catch (IOException | InvalidPathException | PatternSyntaxException oneIsNoFile) {
+      return false;
+    }
+  }
+
+  private static boolean matches(Glob glob, Path folder, Path file) {
+    return file.startsWith(folder) && glob.matches(folder.relativize(file));
+  }
+
+  private static Path withoutLinks(Path file) throws IOException {
+    Path parent = file.getParent();
+    return parent == null || Files.exists(file)
+        ? file.toRealPath()
+        : parent.toRealPath().resolve(file.getFileName());
   }
 
   private TableOutput open() {

@@ -2,6 +2,7 @@ package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.Processes.Finished;
 import java.io.IOException;
@@ -73,6 +74,7 @@ class CommandLineTest {
           2 | --state is for a run from  | run cumsum column=x --in IN --out OUT --state OUT
           2 | over its own input         | run cumsum column=x --in IN --out IN
           2 | did you mean "create"      | topic creat kafka://127.0.0.1:1/t
+          2 | add to its own input       | write IN IN
           1 | no such file               | write OUT OUT.tsv
           1 | no column "y"              | write IN OUT --key y
           1 | no column "y"              | run cumsum column=y --in IN --out OUT
@@ -138,5 +140,36 @@ class CommandLineTest {
         """;
     assertThat(Processes.command(List.of("bash", "-c", ask, script.toString())).run().stdout())
         .isEqualToIgnoringWhitespace("preview --follow movmean movmedian");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "run cumsum column=x --in %1$s/*.csv --out %1$s/out.csv",
+        "run cumsum column=x --in %1$s/**/*.csv --out %1$s/./in.csv",
+        "run cumsum column=x --in %1$s/*.csv --out %1$s/link/out.csv",
+        "run cumsum column=x --in %1$s/*.csv --rejected %1$s/out.csv",
+        "read %1$s/*.csv --rejected %1$s/out.csv",
+        "write %1$s/*.csv %1$s/out.csv"
+      })
+  void anOutputThatTheInputsGlobMatchesIsRefused(String line) throws IOException {
+    oneRow("in.csv");
+    Files.createSymbolicLink(dir.resolve("link"), dir);
+    Finished refused = InProcess.run(line, dir);
+    assertThat(refused.stderr()).containsAnyOf("its own input", "a place of its own");
+    assertThat(refused.status()).isEqualTo(2);
+    assertThat(dir.resolve("out.csv")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"out.tsv", ".out.csv", "below/out.csv"})
+  void anOutputThatTheInputsGlobPassesOverIsWritten(String name) throws IOException {
+    oneRow("in.csv");
+    Files.createDirectory(dir.resolve("below"));
+    InProcess.run("run cumsum column=x --in %s/*.csv --out %s", dir, dir.resolve(name)).succeeded();
+  }
+
+  private Path oneRow(String name) throws IOException {
+    return Files.writeString(dir.resolve(name), "time,x\n2024-01-01,1\n");
   }
 }
