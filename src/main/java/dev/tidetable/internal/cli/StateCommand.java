@@ -45,15 +45,26 @@ final class StateCommand implements Runnable {
     try (StateFolder folder = new StateFolder(location)) {
       Manifest manifest = folder.manifest();
       if (manifest == null) {
-        throw new TidetableException(
-            folder
-                + " is not a run's state folder: it has no run.json. By default a run keeps its"
-                + " state in .tidetable/NAME");
+        throw new TidetableException(whyNoRun(folder));
+      }
+      if (group != null && manifest.identity().groupBy().isEmpty()) {
+        throw new TidetableException("this run has no --group-by; leave out --group");
       }
       print(manifest, newest(folder));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String whyNoRun(StateFolder folder) {
+    List<String> runs = folder.runsInside();
+    if (!runs.isEmpty()) {
+      return "name one of the runs' folders in " + folder + ": " + String.join(", ", runs);
+    }
+    return (folder.exists()
+            ? folder + " is not a run's state folder: it has no run.json"
+            : "there is no folder " + folder)
+        + ". By default a run keeps its state in .tidetable/NAME";
   }
 
   /** A live run deletes its older checkpoints, perhaps while one is being read. */

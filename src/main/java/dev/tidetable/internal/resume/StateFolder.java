@@ -1,5 +1,6 @@
 package dev.tidetable.internal.resume;
 
+import java.util.List;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
@@ -28,10 +29,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a run keeps its state, on any file system that Flink reaches. It holds {@code run.json},
  * and for each start a folder {@code start-N} with that start's checkpoints and savepoints. Only
- * those are ever deleted, so a folder that has other files is safe.
+ * those are ever deleted, so a folder that has other files is safe. The manifest is stored before
+ * the first start's folder is made, so such folders without it are someone else's.
  */
 public final class StateFolder implements AutoCloseable {
   private static final String MANIFEST = "run.json";
+  private static final String REPLACING = "run.json.replacing";
   private static final String LOCK = "run.lock";
   private static final String START = "start-";
   private static final String METADATA = "_metadata";
@@ -40,9 +43,29 @@ public final class StateFolder implements AutoCloseable {
   private final Path root;
   private @Nullable FileChannel lock;
 
-  /** {@code location} is a URI, or a path on this machine. */
+  /**
+   * {@code location} is a URI, or a path on this machine. It is refused if it is a file, or if a
+   * run would delete something there that no run has made.
+   */
   public StateFolder(String location) {
-    this.root = locate(location);
+    this(locate(location));
+    if (exists() && !io(() -> files().getFileStatus(root).isDir())) {
+      throw new TidetableException(this + " is a file; give a folder for a run's state");
+    }
+    NavigableMap<Long, Path> starts = starts();
+    if (!starts.isEmpty() && !has(root, MANIFEST) && !has(root, REPLACING)) {
+      throw new TidetableException(
+          this
+              + " is not a run's state folder: it has no "
+              + MANIFEST
+              + ", and a run would delete its "
+              + starts.firstEntry().getValue().getName()
+              + "; name another folder");
+    }
+  }
+
+  private StateFolder(Path root) {
+    this.root = root;
   }
 
   /** A URI as it is, and a plain path made absolute. */
@@ -101,6 +124,15 @@ public final class StateFolder implements AutoCloseable {
     return lock == null ? Optional.empty() : Optional.of(new Path(root, SCRATCH).getPath());
   }
 
+  public boolean exists() {
+    return io(() -> files().exists(root));
+  }
+
+  /** The names of the state folders right inside this one. */
+  public List<String> runsInside() {
+    return children(root).filter(child -> has(child, MANIFEST)).map(Path::getName).sorted().toList();
+  }
+
   public @Nullable Manifest manifest() {
     Path file = new Path(root, MANIFEST);
     if (!io(() -> files().exists(file))) {
@@ -124,10 +156,13 @@ public final class StateFolder implements AutoCloseable {
           try (out) {
             out.write(StoredJson.write(manifest));
             if (files().isDistributedFS()) {
+              // No rename replaces a file here, so this marks the folder as a run's meanwhile.
+              files().create(new Path(root, REPLACING), FileSystem.WriteMode.OVERWRITE).close();
               files().delete(new Path(root, MANIFEST), false);
             }
             out.closeForCommit().commit();
           }
+          files().delete(new Path(root, REPLACING), false);
           return true;
         });
   }
@@ -165,13 +200,11 @@ public final class StateFolder implements AutoCloseable {
   public static String requireSnapshot(String location) {
     Path given = locate(location);
     Path folder = given.getName().equals(METADATA) ? given.getParent() : given;
-    StateFolder around = new StateFolder(folder.toString());
-    if (!around.io(() -> around.files().exists(new Path(folder, METADATA)))) {
+    if (!new StateFolder(folder).has(folder, METADATA)) {
       throw new TidetableException(
           "there is no savepoint or checkpoint at "
               + location
-              + "; name the folder that holds the file "
-              + METADATA);
+              + "; name the savepoint's own folder, or give --restore latest for the run's newest");
     }
     return folder.toString();
   }
@@ -213,7 +246,7 @@ public final class StateFolder implements AutoCloseable {
    */
   private Stream<Path> snapshots(Path start) {
     return Stream.concat(children(start), children(start).flatMap(this::children))
-        .filter(folder -> io(() -> files().exists(new Path(folder, METADATA))));
+        .filter(folder -> has(folder, METADATA));
   }
 
   /** Flink's metadata starts with a magic number, a version and the id. */
@@ -238,11 +271,14 @@ public final class StateFolder implements AutoCloseable {
                 files().exists(folder)
                     ? Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0])
                     : new FileStatus[0]);
+    // A listing may spell a place differently, as with a host for hdfs:///, and paths are compared.
     return Arrays.stream(listed)
-        .filter(
-            FileStatus::isDir) // A listing may spell the same place differently, as with a host for
-        // hdfs:///, and paths are compared.
+        .filter(FileStatus::isDir)
         .map(child -> new Path(folder, child.getPath().getName()));
+  }
+
+  private boolean has(Path folder, String name) {
+    return io(() -> files().exists(new Path(folder, name)));
   }
 
   private FileSystem files() throws IOException {

@@ -75,6 +75,8 @@ class CommandLineTest {
           2 | over its own input         | run cumsum column=x --in IN --out IN
           2 | did you mean "create"      | topic creat kafka://127.0.0.1:1/t
           2 | add to its own input       | write IN IN
+          1 | is a file; give a folder   | run cumsum column=x --in kafka://127.0.0.1:1/a --out kafka://127.0.0.1:1/b --state IN
+          1 | there is no folder         | state OUT
           1 | no such file               | write OUT OUT.tsv
           1 | no column "y"              | write IN OUT --key y
           1 | no column "y"              | run cumsum column=y --in IN --out OUT
@@ -171,5 +173,22 @@ class CommandLineTest {
 
   private Path oneRow(String name) throws IOException {
     return Files.writeString(dir.resolve(name), "time,x\n2024-01-01,1\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " --fresh", " --restore latest"})
+  void aFolderWithStartsOfSomeoneElseIsRefusedUntouched(String option) throws IOException {
+    Files.createDirectory(dir.resolve("start-2024"));
+    String run = "run cumsum column=x --in kafka://127.0.0.1:1/a --out kafka://127.0.0.1:1/b";
+    assertThat(InProcess.run(run + " --state %s" + option, dir).stderr())
+        .contains("would delete its start-2024");
+    assertThat(dir.toFile().list()).containsExactly("start-2024");
+  }
+
+  @Test
+  void stateListsTheRunsInAFolderOfRuns() throws IOException {
+    Files.createFile(Files.createDirectory(dir.resolve("a-to-b")).resolve("run.json"));
+    Files.createDirectory(dir.resolve("other"));
+    assertThat(InProcess.run("state %s", dir).stderr()).endsWith(": a-to-b\n");
   }
 }

@@ -89,6 +89,13 @@ class RunOptionsIT {
     assertThat(rejected).content().doesNotContain("stale");
   }
 
+  @Test
+  void stateSaysThatAnUngroupedRunHasNoGroups() {
+    between("cumsum column=value --windows 1").succeeded();
+    assertThat(InProcess.run("state %s --group x", dir.resolve("state")).stderr())
+        .contains("no --group-by");
+  }
+
   private String results() {
     return Processes.cli("read", out).run().succeeded().stdout();
   }

@@ -53,6 +53,19 @@ class RefusalsIT {
   }
 
   @Test
+  void startsWithNoManifestUnlessACrashCameWhileItWasReplaced() throws IOException {
+    Path other = Files.createDirectories(run.state.resolve("savepoint-1"));
+    Path manifest = run.append(90).runToEnd().state.resolve("run.json");
+    Files.delete(manifest);
+    assertRefused(run.append(90).builder(), "has no run.json", "start-1");
+
+    Path marker = Files.createFile(run.state.resolve("run.json.replacing"));
+    run.runToEnd().assertExact();
+    assertThat(marker).doesNotExist();
+    assertThat(other).exists();
+  }
+
+  @Test
   void aSavepointOlderThanTheOutput() throws IOException {
     Path old = dir.resolve("old");
     FileUtils.copy(
@@ -62,7 +75,7 @@ class RefusalsIT {
     run.append(90).runToEnd().append(90);
 
     assertRefused(run.builder().rows(7).restore(old.toString()), "older than the results");
-    assertRefused(run.builder().restore(dir.toString()), "no savepoint or checkpoint at");
+    assertRefused(run.builder().restore(dir.toString()), "no savepoint or checkpoint at", "--restore latest");
     run.runToEnd().assertExact();
   }
 
