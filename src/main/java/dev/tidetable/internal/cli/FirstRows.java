@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.table.Columns;
 import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.WindowReader;
@@ -31,7 +32,9 @@ final class FirstRows {
                 WindowSpec.forReading(COUNT, null, options.zone, options.order),
                 FeedRequest.everything(StartAt.BEGINNING, options.onError(stream)),
                 setAside)) {
-      return reader.next(Duration.ZERO);
+      Timetable first = reader.next(Duration.ZERO);
+      options.reportUnusedTypes(Columns.all(), first.schema());
+      return first;
     }
   }
 }

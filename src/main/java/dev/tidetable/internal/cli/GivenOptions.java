@@ -7,10 +7,14 @@ import picocli.CommandLine.Model.CommandSpec;
 final class GivenOptions {
   private GivenOptions() {}
 
+  static boolean has(CommandSpec command, String option) {
+    return command.commandLine().getParseResult().hasMatchedOption(option);
+  }
+
   /** {@code purpose} completes "--option is for". */
   static void refuse(CommandSpec command, String purpose, String... options) {
     for (String option : options) {
-      if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+      if (has(command, option)) {
         throw new UsageException(option + " is for " + purpose);
       }
     }

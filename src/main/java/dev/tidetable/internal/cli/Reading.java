@@ -45,6 +45,7 @@ final class Reading implements AutoCloseable {
       setAside.close();
       throw e;
     }
+    options.reportUnusedTypes(columns, rows.schema());
   }
 
   /** The next rows, or null after the last. */

@@ -234,10 +234,24 @@ final class RunCommand implements Runnable {
           (KafkaOptions.isTopic(in) ? "--out" : "--in")
               + " must be a Kafka topic on a cluster; run files with tidetable itself");
     }
+    if (!(KafkaOptions.isTopic(in) && KafkaOptions.isTopic(out))) {
+      GivenOptions.refuse(streams.command, "a run from one Kafka topic to another", "--name");
+    }
+    if (!KafkaOptions.isTopic(in) && !(streams.order == Order.ARRIVAL && isPipe(in))) {
+      GivenOptions.refuse(
+          streams.command,
+          "a topic, or a pipe with --order arrival: it goes by the clock, not by the rows' times",
+          "--forget-after");
+    }
     if (onCluster && !classpath.isEmpty()) {
       throw new UsageException(
           "--classpath makes no sense on a cluster; put the classes in the jar with \"tidetable"
               + " package\"");
     }
+  }
+
+  private static boolean isPipe(String location) {
+    File file = new File(location);
+    return location.equals(FileEndpoint.STANDARD) || (file.exists() && !file.isFile());
   }
 }

@@ -70,7 +70,7 @@ final class RunOptions {
       names = "--forget-after",
       paramLabel = "D",
       order = 34,
-      description = "Drops the state of a group that has been silent this long. Default: never.")
+      description = "On live input, drops the state of a group that has been silent this long by the clock. Default: never.")
   @Nullable Duration forgetAfter;
 
   @Option(

@@ -1,5 +1,8 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.table.Columns;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.json.SchemaJson;
@@ -135,6 +138,8 @@ final class StreamOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
+  private Schema givenTypes = Schema.EMPTY;
+
   /** A stream to read, with all these options. {@code outputs} are the command's other streams. */
   EventStream input(String location, String... outputs) {
     List<String> all = new ArrayList<>(List.of(outputs));
@@ -144,6 +149,9 @@ final class StreamOptions {
     }
     if (all.stream().noneMatch(KafkaOptions::isTopic)) {
       GivenOptions.refuse(command, "a topic, not a file", "--key-type", "--value-type");
+      if (rejected == null || !KafkaOptions.isTopic(rejected)) {
+        GivenOptions.refuse(command, "a topic, not a file", "-X", "--kafka-config");
+      }
     }
     if (FileEndpoint.STANDARD.equals(rejected) && List.of(outputs).contains(rejected)) {
       throw new UsageException("--rejected needs a place of its own, as the rows are printed");
@@ -153,6 +161,7 @@ final class StreamOptions {
         throw new UsageException("--rejected needs a place of its own, not " + other);
       }
     }
+    givenTypes = schema();
     return KafkaOptions.isTopic(location)
         ? typed(kafka.topic(location)).options(readOptions())
         : file(location).options(readOptions());
@@ -183,6 +192,17 @@ final class StreamOptions {
     return onError == null && rejected != null && input instanceof FileStream
         ? OnError.REJECT
         : onError;
+  }
+
+  /** Tells of each name in --schema that would have been {@code read}, but was not found. */
+  void reportUnusedTypes(Columns read, Schema found) {
+    for (String name : givenTypes.names()) {
+      // The column of the rows' times is not among those found.
+      boolean mayBeTime = name.equals(time) || givenTypes.type(name) == ColumnType.TIME;
+      if (found.size() > 0 && read.reads(name) && !found.has(name) && !mayBeTime) {
+        Stderr.say("--schema: " + Spelling.unknown("column", name, found.names()));
+      }
+    }
   }
 
   /** The value of --from. */
@@ -237,7 +257,7 @@ final class StreamOptions {
         .withTimeFormat(timeFormat)
         .withZone(zone)
         .withRepeatedHour(repeatedHour)
-        .withSchema(schema())
+        .withSchema(givenTypes)
         .withEncoding(encoding)
         .withDelimiter(delimiterChar())
         .withDecimal(decimal)

@@ -1,5 +1,9 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.io.KafkaEndpoint;
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.Topic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.StreamParts;
@@ -91,6 +95,10 @@ final class WriteCommand implements Runnable {
   public void run() {
     EventStream input = streams.input(source, target);
     EventStream output = output();
+    if (GivenOptions.has(streams.command, "--partitions")
+        && StreamParts.of(output).endpoint() instanceof KafkaEndpoint endpoint) {
+      reportOtherPartitions(endpoint.topic());
+    }
     long written = 0;
     try (TableSink sink = StreamParts.of(output).endpoint().write();
         Reading reading =
@@ -111,7 +119,22 @@ final class WriteCommand implements Runnable {
       reading.finish();
       sink.commit();
     }
-    Stderr.say("wrote " + Amounts.of(written, "row") + " to " + output.name());
+    boolean toFile = !KafkaOptions.isTopic(target) && !target.equals(FileEndpoint.STANDARD);
+    Stderr.say(
+        "wrote " + Amounts.of(written, "row") + (toFile ? " to the file " : " to ") + output.name());
+  }
+
+  private void reportOtherPartitions(Topic topic) {
+    try (Cluster cluster = Cluster.of(topic)) {
+      TopicDescription found = cluster.find(topic.name());
+      if (found != null && found.partitions().size() != partitions) {
+        Stderr.say(
+            topic.name()
+                + " exists and keeps its "
+                + Amounts.of(found.partitions().size(), "partition")
+                + "; --partitions is for a topic that is created");
+      }
+    }
   }
 
   private EventStream output() {

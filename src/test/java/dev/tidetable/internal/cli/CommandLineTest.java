@@ -2,6 +2,9 @@ package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.format.json.SchemaJson;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.ColumnType;
 import org.junit.jupiter.params.provider.ValueSource;
 import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.Processes.Finished;
@@ -77,6 +80,12 @@ class CommandLineTest {
           2 | add to its own input       | write IN IN
           1 | is a file; give a folder   | run cumsum column=x --in kafka://127.0.0.1:1/a --out kafka://127.0.0.1:1/b --state IN
           1 | there is no folder         | state OUT
+          2 | --forget-after is for a    | run cumsum column=x --in IN --out OUT --forget-after 1h
+          2 | --name is for a run from   | run cumsum column=x --in IN --out OUT --name sums
+          2 | -X is for a topic          | read IN -X a=b
+          2 | --kafka-config is for a    | write IN OUT --kafka-config IN
+          2 | no keep= or as=            | run map y=x keep=all --in IN --out OUT
+          2 | no keep= or as=            | run map y=x as=x --in IN --out OUT
           1 | no such file               | write OUT OUT.tsv
           1 | no column "y"              | write IN OUT --key y
           1 | no column "y"              | run cumsum column=y --in IN --out OUT
@@ -190,5 +199,33 @@ class CommandLineTest {
     Files.createFile(Files.createDirectory(dir.resolve("a-to-b")).resolve("run.json"));
     Files.createDirectory(dir.resolve("other"));
     assertThat(InProcess.run("state %s", dir).stderr()).endsWith(": a-to-b\n");
+  }
+
+  @Test
+  void aFileRunTakesTheOptionsThatOnlyTuneARunOnTopics() throws IOException {
+    String run = "run cumsum column=x --in %s --out %s --parallelism 2 --max-wait 1s --max-delay 1s";
+    InProcess.run(run, oneRow("in.csv"), dir.resolve("out.csv")).succeeded();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"preview %s --schema %s", "write %s %1$s.tsv --schema %s"})
+  void aNameInTheSchemaThatTheInputLacksGetsANotice(String line) throws IOException {
+    Path schema =
+        Files.writeString(
+            dir.resolve("schema.json"),
+            SchemaJson.write(
+                Schema.EMPTY
+                    .with("time", ColumnType.TIME)
+                    .with("x", ColumnType.DOUBLE)
+                    .with("y", ColumnType.DOUBLE)));
+    assertThat(InProcess.run(line, oneRow("in.csv"), schema).succeeded().stderr())
+        .containsOnlyOnce("--schema")
+        .contains("no column \"y\"");
+  }
+
+  @Test
+  void writeSaysWhenItsTargetIsAFile() throws IOException {
+    assertThat(InProcess.run("write %s %s", oneRow("in.csv"), dir.resolve("topic")).stderr())
+        .contains("wrote 1 row to the file ");
   }
 }

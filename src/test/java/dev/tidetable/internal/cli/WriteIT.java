@@ -60,6 +60,13 @@ class WriteIT {
   }
 
   @Test
+  void partitionsThatAnExistingTopicDoesNotHaveGetANotice() throws IOException {
+    assertThat(write(ODD_TIMES, " --partitions 2").succeeded().stderr()).hasLineCount(1);
+    assertThat(write(ODD_TIMES, " --partitions 4").succeeded().stderr())
+        .contains("keeps its 2 partitions");
+  }
+
+  @Test
   void aTopicOnTheBrokersClockStillGivesTheRowsTimes() throws IOException {
     kafka.createTopic(
         topic, 1, Map.of("message.timestamp.type", "LogAppendTime", "retention.ms", "86400000"));
