@@ -18,7 +18,7 @@ import dev.tidetable.table.Window;
     example = "column=temp length=288 keep=all then filter 'where=abs(zscore) > 4'")
 public record Zscore(
     @Parameter(COLUMN) String column,
-    @Parameter("the number of earlier values to compare with") int length,
+    @Parameter("a number of rows: how many earlier values to compare with") int length,
     Output output)
     implements ColumnFunction<MovingSpread.State> {
   /** A standard deviation needs two values. */

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.chain;
 
+import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Window;
@@ -23,16 +24,26 @@ final class FunctionFailure {
             : group.entrySet().stream()
                 .map(cell -> cell.getKey() + "=" + cell.getValue())
                 .collect(Collectors.joining(", ", " of group ", ""));
-    return of(step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause);
+    // A first step has the window's columns and those that it declares, so this is a later one.
+    String hint =
+        Spelling.unknownIn("column", cause)
+            .filter(name -> window.schema().has(name) || step.columns().names().contains(name))
+            .map(name -> "\nA function after \"then\" gets only the results of the one before it; give that one keep=" + name)
+            .orElse("");
+    return of(step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause, hint);
   }
 
   static TidetableException of(StreamFunction<?> step, String where, Throwable cause) {
+    return of(step, where, cause, "");
+  }
+
+  private static TidetableException of(StreamFunction<?> step, String where, Throwable cause, String hint) {
     StringBuilder message =
         new StringBuilder(StepName.of(step).name())
             .append(" failed ")
             .append(where)
             .append(": ")
-            .append(cause instanceof TidetableException ? cause.getMessage() : cause);
+            .append(cause instanceof TidetableException ? cause.getMessage() : cause).append(hint);
     // The frames are part of the message because only text is sure to get back from a cluster.
     int shown = 0;
     StackTraceElement[] frames = cause.getStackTrace();

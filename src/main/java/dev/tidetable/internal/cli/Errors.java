@@ -54,16 +54,7 @@ final class Errors {
 
   private static String describe(CommandLine.ParameterException wrong) {
     if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched) {
-      // Only up to any "=", since a value may be a secret.
-      String word = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
-      Set<String> options = wrong.getCommandLine().getCommandSpec().optionsMap().keySet();
-      return !word.startsWith("-")
-          ? "\"" + word + "\" is one argument too many"
-          : "no option "
-              + word
-              + Spelling.nearest(word, options)
-                  .map(near -> " (did you mean " + near + "?)")
-                  .orElse("");
+      return describeUnmatched(unmatched);
     }
     if (wrong.getArgSpec() instanceof CommandLine.Model.OptionSpec option
         && wrong.getCause() instanceof CommandLine.TypeConversionException cause) {
@@ -71,6 +62,24 @@ final class Errors {
     }
     String message = String.valueOf(wrong.getMessage());
     return Character.toLowerCase(message.charAt(0)) + message.substring(1);
+  }
+
+  private static String describeUnmatched(CommandLine.UnmatchedArgumentException wrong) {
+    // Only up to any "=", since a value may be a secret.
+    String word = wrong.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+    CommandLine command = wrong.getCommandLine();
+    if (!word.startsWith("-")) {
+      boolean glob = Hints.hasExpandedGlob(command.getParseResult().originalArgs());
+      return "\"" + word + "\" is one argument too many" + (glob ? "; " + Hints.QUOTE_THE_GLOB : "");
+    }
+    String name = word.replaceFirst("^-+", "");
+    if (command.getCommand() instanceof RunCommand && Hints.isBuiltinParameter(name)) {
+      return "no option " + word + "; a function's parameter is written " + name + "=VALUE";
+    }
+    Set<String> options = command.getCommandSpec().optionsMap().keySet();
+    return "no option "
+        + word
+        + Spelling.nearest(word, options).map(near -> " (did you mean " + near + "?)").orElse("");
   }
 
   /** A reader such as {@code head} has all that it wants. */

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.loader.FunctionLoader;
@@ -62,7 +63,7 @@ final class RunCommand implements Runnable {
   String in;
 
   @Option(
-      names = "--out",
+      names = {"-o", "--out"},
       paramLabel = "STREAM",
       order = 2,
       description = "The same. A file is replaced, and a missing topic is created. Default: -.")
@@ -169,7 +170,16 @@ final class RunCommand implements Runnable {
               processor.requestStop();
             });
       }
-      reporter.finish(runToGoal(processor));
+      RunSummary summary = runToGoal(processor);
+      if (betweenTopics && until != null && !drain) {
+        reporter.explainOpenWindows(summary);
+      }
+      if (!betweenTopics && streams.rejected == null) {
+        reporter.explainUnkeptRows(summary);
+      }
+      reporter.finish(summary);
+    } catch (TidetableException e) {
+      throw Hints.forUnquotedText(e, words);
     }
   }
 
@@ -223,6 +233,9 @@ final class RunCommand implements Runnable {
   }
 
   private void checkArguments() {
+    if (words.stream().anyMatch(word -> Hints.hasExpandedGlob(List.of(in, word)))) {
+      throw new UsageException("--in takes one stream; " + Hints.QUOTE_THE_GLOB);
+    }
     if (until != null && !until.equals("end")) {
       throw new UsageException("--until takes the word \"end\", not \"" + until + "\"");
     }

@@ -69,6 +69,18 @@ final class RunReporter implements RunListener, AutoCloseable {
     shown = soFar.toString();
   }
 
+  void explainOpenWindows(RunSummary summary) {
+    if (summary.openWindows() > 0) {
+      notice("an open time window gives its results once a later row or --drain closes it");
+    }
+  }
+
+  void explainUnkeptRows(RunSummary summary) {
+    if (summary.rejected() > 0) {
+      notice("the rejected rows are left only in the input; --rejected FILE keeps them");
+    }
+  }
+
   /**
    * A detached job on a cluster has not started as far as this process knows, and has no summary.
    */

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.expression;
 
+import java.util.stream.IntStream;
 import com.ezylang.evalex.config.ExpressionConfiguration;
 import com.ezylang.evalex.config.FunctionDictionaryIfc;
 import com.ezylang.evalex.functions.FunctionIfc;
@@ -20,6 +21,7 @@ import java.util.Set;
 
 /** Text to a syntax tree. EvalEx only parses: none of its operators or functions is ever run. */
 final class Syntax {
+  private static final String NO_VALUE = "a value is missing";
   private static final int MOST_TOKENS = 2_000;
   private static final Set<TokenType> VALUES =
       Set.of(TokenType.NUMBER_LITERAL, TokenType.STRING_LITERAL, TokenType.VARIABLE_OR_CONSTANT);
@@ -35,11 +37,30 @@ final class Syntax {
       checkOrder(tokens, text.length() + 1);
       return new ShuntingYardConverter(text, tokens, GRAMMAR).toAbstractSyntaxTree();
     } catch (ParseException e) {
+      if (String.valueOf(e.getMessage()).startsWith("Undefined operator")
+          && startsWithInfix(text.substring(e.getStartPosition() - 1))) {
+        throw new Mistake(e.getStartPosition(), NO_VALUE);
+      }
       String fault = String.valueOf(e.getMessage()).replace("brace", "parenthesis");
       boolean aboutAll = text.equals(e.getTokenString()) && fault.startsWith("Closing");
       throw new Mistake(
           aboutAll ? text.length() + 1 : e.getStartPosition(), fault.toLowerCase(Locale.ROOT));
     }
+  }
+
+  /** Where a value is due, the library knows only the operators that can start one. */
+  private static boolean startsWithInfix(String rest) {
+    return IntStream.rangeClosed(1, Math.min(2, rest.length()))
+        .anyMatch(end -> GRAMMAR.getOperatorDictionary().hasInfixOperator(rest.substring(0, end)));
+  }
+
+  private static String noOperatorBefore(Token token) {
+    return "an operator is missing"
+        + switch (token.getValue().toLowerCase(Locale.ROOT)) {
+          case "and" -> "; write && for \"and\"";
+          case "or" -> "; write || for \"or\"";
+          default -> "";
+        };
   }
 
   /** Values and operators have to alternate. The library would take "a b +" and "max(a b)". */
@@ -56,7 +77,7 @@ final class Syntax {
       TokenType type = token.getType();
       if (valueDue != (VALUES.contains(type) || OPENERS.contains(type))) {
         throw new Mistake(
-            token.getStartPosition(), valueDue ? "a value is missing" : "an operator is missing");
+            token.getStartPosition(), valueDue ? NO_VALUE : noOperatorBefore(token));
       }
       if (type == TokenType.BRACE_OPEN) {
         inCall.push(previous == TokenType.FUNCTION);
@@ -69,7 +90,7 @@ final class Syntax {
       previous = type;
     }
     if (valueDue) {
-      throw new Mistake(end, "a value is missing");
+      throw new Mistake(end, NO_VALUE);
     }
   }
 

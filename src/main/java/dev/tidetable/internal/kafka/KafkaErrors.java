@@ -69,9 +69,14 @@ public final class KafkaErrors {
     return new TidetableException(
         "no Kafka broker answers at "
             + topic.bootstrap()
-            + "; check the host and port, and "
+            + (isLocal(topic.bootstrap()) ? "; start one with \"tidetable broker\", or " : "; ")
+            + "check the host and port, and "
             + secured,
         cause == null ? new TimeoutException() : cause);
+  }
+
+  private static boolean isLocal(String bootstrap) {
+    return bootstrap.matches("(localhost|127\\.0\\.0\\.1|\\[::1]):\\d+");
   }
 
   public static TidetableException explain(Topic topic, Throwable error) {

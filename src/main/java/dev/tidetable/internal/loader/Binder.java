@@ -1,5 +1,6 @@
 package dev.tidetable.internal.loader;
 
+import java.util.Optional;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;
@@ -30,8 +31,11 @@ final class Binder {
         throw refusal(
             "\""
                 + word
-                + "\" is not name=value; quote a value that has spaces, and put \"then\""
-                + " between two functions");
+                + "\" is not name=value; "
+                + firstMissing(slots, words)
+                    .map(name -> "did you mean " + name + "=" + word + "? Otherwise ")
+                    .orElse("")
+                + "quote a value that has spaces, and put \"then\" between two functions");
       }
       String name = word.substring(0, sign);
       if (!open && !names.contains(name)) {
@@ -46,6 +50,14 @@ final class Binder {
   /** The function of class {@code type}, which messages call {@code function}. */
   static StreamFunction<?> bind(String function, Class<?> type, List<String> words) {
     return (StreamFunction<?>) new Binder(function, type, words).build(type);
+  }
+
+  private static Optional<String> firstMissing(List<Slot> slots, List<String> words) {
+    return slots.stream()
+        .filter(slot -> slot.isRequired() && !slot.takesTheRest())
+        .map(Slot::name)
+        .filter(name -> words.stream().noneMatch(word -> word.startsWith(name + "=")))
+        .findFirst();
   }
 
   private Object build(Class<?> type) {
@@ -82,35 +94,39 @@ final class Binder {
       given.forEach(
           (name, text) -> {
             if (!names.contains(name)) {
-              rest.put(name, parse(name, text, Values.argument(type, 1)));
+              rest.put(name, parse(name, text, Values.argument(type, 1), ""));
             }
           });
       return rest;
     }
     String text = given.get(slot.name());
     if (text != null) {
-      return parse(slot.name(), text, type);
+      return parse(slot.name(), text, type, raw.isPrimitive() ? meaning(slot) : "");
     }
     if (slot.isRequired()) {
       throw refusal(
           slot.name()
               + "=... is missing"
-              + (slot.help().isEmpty() ? "" : " (" + slot.help() + ")")
+              + meaning(slot)
               + "; the parameters are: "
               + String.join(", ", names));
     }
     if (!slot.orElse().isEmpty() || Values.isList(type)) {
-      return parse(slot.name(), slot.orElse(), type);
+      return parse(slot.name(), slot.orElse(), type, "");
     }
     // What a field of this type starts as: null, zero or false.
     return Array.get(Array.newInstance(raw, 1), 0);
   }
 
-  private Object parse(String name, String text, Type type) {
+  private static String meaning(Slot slot) {
+    return slot.help().isEmpty() ? "" : " (" + slot.help() + ")";
+  }
+
+  private Object parse(String name, String text, Type type, String meaning) {
     try {
       return Values.parse(text, type);
     } catch (IllegalArgumentException e) {
-      throw refusal(name + ": " + e.getMessage());
+      throw refusal(name + ": " + e.getMessage() + meaning);
     }
   }
 

@@ -113,6 +113,9 @@ final class SourceCompiler {
     if (errors.size() > MOST_ERRORS) {
       shown.add("and " + (errors.size() - MOST_ERRORS) + " more errors");
     }
+    if (errors.stream().anyMatch(error -> "compiler.err.doesnt.exist".equals(error.getCode()))) {
+      shown.add("Give the jars or folders that it imports from with --classpath");
+    }
     return String.join("\n", shown);
   }
 

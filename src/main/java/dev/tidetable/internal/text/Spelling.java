@@ -1,5 +1,8 @@
 package dev.tidetable.internal.text;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -9,6 +12,7 @@ import java.util.stream.Collectors;
 /** Messages for a name that is not known, with the nearest one that is. */
 public final class Spelling {
   private static final int MOST_LISTED = 30;
+  private static final int LETTERS_PER_SLIP = 3;
 
   private Spelling() {}
 
@@ -26,31 +30,54 @@ public final class Spelling {
     return start + hint + kind + "s are: " + list;
   }
 
-  /** The known name that a slip or two of the fingers would turn into {@code name}. */
-  public static Optional<String> nearest(String name, Collection<String> known) {
-    int slips = Math.min(name.length() - 1, Math.max(2, name.length() / 3));
-    return known.stream()
-        .filter(candidate -> Math.abs(candidate.length() - name.length()) <= slips)
-        .min(Comparator.comparingInt(candidate -> distance(name, candidate)))
-        .filter(candidate -> distance(name, candidate) <= slips);
+  /** The name in a message that {@link #unknown} made, or that quotes such a message. */
+  public static Optional<String> unknownIn(String kind, Throwable failure) {
+    Matcher found =
+        Pattern.compile("no " + kind + " \"(.*?)\";").matcher(String.valueOf(failure.getMessage()));
+    return found.find() ? Optional.of(found.group(1)) : Optional.empty();
   }
 
-  private static int distance(String first, String second) {
-    String a = first.toLowerCase(Locale.ROOT);
-    String b = second.toLowerCase(Locale.ROOT);
-    int[] costs = new int[b.length() + 1];
-    for (int j = 0; j <= b.length(); j++) {
-      costs[j] = j;
-    }
+  /**
+   * The shortest known name that contains {@code name}, or else the one that the fewest slips of
+   * the fingers would turn into it. A name of one or two letters is near too many to guess.
+   */
+  public static Optional<String> nearest(String name, Collection<String> known) {
+    String word = bare(name);
+    int slips = word.length() / LETTERS_PER_SLIP;
+    return known.stream()
+        .filter(candidate -> slips > 0 && bare(candidate).contains(word))
+        .min(Comparator.comparingInt(String::length))
+        .or(
+            () ->
+                known.stream()
+                    .filter(candidate -> Math.abs(bare(candidate).length() - word.length()) <= slips)
+                    .min(Comparator.comparingInt(candidate -> distance(word, bare(candidate))))
+                    .filter(candidate -> distance(word, bare(candidate)) <= slips));
+  }
+
+  /** An option's dashes would make any two short ones look alike. */
+  private static String bare(String name) {
+    return name.substring(name.startsWith("--") ? 2 : name.startsWith("-") ? 1 : 0)
+        .toLowerCase(Locale.ROOT);
+  }
+
+  /** Two neighbours that are swapped count as one slip. */
+  private static int distance(String a, String b) {
+    int[] twoBack = new int[b.length() + 1];
+    int[] last = IntStream.rangeClosed(0, b.length()).toArray();
     for (int i = 1; i <= a.length(); i++) {
-      int diagonal = costs[0];
+      int[] costs = new int[b.length() + 1];
       costs[0] = i;
       for (int j = 1; j <= b.length(); j++) {
-        int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-        diagonal = costs[j];
-        costs[j] = Math.min(replace, Math.min(costs[j], costs[j - 1]) + 1);
+        int replace = last[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+        costs[j] = Math.min(replace, Math.min(last[j], costs[j - 1]) + 1);
+        if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
+          costs[j] = Math.min(costs[j], twoBack[j - 2] + 1);
+        }
       }
+      twoBack = last;
+      last = costs;
     }
-    return costs[b.length()];
+    return last[b.length()];
   }
 }

@@ -86,6 +86,12 @@ class CommandLineTest {
           2 | --kafka-config is for a    | write IN OUT --kafka-config IN
           2 | no keep= or as=            | run map y=x keep=all --in IN --out OUT
           2 | no keep= or as=            | run map y=x as=x --in IN --out OUT
+          2 | no option --to; see        | run cumsum column=x --in IN --to 2024
+          2 | one glob in quotes         | read IN IN
+          2 | one glob in quotes         | write IN IN kafka://127.0.0.1:1/t
+          2 | one glob in quotes         | run cumsum column=x --in IN IN
+          2 | is written column=VALUE    | run cumsum --column x --in IN
+          1 | with "tidetable broker"       | read kafka://127.0.0.1:1/t -X request.timeout.ms=300
           1 | no such file               | write OUT OUT.tsv
           1 | no column "y"              | write IN OUT --key y
           1 | no column "y"              | run cumsum column=y --in IN --out OUT
@@ -227,5 +233,27 @@ class CommandLineTest {
   void writeSaysWhenItsTargetIsAFile() throws IOException {
     assertThat(InProcess.run("write %s %s", oneRow("in.csv"), dir.resolve("topic")).stderr())
         .contains("wrote 1 row to the file ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "filter where=x==oslo, Text needs quotes in an expression: \"oslo\"",
+    "cumsum column=x then diff column=x, give that one keep=x",
+    "cumsum column=x then filter where=y>0, give that one keep=y"
+  })
+  void anUnknownColumnComesWithItsLikelyCause(String function, String hint) throws IOException {
+    Finished failed =
+        InProcess.run("run " + function + " --in %s -o %s", oneRow("in.csv"), dir.resolve("o.csv"));
+    assertThat(failed.stderr()).contains("no column", hint);
+    assertThat(failed.status()).isEqualTo(1);
+  }
+
+  @Test
+  void aRunSaysHowToKeepTheRowsThatItRejected() throws IOException {
+    Path in = Files.writeString(dir.resolve("in.csv"), "time,x\n2024-01-01,1\n2024-01-02,oops\n");
+    String run = "run cumsum column=x --in %s --out %1$s.tsv --on-error reject";
+    assertThat(InProcess.run(run, in).succeeded().stderr()).contains("--rejected FILE keeps them");
+    assertThat(InProcess.run(run + " --rejected %1$s.jsonl", in).succeeded().stderr())
+        .doesNotContain("--rejected FILE");
   }
 }

@@ -96,6 +96,12 @@ class RunOptionsIT {
         .contains("no --group-by");
   }
 
+  @Test
+  void aRunThatLeavesTimeWindowsOpenSaysWhatClosesThem() {
+    assertThat(between("stats column=value --duration 1d --until end").succeeded().stderr())
+        .contains("1 open window", "a later row or --drain");
+  }
+
   private String results() {
     return Processes.cli("read", out).run().succeeded().stdout();
   }

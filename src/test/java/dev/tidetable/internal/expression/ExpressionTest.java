@@ -106,7 +106,10 @@ class ExpressionTest {
           x > => 4: a value is missing
           x n + => 3: an operator is missing
           max(x n) => 7: an operator is missing
-          x and n => 3: an operator is missing
+          x and n => 3: an operator is missing; write && for
+          x OR n => 3: an operator is missing; write || for
+          temp > && ok => 8: a value is missing
+          x + * 2 => 5: a value is missing
           x > 1,5 => 6: a comma belongs
           (x + 1 => 7: closing parenthesis not found
           x & n => 3: undefined operator '&'

@@ -93,7 +93,12 @@ class ParametersTest {
         "cumsum colum=R | no parameter \"colum\"; did you mean \"column\"? The parameters are:"
             + " column, keep, as",
         "cumsum | column=... is missing (the column of numbers to read)",
-        "cumsum R | \"R\" is not name=value",
+        "mean column=R | did you mean \"movmean\"",
+        "mop a=1 | did you mean \"map\"",
+        "main a=1 | no function \"main\"; the functions are",
+        "cumsum R | \"R\" is not name=value; did you mean column=R?",
+        "cumsum column=R diff | \"diff\" is not name=value; quote a value",
+        "zscore column=R length=1h | is not a number (a number of rows",
         "cumsum column=a column=b | column is given twice",
         "cumsum column=a then | name a function after \"then\"",
         "column=a | name a function first",

@@ -75,6 +75,12 @@ class UserFunctionsTest {
   }
 
   @Test
+  void aMissingImportPointsToTheClasspath() throws IOException {
+    Path file = write("Lacks.java", "import org.plant.Units;\n" + SOURCE.formatted("Lacks", "n"));
+    assertThatThrownBy(() -> jarOf(file)).hasMessageContaining("--classpath");
+  }
+
+  @Test
   void aFileWithNoFunctionIsRefused() throws IOException {
     Path file = write("Plain.java", "class Plain {}");
     assertThatThrownBy(() -> jarOf(file))
