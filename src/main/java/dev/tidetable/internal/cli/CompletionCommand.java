@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import picocli.CommandLine.Parameters;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
@@ -9,6 +10,15 @@ import picocli.CommandLine.Command;
     description = "Prints a script that completes commands and options in bash and zsh.",
     footer = {"", "Example:", "  source <(tidetable completion)"})
 final class CompletionCommand implements Runnable {
+  /** One script serves them all. */
+  enum Shell {
+    BASH,
+    ZSH
+  }
+
+  @Parameters(paramLabel = "bash|zsh", arity = "0..1", description = "The script is the same for both.")
+  Shell shell = Shell.BASH;
+
   @Override
   public void run() {
     String script = AutoComplete.bash("tidetable", Main.commandLine(null, false));

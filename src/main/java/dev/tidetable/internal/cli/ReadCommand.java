@@ -72,9 +72,9 @@ final class ReadCommand implements Runnable {
 
   @Option(
       names = "--format",
-      paramLabel = "table|csv|jsonl",
+      paramLabel = "FORMAT",
       order = 6,
-      description = "Default: a table on a terminal, CSV in a pipe.")
+      description = StreamOptions.FORMATS + "Default: a table on a terminal, CSV in a pipe.")
   @Nullable String format;
 
   @Mixin StreamOptions streams;

@@ -71,16 +71,16 @@ final class RunCommand implements Runnable {
 
   @Option(
       names = "--format",
-      paramLabel = "table|csv|jsonl",
+      paramLabel = "FORMAT",
       order = 3,
-      description = "Default: a table on a terminal, CSV in a pipe, or by the file's extension.")
+      description = StreamOptions.FORMATS + "Default: a table on a terminal, CSV in a pipe, or by the file's extension.")
   @Nullable String format;
 
   @Option(
       names = "--classpath",
       paramLabel = "PATHS",
       order = 4,
-      description = "Jars and folders with a function's class, or with what its .java file uses.")
+      description = "Jars and folders, separated by ':', with a function's class or with what its .java file uses.")
   List<String> classpath = new ArrayList<>();
 
   @Option(

@@ -63,7 +63,7 @@ final class RunOptions {
       names = "--late",
       paramLabel = "keep|reject|fail",
       order = 33,
-      description = "For a row older than one that the function already has. Default: keep.")
+      description = "For a row older than one that the function already has. Default: keep, but a row whose time window has closed is rejected.")
   @Nullable Late late;
 
   @Option(

@@ -38,6 +38,8 @@ import picocli.CommandLine.Spec;
 
 /** The options of every command that reads a stream, and the streams that its arguments name. */
 final class StreamOptions {
+  static final String FORMATS = "One of table, csv, tsv, jsonl and json. ";
+
   @Option(
       names = "--time",
       paramLabel = "COL",
@@ -116,7 +118,7 @@ final class StreamOptions {
       names = "--rejected",
       paramLabel = "STREAM",
       order = 70,
-      description = "Where rejected rows go. Between topics the default is OUT.rejected.")
+      description = {"Where rejected rows go.", "Default between topics: OUT.rejected."})
   @Nullable String rejected;
 
   @Option(

@@ -84,9 +84,9 @@ final class WriteCommand implements Runnable {
 
   @Option(
       names = "--format",
-      paramLabel = "table|csv|jsonl",
+      paramLabel = "FORMAT",
       order = 6,
-      description = "For a file or -. Default: by the file's extension.")
+      description = StreamOptions.FORMATS + "For a file or -. Default: by the file's extension.")
   @Nullable String format;
 
   @Mixin StreamOptions streams;

@@ -2,6 +2,7 @@ package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import dev.tidetable.internal.format.json.SchemaJson;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.ColumnType;
@@ -255,5 +256,23 @@ class CommandLineTest {
     assertThat(InProcess.run(run, in).succeeded().stderr()).contains("--rejected FILE keeps them");
     assertThat(InProcess.run(run + " --rejected %1$s.jsonl", in).succeeded().stderr())
         .doesNotContain("--rejected FILE");
+  }
+
+  @ParameterizedTest
+  @MethodSource("commands")
+  void helpBreaksNoLineInsideAWord(String command) {
+    List<String> words =
+        Main.commandLine(command, false).getSubcommands().get(command).getCommandSpec().args().stream()
+            .flatMap(argument -> Stream.of(argument.description()))
+            .flatMap(Pattern.compile(" ")::splitAsStream)
+            .toList();
+    assertThat(InProcess.run("%s --help", command).stdout().split("\\s+")).containsAll(words);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bash", "zsh"})
+  void completionTakesTheShellsName(String shell) {
+    assertThat(InProcess.run("completion %s", shell).succeeded().stdout())
+        .contains("_complete_tidetable");
   }
 }
