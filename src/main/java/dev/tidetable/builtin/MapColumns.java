@@ -32,7 +32,8 @@ public record MapColumns(
     }
     if (expressions.containsKey("keep") || expressions.containsKey("as")) {
       throw new UsageException(
-          "there is no keep= or as= here: every input column is kept, and NAME=EXPR names a new one");
+          "there is no keep= or as= here: every input column is kept, and NAME=EXPR names a new"
+              + " one");
     }
     expressions = Collections.unmodifiableMap(new LinkedHashMap<>(expressions));
     expressions.keySet().forEach(Checks::columnName);

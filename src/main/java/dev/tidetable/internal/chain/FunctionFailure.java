@@ -1,7 +1,7 @@
 package dev.tidetable.internal.chain;
 
-import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Window;
 import java.util.Map;
@@ -28,22 +28,30 @@ final class FunctionFailure {
     String hint =
         Spelling.unknownIn("column", cause)
             .filter(name -> window.schema().has(name) || step.columns().names().contains(name))
-            .map(name -> "\nA function after \"then\" gets only the results of the one before it; give that one keep=" + name)
+            .map(
+                name ->
+                    "\n"
+                        + "A function after \"then\" gets only the results of the one before it;"
+                        + " give that one keep="
+                        + name)
             .orElse("");
-    return of(step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause, hint);
+    return of(
+        step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause, hint);
   }
 
   static TidetableException of(StreamFunction<?> step, String where, Throwable cause) {
     return of(step, where, cause, "");
   }
 
-  private static TidetableException of(StreamFunction<?> step, String where, Throwable cause, String hint) {
+  private static TidetableException of(
+      StreamFunction<?> step, String where, Throwable cause, String hint) {
     StringBuilder message =
         new StringBuilder(StepName.of(step).name())
             .append(" failed ")
             .append(where)
             .append(": ")
-            .append(cause instanceof TidetableException ? cause.getMessage() : cause).append(hint);
+            .append(cause instanceof TidetableException ? cause.getMessage() : cause)
+            .append(hint);
     // The frames are part of the message because only text is sure to get back from a cluster.
     int shown = 0;
     StackTraceElement[] frames = cause.getStackTrace();

@@ -1,8 +1,8 @@
 package dev.tidetable.internal.cli;
 
-import picocli.CommandLine.Parameters;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 /** {@code tidetable completion}. */
 @Command(
@@ -16,7 +16,10 @@ final class CompletionCommand implements Runnable {
     ZSH
   }
 
-  @Parameters(paramLabel = "bash|zsh", arity = "0..1", description = "The script is the same for both.")
+  @Parameters(
+      paramLabel = "bash|zsh",
+      arity = "0..1",
+      description = "The script is the same for both.")
   Shell shell = Shell.BASH;
 
   @Override

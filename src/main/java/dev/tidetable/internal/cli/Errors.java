@@ -70,7 +70,10 @@ final class Errors {
     CommandLine command = wrong.getCommandLine();
     if (!word.startsWith("-")) {
       boolean glob = Hints.hasExpandedGlob(command.getParseResult().originalArgs());
-      return "\"" + word + "\" is one argument too many" + (glob ? "; " + Hints.QUOTE_THE_GLOB : "");
+      return "\""
+          + word
+          + "\" is one argument too many"
+          + (glob ? "; " + Hints.QUOTE_THE_GLOB : "");
     }
     String name = word.replaceFirst("^-+", "");
     if (command.getCommand() instanceof RunCommand && Hints.isBuiltinParameter(name)) {

@@ -1,6 +1,5 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.table.Columns;
 import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.WindowReader;
@@ -8,6 +7,7 @@ import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
+import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;

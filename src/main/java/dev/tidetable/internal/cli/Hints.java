@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 
 /** Tells the likely slip behind an error from the words that were typed. */
 final class Hints {
-  static final String QUOTE_THE_GLOB = "for several files, give one glob in quotes, such as '*.csv'";
+  static final String QUOTE_THE_GLOB =
+      "for several files, give one glob in quotes, such as '*.csv'";
 
   private Hints() {}
 

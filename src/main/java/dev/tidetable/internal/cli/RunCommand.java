@@ -1,6 +1,5 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.loader.FunctionLoader;
@@ -12,6 +11,7 @@ import dev.tidetable.processor.RunListener;
 import dev.tidetable.processor.RunSummary;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.File;
 import java.nio.file.Path;
@@ -73,14 +73,18 @@ final class RunCommand implements Runnable {
       names = "--format",
       paramLabel = "FORMAT",
       order = 3,
-      description = StreamOptions.FORMATS + "Default: a table on a terminal, CSV in a pipe, or by the file's extension.")
+      description =
+          StreamOptions.FORMATS
+              + "Default: a table on a terminal, CSV in a pipe, or by the file's extension.")
   @Nullable String format;
 
   @Option(
       names = "--classpath",
       paramLabel = "PATHS",
       order = 4,
-      description = "Jars and folders, separated by ':', with a function's class or with what its .java file uses.")
+      description =
+          "Jars and folders, separated by ':', with a function's class or with what its .java file"
+              + " uses.")
   List<String> classpath = new ArrayList<>();
 
   @Option(

@@ -63,14 +63,18 @@ final class RunOptions {
       names = "--late",
       paramLabel = "keep|reject|fail",
       order = 33,
-      description = "For a row older than one that the function already has. Default: keep, but a row whose time window has closed is rejected.")
+      description =
+          "For a row older than one that the function already has. Default: keep, but a row whose"
+              + " time window has closed is rejected.")
   @Nullable Late late;
 
   @Option(
       names = "--forget-after",
       paramLabel = "D",
       order = 34,
-      description = "On live input, drops the state of a group that has been silent this long by the clock. Default: never.")
+      description =
+          "On live input, drops the state of a group that has been silent this long by the clock."
+              + " Default: never.")
   @Nullable Duration forgetAfter;
 
   @Option(

@@ -1,12 +1,10 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.text.Spelling;
-import dev.tidetable.table.Columns;
-import dev.tidetable.table.ColumnType;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.json.SchemaJson;
 import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
@@ -16,6 +14,8 @@ import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.stream.FileStream;
 import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;

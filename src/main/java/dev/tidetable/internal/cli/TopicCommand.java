@@ -28,7 +28,11 @@ final class TopicCommand implements Runnable {
   @Parameters(
       index = "0",
       paramLabel = "create|delete|list",
-      description = {"create makes a topic that keeps rows whatever their age.", "delete removes a topic with all its rows.", "list prints the names of the broker's topics."})
+      description = {
+        "create makes a topic that keeps rows whatever their age.",
+        "delete removes a topic with all its rows.",
+        "list prints the names of the broker's topics."
+      })
   String action;
 
   @Parameters(

@@ -1,13 +1,11 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.io.KafkaEndpoint;
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.Topic;
-import org.apache.kafka.clients.admin.TopicDescription;
-import dev.tidetable.table.UsageException;
 import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.io.KafkaEndpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
@@ -15,6 +13,8 @@ import dev.tidetable.stream.EventStream;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -121,7 +121,10 @@ final class WriteCommand implements Runnable {
     }
     boolean toFile = !KafkaOptions.isTopic(target) && !target.equals(FileEndpoint.STANDARD);
     Stderr.say(
-        "wrote " + Amounts.of(written, "row") + (toFile ? " to the file " : " to ") + output.name());
+        "wrote "
+            + Amounts.of(written, "row")
+            + (toFile ? " to the file " : " to ")
+            + output.name());
   }
 
   private void reportOtherPartitions(Topic topic) {

@@ -1,6 +1,5 @@
 package dev.tidetable.internal.expression;
 
-import java.util.stream.IntStream;
 import com.ezylang.evalex.config.ExpressionConfiguration;
 import com.ezylang.evalex.config.FunctionDictionaryIfc;
 import com.ezylang.evalex.functions.FunctionIfc;
@@ -18,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Text to a syntax tree. EvalEx only parses: none of its operators or functions is ever run. */
 final class Syntax {
@@ -76,8 +76,7 @@ final class Syntax {
     for (Token token : tokens) {
       TokenType type = token.getType();
       if (valueDue != (VALUES.contains(type) || OPENERS.contains(type))) {
-        throw new Mistake(
-            token.getStartPosition(), valueDue ? NO_VALUE : noOperatorBefore(token));
+        throw new Mistake(token.getStartPosition(), valueDue ? NO_VALUE : noOperatorBefore(token));
       }
       if (type == TokenType.BRACE_OPEN) {
         inCall.push(previous == TokenType.FUNCTION);

@@ -1,9 +1,8 @@
 package dev.tidetable.internal.io;
 
-import dev.tidetable.internal.text.Glob;
-import java.util.regex.PatternSyntaxException;
 import dev.tidetable.internal.format.file.TableOutput;
 import dev.tidetable.internal.format.file.TextFormat;
+import dev.tidetable.internal.text.Glob;
 import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
@@ -18,6 +17,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**

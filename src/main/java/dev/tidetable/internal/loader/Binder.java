@@ -1,6 +1,5 @@
 package dev.tidetable.internal.loader;
 
-import java.util.Optional;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;
@@ -12,6 +11,7 @@ import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a function from its class and the words {@code name=value}. */

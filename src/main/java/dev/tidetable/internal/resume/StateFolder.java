@@ -1,6 +1,5 @@
 package dev.tidetable.internal.resume;
 
-import java.util.List;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
@@ -15,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -130,7 +130,11 @@ public final class StateFolder implements AutoCloseable {
 
   /** The names of the state folders right inside this one. */
   public List<String> runsInside() {
-    return children(root).filter(child -> has(child, MANIFEST)).map(Path::getName).sorted().toList();
+    return children(root)
+        .filter(child -> has(child, MANIFEST))
+        .map(Path::getName)
+        .sorted()
+        .toList();
   }
 
   public @Nullable Manifest manifest() {

@@ -1,13 +1,13 @@
 package dev.tidetable.internal.text;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Messages for a name that is not known, with the nearest one that is. */
 public final class Spelling {
@@ -50,7 +50,8 @@ public final class Spelling {
         .or(
             () ->
                 known.stream()
-                    .filter(candidate -> Math.abs(bare(candidate).length() - word.length()) <= slips)
+                    .filter(
+                        candidate -> Math.abs(bare(candidate).length() - word.length()) <= slips)
                     .min(Comparator.comparingInt(candidate -> distance(word, bare(candidate))))
                     .filter(candidate -> distance(word, bare(candidate)) <= slips));
   }
@@ -71,7 +72,10 @@ public final class Spelling {
       for (int j = 1; j <= b.length(); j++) {
         int replace = last[j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
         costs[j] = Math.min(replace, Math.min(last[j], costs[j - 1]) + 1);
-        if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
+        if (i > 1
+            && j > 1
+            && a.charAt(i - 1) == b.charAt(j - 2)
+            && a.charAt(i - 2) == b.charAt(j - 1)) {
           costs[j] = Math.min(costs[j], twoBack[j - 2] + 1);
         }
       }

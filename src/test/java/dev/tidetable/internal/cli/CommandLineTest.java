@@ -2,11 +2,9 @@ package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
 import dev.tidetable.internal.format.json.SchemaJson;
-import dev.tidetable.table.Schema;
 import dev.tidetable.table.ColumnType;
-import org.junit.jupiter.params.provider.ValueSource;
+import dev.tidetable.table.Schema;
 import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.Processes.Finished;
 import java.io.IOException;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Help, and mistakes that need no broker. */
 class CommandLineTest {
@@ -210,7 +210,8 @@ class CommandLineTest {
 
   @Test
   void aFileRunTakesTheOptionsThatOnlyTuneARunOnTopics() throws IOException {
-    String run = "run cumsum column=x --in %s --out %s --parallelism 2 --max-wait 1s --max-delay 1s";
+    String run =
+        "run cumsum column=x --in %s --out %s --parallelism 2 --max-wait 1s --max-delay 1s";
     InProcess.run(run, oneRow("in.csv"), dir.resolve("out.csv")).succeeded();
   }
 
@@ -262,7 +263,12 @@ class CommandLineTest {
   @MethodSource("commands")
   void helpBreaksNoLineInsideAWord(String command) {
     List<String> words =
-        Main.commandLine(command, false).getSubcommands().get(command).getCommandSpec().args().stream()
+        Main.commandLine(command, false)
+            .getSubcommands()
+            .get(command)
+            .getCommandSpec()
+            .args()
+            .stream()
             .flatMap(argument -> Stream.of(argument.description()))
             .flatMap(Pattern.compile(" ")::splitAsStream)
             .toList();

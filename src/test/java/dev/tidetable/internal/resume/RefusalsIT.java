@@ -75,7 +75,8 @@ class RefusalsIT {
     run.append(90).runToEnd().append(90);
 
     assertRefused(run.builder().rows(7).restore(old.toString()), "older than the results");
-    assertRefused(run.builder().restore(dir.toString()), "no savepoint or checkpoint at", "--restore latest");
+    assertRefused(
+        run.builder().restore(dir.toString()), "no savepoint or checkpoint at", "--restore latest");
     run.runToEnd().assertExact();
   }
 
