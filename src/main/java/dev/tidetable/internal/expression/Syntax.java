@@ -37,11 +37,12 @@ final class Syntax {
       checkOrder(tokens, text.length() + 1);
       return new ShuntingYardConverter(text, tokens, GRAMMAR).toAbstractSyntaxTree();
     } catch (ParseException e) {
-      if (String.valueOf(e.getMessage()).startsWith("Undefined operator")
-          && startsWithInfix(text.substring(e.getStartPosition() - 1))) {
+      String fault = String.valueOf(e.getMessage()).replace("brace", "parenthesis");
+      if (fault.equals("Unexpected token after infix operator")
+          || (fault.startsWith("Undefined operator")
+              && startsWithInfix(text.substring(e.getStartPosition() - 1)))) {
         throw new Mistake(e.getStartPosition(), NO_VALUE);
       }
-      String fault = String.valueOf(e.getMessage()).replace("brace", "parenthesis");
       boolean aboutAll = text.equals(e.getTokenString()) && fault.startsWith("Closing");
       throw new Mistake(
           aboutAll ? text.length() + 1 : e.getStartPosition(), fault.toLowerCase(Locale.ROOT));

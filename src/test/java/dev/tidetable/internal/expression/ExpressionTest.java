@@ -110,6 +110,7 @@ class ExpressionTest {
           x OR n => 3: an operator is missing; write || for
           temp > && ok => 8: a value is missing
           x + * 2 => 5: a value is missing
+          (x + ) => 6: a value is missing
           x > 1,5 => 6: a comma belongs
           (x + 1 => 7: closing parenthesis not found
           x & n => 3: undefined operator '&'
