@@ -44,7 +44,7 @@ final class FetchThread implements AutoCloseable {
   private static final long TELL_NANOS = 25_000_000;
 
   /** How long the gathered rows of a backlog wait for more, when none are coming. */
-private static final long STALL_NANOS = 200_000_000;
+  private static final long STALL_NANOS = 200_000_000;
 
   private final SourceSpec spec;
   private final int lanes;
@@ -167,7 +167,7 @@ private static final long STALL_NANOS = 200_000_000;
 
   private Delivery route(TopicFetcher.Fetched fetched) {
     fetched.batches().forEach(gatherer::add);
-rowsCameAt = fetched.batches().isEmpty() ? rowsCameAt : System.nanoTime();
+    rowsCameAt = fetched.batches().isEmpty() ? rowsCameAt : System.nanoTime();
     gatheredPositions.putAll(fetched.positions());
     SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
     boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
@@ -183,7 +183,7 @@ rowsCameAt = fetched.batches().isEmpty() ? rowsCameAt : System.nanoTime();
     Map<Integer, Long> positions = Map.copyOf(gatheredPositions);
     gatheredPositions.clear();
     deliveredWatermark = fetched.watermark();
-    
+
     return new Delivery(parcels, positions, deliveredWatermark, own, isNews(own));
   }
 
