@@ -45,9 +45,7 @@ final class Commands {
     return concat(List.of("sh", "-c", "exec \"$@\" >\"$0\"", file.toString()), command);
   }
 
-  /**
-   * A Java peer, with the collector, the heap and the class-data archive that bin/tidetable has.
-   */
+  /** A Java peer, with the JVM options and the class-data archive that bin/tidetable has. */
   static List<String> java(Class<?> main, List<String> args) {
     return concat(concat(jvm(), List.of(ClassArchives.option(main), main.getName())), args);
   }
@@ -57,10 +55,10 @@ final class Commands {
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:+UseParallelGC",
         "-XX:MaxRAMPercentage=50",
+        "@flink-conf/jvm.options",
+        "-XX:+UseTransparentHugePages",
         "-XX:NewSize=128m",
         "-XX:MaxNewSize=256m",
-        "--add-opens=java.base/java.util=ALL-UNNAMED",
-        "--add-opens=java.base/java.lang=ALL-UNNAMED",
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
         "-cp",
         System.getProperty("java.class.path"));

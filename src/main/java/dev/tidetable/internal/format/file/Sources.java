@@ -1,6 +1,7 @@
 package dev.tidetable.internal.format.file;
 
 import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.text.Glob;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
@@ -12,16 +13,15 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Finds the inputs that a path, a glob or "-" stands for. */
 final class Sources {
-  private static final String WILDCARDS = "*?[{";
 
   private Sources() {}
 
@@ -37,8 +37,9 @@ final class Sources {
         throw new TidetableException(
             name + " is a folder; name a file, or several as in '" + path.resolve("*.csv") + "'");
       }
-      if (!Files.exists(path) && firstWildcard(location) >= 0) {
-        return glob(location);
+      Optional<Glob> glob = Files.exists(path) ? Optional.empty() : Glob.of(location);
+      if (glob.isPresent()) {
+        return matching(glob.get(), location);
       }
       return List.of(
           Files.exists(path) && !Files.isRegularFile(path)
@@ -72,40 +73,21 @@ final class Sources {
     return live ? Source.live(name, in) : Source.copyOf(name, in, size -> progress.at(size, -1));
   }
 
-  /** The files that match, in the order of their names. As in a shell, hidden ones do not. */
-  private static List<Source> glob(String glob) throws IOException {
-    int cut = glob.lastIndexOf('/', firstWildcard(glob)) + 1;
-    Path folder = Path.of(glob.substring(0, cut));
-    String pattern = glob.substring(cut);
-    PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + anyDepth(pattern));
-    int depth = pattern.contains("**") ? Integer.MAX_VALUE : Path.of(pattern).getNameCount();
+  /** The files that match, in the order of their names. */
+  private static List<Source> matching(Glob glob, String location) throws IOException {
+    int depth =
+        glob.pattern().contains("**") ? Integer.MAX_VALUE : Path.of(glob.pattern()).getNameCount();
     List<Source> sources = new ArrayList<>();
-    try (Stream<Path> all = Files.walk(folder, depth, FileVisitOption.FOLLOW_LINKS)) {
+    try (Stream<Path> all = Files.walk(glob.folder(), depth, FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : all.filter(Files::isRegularFile).sorted().toList()) {
-        Path below = folder.relativize(file);
-        boolean hidden = ("/" + below).contains("/.") && !("/" + pattern).contains("/.");
-        if (!hidden && matcher.matches(below)) {
+        if (glob.matches(glob.folder().relativize(file))) {
           sources.add(Source.of(file));
         }
       }
     }
     if (sources.isEmpty()) {
-      throw new TidetableException("no file matches " + glob);
+      throw new TidetableException("no file matches " + location);
     }
     return sources;
-  }
-
-  /** In a shell, two stars and a slash also stand for no folder at all. Java's need one. */
-  private static String anyDepth(String pattern) {
-    return pattern.replace("**/", "{**/,}");
-  }
-
-  private static int firstWildcard(String location) {
-    for (int at = 0; at < location.length(); at++) {
-      if (WILDCARDS.indexOf(location.charAt(at)) >= 0) {
-        return at;
-      }
-    }
-    return -1;
   }
 }
