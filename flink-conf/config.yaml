@@ -23,8 +23,8 @@ taskmanager.memory.managed.fraction: 0.0
 heartbeat.interval: 500 ms
 heartbeat.timeout: 20 s
 
-# Rows cross the shuffle in batches already, so there is little to gain by waiting for more.
-execution.buffer-timeout.interval: 10 ms
+# Rows cross the shuffle in batches already, so there is nothing to gain by waiting for more.
+execution.buffer-timeout.interval: 0 ms
 
 # Jobs come from `flink run`; the web page only shows them.
 web.submit.enable: false

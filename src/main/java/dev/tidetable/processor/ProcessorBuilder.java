@@ -5,7 +5,6 @@ import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.driver.RunSettings;
 import dev.tidetable.internal.io.Destination;
 import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
@@ -258,9 +257,7 @@ public final class ProcessorBuilder {
             from,
             maxDelay,
             maxAhead,
-            onError == null && rejected != null && input instanceof FileEndpoint
-                ? OnError.REJECT
-                : onError);
+            input.onError(onError, rejected != null));
     return new EventStreamProcessor(
         new RunSettings(
             input,

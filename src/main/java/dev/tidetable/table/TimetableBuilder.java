@@ -37,6 +37,12 @@ public final class TimetableBuilder {
     return this;
   }
 
+  /** The rows' times. */
+  public TimetableBuilder times(TimeColumn column) {
+    times.addAll(column);
+    return this;
+  }
+
   /** Times that are {@code step} apart from {@code start} on, as many as the columns have cells. */
   public TimetableBuilder every(Duration step, Instant start) {
     this.step = step;
@@ -50,6 +56,11 @@ public final class TimetableBuilder {
       throw new TidetableException("two columns are named \"" + name + "\"");
     }
     return this;
+  }
+
+  /** A column of the type that its values have, where null is a missing cell. */
+  public TimetableBuilder values(String name, List<? extends @Nullable Object> values) {
+    return column(name, columnOf(name, values));
   }
 
   /** A column of whole numbers. */
@@ -83,7 +94,7 @@ public final class TimetableBuilder {
 
   /** The table. The builder is used up. */
   public Timetable build() {
-    cells.forEach((name, values) -> column(name, columnOf(name, padded(values))));
+    cells.forEach((name, values) -> values(name, padded(values)));
     if (step != null && !columns.isEmpty()) {
       int rowCount = columns.values().iterator().next().size();
       for (int row = times.size(); row < rowCount; row++) {
@@ -104,7 +115,7 @@ public final class TimetableBuilder {
     return values;
   }
 
-  private static Column columnOf(String name, List<@Nullable Object> values) {
+  private static Column columnOf(String name, List<? extends @Nullable Object> values) {
     try {
       return Column.of(values);
     } catch (TidetableException e) {

@@ -3,10 +3,9 @@ package dev.tidetable.internal.chain;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Row;
-import dev.tidetable.table.Schema;
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.TimetableBuilder;
 import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -65,23 +64,18 @@ public final class ValueRows {
 
   /** The rows so far, with these times. */
   public Timetable build(TimeColumn times) {
-    List<String> names = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
+    TimetableBuilder table = Timetable.builder().times(times);
     cells.forEach(
         (name, values) -> {
           ColumnType declared = typesOfMissing.get(name);
-          boolean anyValue = values.stream().anyMatch(Objects::nonNull);
-          // A guessed type could clash with the values of later rows, and an absent column cannot.
-          if (anyValue || declared != null) {
-            names.add(name);
-            columns.add(
-                anyValue || declared == null
-                    ? columnOf(name, padded(values))
-                    : Column.repeat(declared, null, size));
+          // With no value and no type there is no column: a guess could clash with later rows.
+          if (values.stream().anyMatch(Objects::nonNull)) {
+            table.values(name, padded(values));
+          } else if (declared != null) {
+            table.column(name, Column.repeat(declared, null, size));
           }
         });
-    return Timetable.of(
-        times, Schema.of(names, columns.stream().map(Column::type).toList()), columns);
+    return table.build();
   }
 
   private void put(String name, @Nullable Object cell, @Nullable ColumnType declared) {
@@ -100,13 +94,5 @@ public final class ValueRows {
       values.add(null);
     }
     return values;
-  }
-
-  private static Column columnOf(String name, List<@Nullable Object> values) {
-    try {
-      return Column.of(values);
-    } catch (TidetableException e) {
-      throw new TidetableException("column \"" + name + "\": " + e.getMessage(), e);
-    }
   }
 }

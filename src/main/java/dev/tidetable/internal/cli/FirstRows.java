@@ -30,7 +30,7 @@ final class FirstRows {
             new WindowReader(
                 StreamParts.of(stream).endpoint(),
                 WindowSpec.forReading(COUNT, null, options.zone, options.order),
-                FeedRequest.everything(StartAt.BEGINNING, options.onError(stream)),
+                FeedRequest.everything(StartAt.BEGINNING, options.onError),
                 setAside)) {
       Timetable first = reader.next(Duration.ZERO);
       options.reportUnusedTypes(Columns.all(), first.schema());

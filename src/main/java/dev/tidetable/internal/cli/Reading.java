@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.io.Endpoint;
 import dev.tidetable.internal.io.PresentRows;
 import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.io.StreamParts;
@@ -35,11 +36,16 @@ final class Reading implements AutoCloseable {
         new SetAside(
             rejected == null ? null : StreamParts.of(rejected).endpoint(), Stderr::say, progress);
     try (progress) {
+      Endpoint source = StreamParts.of(input).endpoint();
       rows =
           new PresentRows(
-              StreamParts.of(input).endpoint(),
+              source,
               new FeedRequest(
-                  columns, from, WindowSpec.DEFAULT_MAX_DELAY, null, options.onError(input)),
+                  columns,
+                  from,
+                  WindowSpec.DEFAULT_MAX_DELAY,
+                  null,
+                  source.onError(options.onError, rejected != null)),
               setAside);
     } catch (RuntimeException e) {
       setAside.close();

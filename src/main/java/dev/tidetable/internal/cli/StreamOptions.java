@@ -189,13 +189,6 @@ final class StreamOptions {
         : outputFile(rejected, null).replacing();
   }
 
-  /** What is done with bad rows. Naming a place for them asks for them to be set aside. */
-  @Nullable OnError onError(EventStream input) {
-    return onError == null && rejected != null && input instanceof FileStream
-        ? OnError.REJECT
-        : onError;
-  }
-
   /** Tells of each name in --schema that would have been {@code read}, but was not found. */
   void reportUnusedTypes(Columns read, Schema found) {
     for (String name : givenTypes.names()) {

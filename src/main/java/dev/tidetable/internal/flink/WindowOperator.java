@@ -41,7 +41,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
       new ListStateDescriptor<>("tally", BytePrimitiveArraySerializer.INSTANCE);
 
   private static final long serialVersionUID = 1;
-  private static final long TICK_MILLIS = 50;
+  private static final long TICK_MILLIS = 100;
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   private final WindowSpec spec;

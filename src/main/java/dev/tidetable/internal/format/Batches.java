@@ -7,7 +7,6 @@ import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
 
 /** Joining, ordering and weighing batches. */
 public final class Batches {
@@ -27,18 +26,6 @@ public final class Batches {
       }
     }
     return bytes;
-  }
-
-  /** Passes a table on in order, halved until each part has one row or at most this weight. */
-  public static void inParts(Timetable table, long mostWeight, ObjLongConsumer<Timetable> out) {
-    long weight = weight(table);
-    int half = table.rowCount() / 2;
-    if (weight <= mostWeight || half == 0) {
-      out.accept(table, weight);
-    } else {
-      inParts(table.slice(0, half), mostWeight, out);
-      inParts(table.slice(half, table.rowCount()), mostWeight, out);
-    }
   }
 
   public static Batch concat(List<Batch> batches) {

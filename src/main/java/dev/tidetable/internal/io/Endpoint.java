@@ -3,8 +3,10 @@ package dev.tidetable.internal.io;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.options.OnError;
 import dev.tidetable.options.ReadOptions;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Somewhere that rows can be read from and appended to. It holds settings, and opens nothing
@@ -12,6 +14,11 @@ import java.util.Optional;
  */
 public interface Endpoint extends Destination {
   String name();
+
+  /** What is done with bad rows, or null for this stream's default. */
+  default @Nullable OnError onError(@Nullable OnError given, boolean keepsRejected) {
+    return given;
+  }
 
   ReadOptions readOptions();
 

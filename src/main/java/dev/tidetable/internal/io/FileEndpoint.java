@@ -7,6 +7,7 @@ import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.options.OnError;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
 import java.io.FileDescriptor;
@@ -35,6 +36,12 @@ public record FileEndpoint(
   @Override
   public String name() {
     return location;
+  }
+
+  /** Naming a place for a file's bad rows asks for them to be set aside. */
+  @Override
+  public @Nullable OnError onError(@Nullable OnError given, boolean keepsRejected) {
+    return given == null && keepsRejected ? OnError.REJECT : given;
   }
 
   @Override

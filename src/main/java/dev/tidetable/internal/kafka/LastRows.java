@@ -39,7 +39,12 @@ final class LastRows {
     ends.forEach(
         (partition, end) ->
             tails.put(partition, readTail(partition, beginnings.getOrDefault(partition, 0L), end)));
-    boolean indexed = format.read().time() == null && times.length == count && times[0] >= 0;
+    // A record's timestamp is not its row's time before 1970, or in the future.
+    boolean indexed =
+        format.read().time() == null
+            && times.length == count
+            && times[0] >= 0
+            && times[0] / RecordTime.NANOS_PER_MILLI <= System.currentTimeMillis();
     Map<Integer, Long> firsts =
         indexed
             ? cluster.await(

@@ -5,6 +5,7 @@ import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.InputProgress;
 import dev.tidetable.internal.window.Pause;
 import dev.tidetable.internal.window.Rejected;
+import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Order;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -36,6 +38,8 @@ public final class TopicFetcher implements AutoCloseable {
   private static final Duration SHORT_POLL = Duration.ofMillis(5);
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
 
+  private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(20);
+  private static final Duration QUIET = Duration.ofSeconds(5);
   private static final int LEAD_ROWS = 60_000;
   private static final int SPARING_ROWS = 500;
   private static final int BACKLOG_RECORDS = 5_000;
@@ -73,7 +77,10 @@ public final class TopicFetcher implements AutoCloseable {
   private final Set<Integer> assigned = new TreeSet<>();
   private Set<Integer> paused = Set.of();
   private @Nullable Question question;
+  private long askedAt = System.nanoTime() - BETWEEN_QUESTIONS.toNanos();
   private boolean behind;
+  private long recordsCameAt = System.nanoTime();
+  private volatile @Nullable Thread resting;
   private volatile boolean idling;
 
   /**
@@ -144,6 +151,7 @@ public final class TopicFetcher implements AutoCloseable {
 
   /** From any thread: cuts short a fetch that has nothing to wait for. */
   public void wake() {
+    LockSupport.unpark(resting);
     if (idling) {
       consumer.wakeup();
     }
@@ -156,6 +164,7 @@ public final class TopicFetcher implements AutoCloseable {
     Map<Integer, Long> positions = new HashMap<>();
     int tombstones = 0;
     ConsumerRecords<byte[], byte[]> polled = poll();
+    recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
     for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
       int partition = next.getKey().partition();
       List<ConsumerRecord<byte[], byte[]>> records =
@@ -205,8 +214,14 @@ public final class TopicFetcher implements AutoCloseable {
       paused = wanted;
     }
     idling = !progress.isWaiting() && paused.isEmpty();
+    boolean rests = idling && mayRest();
+    if (rests) {
+      resting = Thread.currentThread();
+      LockSupport.parkNanos(IDLE_POLL.toNanos());
+      resting = null;
+    }
     try {
-      return consumer.poll(idling ? IDLE_POLL : SHORT_POLL);
+      return consumer.poll(idling && !rests ? IDLE_POLL : SHORT_POLL);
     } catch (WakeupException woken) {
       return ConsumerRecords.empty();
     } catch (KafkaException e) {
@@ -214,6 +229,13 @@ public final class TopicFetcher implements AutoCloseable {
     } finally {
       idling = false;
     }
+  }
+
+  /** A topic that has long been quiet is asked less often, where rows wait much longer anyway. */
+  private boolean mayRest() {
+    return System.nanoTime() - recordsCameAt > QUIET.toNanos()
+        && request.maxDelay().compareTo(WindowSpec.DEFAULT_MAX_DELAY) >= 0
+        && format.read().order() == Order.TIME;
   }
 
   /** One question at a time and never waited for, so a broker that is away only holds rows up. */
@@ -224,8 +246,10 @@ public final class TopicFetcher implements AutoCloseable {
       }
       question = null;
     }
-    InputProgress.Probe probe = question == null ? progress.probe() : null;
+    boolean mayAsk = question == null && System.nanoTime() - askedAt > BETWEEN_QUESTIONS.toNanos();
+    InputProgress.Probe probe = mayAsk ? progress.probe() : null;
     if (probe != null) {
+      askedAt = System.nanoTime();
       // Uncommitted records count: an open transaction means that more may come.
       question =
           new Question(

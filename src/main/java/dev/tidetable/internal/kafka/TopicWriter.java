@@ -1,14 +1,11 @@
 package dev.tidetable.internal.kafka;
 
-import dev.tidetable.internal.format.Background;
-import dev.tidetable.internal.format.Batches;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
@@ -27,15 +24,11 @@ import org.jspecify.annotations.Nullable;
  * Appends to a topic from the calling thread: all or nothing, unless it is to use no transaction.
  */
 public final class TopicWriter implements AutoCloseable {
-  private static final int TASK_WEIGHT = 1 << 19;
-
   private final Topic topic;
   private final @Nullable String transactionTimeout;
   private final String transactionalId = "tidetable-write-" + UUID.randomUUID();
   private final KafkaProducer<byte[], byte[]> producer;
-  private final RecordFormat format;
-  private final TopicRules rules;
-  private final Background<List<ProducerRecord<byte[], byte[]>>> encoding = new Background<>();
+  private final RowSender sender;
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
   private final Callback onSent =
       (metadata, error) -> {
@@ -59,7 +52,7 @@ public final class TopicWriter implements AutoCloseable {
       boolean transactional,
       Timetable first) {
     this.topic = topic;
-    this.format = format;
+    TopicRules rules;
     Duration limit;
     try (Cluster cluster = Cluster.of(topic)) {
       limit = transactional ? cluster.transactionLimit() : Duration.ofMinutes(1);
@@ -76,7 +69,7 @@ public final class TopicWriter implements AutoCloseable {
     }
     transactionTimeout = transactional ? properties.getProperty("transaction.timeout.ms") : null;
     producer = KafkaErrors.explained(topic, () -> new KafkaProducer<>(properties));
-
+    sender = new RowSender(topic.name(), rules, format, this::send);
     if (transactional) {
       try {
         producer.initTransactions();
@@ -88,27 +81,16 @@ public final class TopicWriter implements AutoCloseable {
     }
   }
 
-  /** The other cores encode the rows, so a refusal of one may come only at a later call. */
   public void write(Timetable rows) {
-    Batches.inParts(
-        rows,
-        TASK_WEIGHT,
-        (part, weight) -> {
-          encoding.add(() -> encode(part));
-          while (encoding.isFull()) {
-            encoding.take().forEach(this::send);
-          }
-        });
+    sender.send(rows, null);
   }
 
   public void write(Rejected event) {
-    sendEncoded();
     send(Rejections.toRecord(event, topic.name()));
   }
 
   /** Returns once readers can see all that was written. More may be written after it. */
   public void commit() {
-    sendEncoded();
     try {
       producer.flush();
       checkSent();
@@ -132,21 +114,8 @@ public final class TopicWriter implements AutoCloseable {
     } catch (KafkaException alreadyOver) {
       // The broker ends the transaction itself, and the error that led here is the one to show.
     } finally {
-      encoding.close();
       OpenWrites.remove(abort);
       producer.close(Duration.ZERO);
-    }
-  }
-
-  private List<ProducerRecord<byte[], byte[]>> encode(Timetable rows) {
-    List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>(rows.rowCount());
-    new RowSender(topic.name(), rules, format, records::add).send(rows, null);
-    return records;
-  }
-
-  private void sendEncoded() {
-    while (!encoding.isEmpty()) {
-      encoding.take().forEach(this::send);
     }
   }
 

@@ -42,6 +42,7 @@ public final class RunLock implements AutoCloseable {
   private static final Duration SESSION = Duration.ofSeconds(6);
 
   private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration HELD_POLL = Duration.ofMillis(500);
 
   /**
    * Who holds the lock.
@@ -144,6 +145,9 @@ public final class RunLock implements AutoCloseable {
                     .getOrDefault("session.timeout.ms", String.valueOf(SESSION.toMillis())),
                 "heartbeat.interval.ms",
                 "1500",
+                // The client's heartbeat thread wakes this often.
+                "retry.backoff.ms",
+                "200",
                 "auto.offset.reset",
                 "latest",
                 "partition.assignment.strategy",
@@ -168,7 +172,7 @@ public final class RunLock implements AutoCloseable {
             public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
           });
       while (!closed) {
-        consumer.poll(POLL);
+        consumer.poll(acquired.isDone() ? HELD_POLL : POLL);
         commit(consumer);
       }
     } catch (WakeupException closing) {

@@ -61,8 +61,7 @@ final class LineOutput implements TableOutput {
       addColumns(table.schema());
     }
     if (!table.isEmpty()) {
-      // The parts are light, so that little text waits to be sent.
-      Batches.inParts(table, 2 * TASK_WEIGHT, this::enqueue);
+      enqueue(table);
     }
   }
 
@@ -145,7 +144,15 @@ final class LineOutput implements TableOutput {
     lastSchema = schema;
   }
 
-  private void enqueue(Timetable table, long weight) {
+  /** Halves a table until its parts are light, so that little text waits to be sent. */
+  private void enqueue(Timetable table) {
+    long weight = Batches.weight(table);
+    int half = table.rowCount() / 2;
+    if (weight > 2 * TASK_WEIGHT && half > 0) {
+      enqueue(table.slice(0, half));
+      enqueue(table.slice(half, table.rowCount()));
+      return;
+    }
     waiting.add(table);
     waitingWeight += weight;
     if (waitingWeight >= TASK_WEIGHT / 2) {
