@@ -39,6 +39,7 @@ public final class StateFolder implements AutoCloseable {
   private static final String START = "start-";
   private static final String METADATA = "_metadata";
   private static final String SCRATCH = "tidetable-scratch";
+  private static final int LISTING_ATTEMPTS = 10;
 
   private final Path root;
   private @Nullable FileChannel lock;
@@ -269,16 +270,25 @@ public final class StateFolder implements AutoCloseable {
   }
 
   private Stream<Path> children(Path folder) {
-    FileStatus[] listed =
-        io(
-            () ->
-                files().exists(folder)
-                    ? Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0])
-                    : new FileStatus[0]);
+    FileStatus[] listed = io(() -> list(folder));
     // A listing may spell a place differently, as with a host for hdfs:///, and paths are compared.
     return Arrays.stream(listed)
         .filter(FileStatus::isDir)
         .map(child -> new Path(folder, child.getPath().getName()));
+  }
+
+  /** A listing fails if Flink deletes an old checkpoint in the middle of it. */
+  private FileStatus[] list(Path folder) throws IOException {
+    for (int attempt = 1; files().exists(folder); attempt++) {
+      try {
+        return Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0]);
+      } catch (FileNotFoundException e) {
+        if (attempt == LISTING_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+    return new FileStatus[0];
   }
 
   private boolean has(Path folder, String name) {

@@ -35,6 +35,7 @@ class ProgressLineTest {
 
       System.setProperty(TERMINAL, "true");
       progress.at(20 * MB, 100 * MB);
+      awaitShown("reading  20%");
       progress.at(50 * MB, 100 * MB);
       awaitShown("reading  50%");
       progress.at(100 * MB, 100 * MB);
