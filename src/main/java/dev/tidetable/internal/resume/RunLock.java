@@ -42,6 +42,7 @@ public final class RunLock implements AutoCloseable {
   private static final Duration SESSION = Duration.ofSeconds(6);
 
   private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration LEAVING = Duration.ofSeconds(2);
   private static final Duration HELD_POLL = Duration.ofMillis(500);
 
   /**
@@ -115,6 +116,7 @@ public final class RunLock implements AutoCloseable {
   private void hold() {
     while (!closed) {
       try {
+        rehearseLeaving();
         join();
       } catch (RuntimeException e) {
         if (!closed && !KafkaErrors.isPassing(e)) {
@@ -129,29 +131,48 @@ public final class RunLock implements AutoCloseable {
     }
   }
 
+  /**
+   * On a cluster, Flink may close the job's class loader before this lock. A member that could then
+   * not load the code to close itself would keep its sockets, and go on sending heartbeats.
+   */
+  private void rehearseLeaving() {
+    KafkaConsumer<byte[], byte[]> consumer = newMember();
+    try {
+      consumer.partitionsFor(claim.input().name(), LEAVING);
+    } finally {
+      leave(consumer);
+    }
+  }
+
+  private KafkaConsumer<byte[], byte[]> newMember() {
+    return Clients.consumer(
+        claim.input(),
+        Map.of(
+            "group.id",
+            claim.group(),
+            "group.instance.id",
+            claim.holder(),
+            "session.timeout.ms",
+            claim
+                .input()
+                .properties()
+                .getOrDefault("session.timeout.ms", String.valueOf(SESSION.toMillis())),
+            "heartbeat.interval.ms",
+            "1500",
+            // Should this thread die all the same, the heartbeats end after this long.
+            "max.poll.interval.ms",
+            "20000",
+            // The client's heartbeat thread wakes this often.
+            "retry.backoff.ms",
+            "200",
+            "auto.offset.reset",
+            "latest",
+            "partition.assignment.strategy",
+            FirstComeAssignor.class.getName()));
+  }
+
   private void join() {
-    KafkaConsumer<byte[], byte[]> consumer =
-        Clients.consumer(
-            claim.input(),
-            Map.of(
-                "group.id",
-                claim.group(),
-                "group.instance.id",
-                claim.holder(),
-                "session.timeout.ms",
-                claim
-                    .input()
-                    .properties()
-                    .getOrDefault("session.timeout.ms", String.valueOf(SESSION.toMillis())),
-                "heartbeat.interval.ms",
-                "1500",
-                // The client's heartbeat thread wakes this often.
-                "retry.backoff.ms",
-                "200",
-                "auto.offset.reset",
-                "latest",
-                "partition.assignment.strategy",
-                FirstComeAssignor.class.getName()));
+    KafkaConsumer<byte[], byte[]> consumer = newMember();
     member = consumer;
     try {
       consumer.subscribe(
@@ -179,11 +200,18 @@ public final class RunLock implements AutoCloseable {
       // Only close() wakes the consumer.
     } finally {
       member = null;
-      commit(consumer);
-      consumer.close(
-          CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
-              .withTimeout(Duration.ofSeconds(2)));
+      try {
+        commit(consumer);
+      } finally {
+        leave(consumer);
+      }
     }
+  }
+
+  private static void leave(KafkaConsumer<byte[], byte[]> consumer) {
+    consumer.close(
+        CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+            .withTimeout(LEAVING));
   }
 
   private void commit(KafkaConsumer<byte[], byte[]> consumer) {
