@@ -47,7 +47,7 @@ public final class Batches {
   }
 
   /** The rows by time, then place, then position. */
-  static int[] order(Batch batch) {
+  public static int[] order(Batch batch) {
     long[] times = new long[batch.size()];
     TimeColumn column = batch.rows().times();
     Arrays.setAll(times, column::bits);

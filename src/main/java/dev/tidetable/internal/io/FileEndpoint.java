@@ -101,7 +101,7 @@ public record FileEndpoint(
   }
 
   private static boolean matches(Glob glob, Path folder, Path file) {
-    return file.startsWith(folder) && glob.matches(folder.relativize(file));
+    return file.startsWith(folder) && glob.matcher().matches(folder.relativize(file));
   }
 
   private static Path withoutLinks(Path file) throws IOException {

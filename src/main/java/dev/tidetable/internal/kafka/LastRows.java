@@ -1,14 +1,12 @@
 package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.Batch;
-import dev.tidetable.internal.sort.StableOrder;
+import dev.tidetable.internal.format.Batches;
 import dev.tidetable.table.Columns;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -20,13 +18,14 @@ final class LastRows {
   private final TopicScan scan;
   private final RecordFormat format;
   private final long count;
-  private long[] times = {};
-  private long[] places = {};
+  private final RecordDecoder decoder;
+  private Batch latest = Batch.EMPTY;
 
   LastRows(TopicScan scan, RecordFormat format, long count) {
     this.scan = scan;
     this.format = format;
     this.count = count;
+    this.decoder = new RecordDecoder(format, Columns.only());
   }
 
   /**
@@ -39,19 +38,18 @@ final class LastRows {
     ends.forEach(
         (partition, end) ->
             tails.put(partition, readTail(partition, beginnings.getOrDefault(partition, 0L), end)));
+    long earliest = latest.size() == count && count > 0 ? latest.rows().times().bits(0) : -1;
+    long millis = earliest / RecordTime.NANOS_PER_MILLI;
     // A record's timestamp is not its row's time before 1970, or in the future.
     boolean indexed =
-        format.read().time() == null
-            && times.length == count
-            && times[0] >= 0
-            && times[0] / RecordTime.NANOS_PER_MILLI <= System.currentTimeMillis();
+        format.read().time() == null && earliest >= 0 && millis <= System.currentTimeMillis();
     Map<Integer, Long> firsts =
         indexed
             ? cluster.await(
                 cluster.offsets(
                     topic.name(),
                     ends.keySet(),
-                    OffsetSpec.forTimestamp(times[0] / RecordTime.NANOS_PER_MILLI),
+                    OffsetSpec.forTimestamp(millis),
                     IsolationLevel.READ_COMMITTED))
             : beginnings;
     tails.forEach(
@@ -59,7 +57,7 @@ final class LastRows {
           long first = firsts.getOrDefault(partition, -1L);
           read(partition, first < 0 ? tail : first, tail);
         });
-    return places;
+    return latest.places();
   }
 
   /** Returns where it began. Commit markers and aborted records take offsets too. */
@@ -80,7 +78,7 @@ final class LastRows {
       List<ConsumerRecord<byte[], byte[]>> records =
           scan.read(
               Map.of(partition, next), Map.of(partition, to), Math.max(count, RECORDS_AT_ONCE));
-      keepLatest(new RecordDecoder(format, Columns.only()).decode(records, Long.MAX_VALUE).batch());
+      keepLatest(decoder.decode(records, Long.MAX_VALUE).batch());
       found += records.size();
       next = records.isEmpty() ? to : records.get(records.size() - 1).offset() + 1;
     }
@@ -88,18 +86,9 @@ final class LastRows {
   }
 
   private void keepLatest(Batch batch) {
-    long[] allTimes =
-        LongStream.concat(
-                Arrays.stream(times),
-                IntStream.range(0, batch.size()).mapToLong(batch.rows().times()::bits))
-            .toArray();
-    long[] allPlaces =
-        LongStream.concat(Arrays.stream(places), Arrays.stream(batch.places())).toArray();
-    int[] latest =
-        Arrays.stream(StableOrder.of(allTimes, allPlaces))
-            .skip(Math.max(0, allTimes.length - count))
-            .toArray();
-    times = Arrays.stream(latest).mapToLong(row -> allTimes[row]).toArray();
-    places = Arrays.stream(latest).mapToLong(row -> allPlaces[row]).toArray();
+    Batch all = Batches.concat(List.of(latest, batch));
+    int[] order = Batches.order(all);
+    latest =
+        all.take(Arrays.copyOfRange(order, (int) Math.max(0, order.length - count), order.length));
   }
 }

@@ -40,6 +40,7 @@ public final class TopicFetcher implements AutoCloseable {
 
   private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(20);
   private static final Duration QUIET = Duration.ofSeconds(5);
+  private static final Duration STALL = Duration.ofMillis(200);
   private static final int LEAD_ROWS = 60_000;
   private static final int SPARING_ROWS = 500;
   private static final int BACKLOG_RECORDS = 5_000;
@@ -52,7 +53,7 @@ public final class TopicFetcher implements AutoCloseable {
    *
    * @param positions the offsets to go on from, of the partitions that moved. They are the
    *     consumer's own, which pass commit markers and aborted records too.
-   * @param behind whether the broker has many more records ready
+   * @param behind whether the broker has many more records ready, and they keep coming
    */
   public record Fetched(
       List<Batch> batches,
@@ -187,6 +188,7 @@ public final class TopicFetcher implements AutoCloseable {
       positions.put(partition, position);
       behind = consumer.currentLag(next.getKey()).orElse(0) > BACKLOG_RECORDS;
     }
+    behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
     askForEnds();
     return new Fetched(
         batches, rejected, tombstones, positions, progress.watermark(), progress.report(), behind);

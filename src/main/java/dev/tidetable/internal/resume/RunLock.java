@@ -114,9 +114,11 @@ public final class RunLock implements AutoCloseable {
   }
 
   private void hold() {
+    if (!ClassLoader.getSystemClassLoader().equals(getClass().getClassLoader())) {
+      rehearseLeaving();
+    }
     while (!closed) {
       try {
-        rehearseLeaving();
         join();
       } catch (RuntimeException e) {
         if (!closed && !KafkaErrors.isPassing(e)) {
@@ -136,11 +138,15 @@ public final class RunLock implements AutoCloseable {
    * not load the code to close itself would keep its sockets, and go on sending heartbeats.
    */
   private void rehearseLeaving() {
-    KafkaConsumer<byte[], byte[]> consumer = newMember();
     try {
-      consumer.partitionsFor(claim.input().name(), LEAVING);
-    } finally {
-      leave(consumer);
+      KafkaConsumer<byte[], byte[]> consumer = newMember();
+      try {
+        consumer.partitionsFor(claim.input().name(), LEAVING);
+      } finally {
+        leave(consumer);
+      }
+    } catch (RuntimeException e) {
+      // Joining meets the same trouble, and knows what to do about it.
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.text;
 
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.Optional;
 
 /** A glob, cut into the folder before its first wildcard and the pattern for what is below that. */
@@ -18,11 +19,12 @@ public record Glob(Path folder, String pattern) {
     return Optional.empty();
   }
 
-  /** For a path relative to the folder. As in a shell, hidden files do not match. */
-  public boolean matches(Path below) {
-    boolean hidden = ("/" + below).contains("/.") && !("/" + pattern).contains("/.");
+  /** Tests paths that are relative to the folder. As in a shell, hidden files do not match. */
+  public PathMatcher matcher() {
+    boolean namesHidden = ("/" + pattern).contains("/.");
     // In a shell, two stars and a slash also stand for no folder at all. Java's need one.
-    String anyDepth = pattern.replace("**/", "{**/,}");
-    return !hidden && folder.getFileSystem().getPathMatcher("glob:" + anyDepth).matches(below);
+    PathMatcher anyDepth =
+        folder.getFileSystem().getPathMatcher("glob:" + pattern.replace("**/", "{**/,}"));
+    return below -> (namesHidden || !("/" + below).contains("/.")) && anyDepth.matches(below);
   }
 }

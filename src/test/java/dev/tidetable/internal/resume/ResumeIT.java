@@ -82,7 +82,8 @@ class ResumeIT {
       Await.until(() -> !run.openTransactions().isEmpty(), "an open transaction");
       List<String> open = run.openTransactions();
       other.builder().name(run.out).build().runToEnd();
-      assertThat(run.openTransactions()).isEqualTo(open);
+      // The first run's other subtasks may have opened theirs since.
+      assertThat(run.openTransactions()).containsAll(open);
     }
     other.assertExact();
     patient.build().runToEnd();

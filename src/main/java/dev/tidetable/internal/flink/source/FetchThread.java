@@ -43,9 +43,6 @@ final class FetchThread implements AutoCloseable {
    */
   private static final long TELL_NANOS = 25_000_000;
 
-  /** How long the gathered rows of a backlog wait for more, when none are coming. */
-  private static final long STALL_NANOS = 200_000_000;
-
   private final SourceSpec spec;
   private final int lanes;
   private final FutureCompletingBlockingQueue<Delivery> deliveries =
@@ -56,7 +53,7 @@ final class FetchThread implements AutoCloseable {
   private final Map<Integer, Long> gatheredPositions = new HashMap<>();
 
   private long deliveredWatermark = Watermarks.NONE;
-  private long rowsCameAt;
+
   private int partitions;
   private SourceEvents.@Nullable Own told;
   private long toldAt;
@@ -167,7 +164,7 @@ final class FetchThread implements AutoCloseable {
 
   private Delivery route(TopicFetcher.Fetched fetched) {
     fetched.batches().forEach(gatherer::add);
-    rowsCameAt = fetched.batches().isEmpty() ? rowsCameAt : System.nanoTime();
+
     gatheredPositions.putAll(fetched.positions());
     SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
     boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
@@ -194,8 +191,7 @@ final class FetchThread implements AutoCloseable {
         && !spec.goal().countsWindows()
         && fetched.watermark() < Watermarks.END
         && told != null
-        && told.partitions() == partitions
-        && System.nanoTime() - rowsCameAt < STALL_NANOS;
+        && told.partitions() == partitions;
   }
 
   private boolean isNews(SourceEvents.Own own) {

@@ -13,6 +13,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -77,10 +78,11 @@ final class Sources {
   private static List<Source> matching(Glob glob, String location) throws IOException {
     int depth =
         glob.pattern().contains("**") ? Integer.MAX_VALUE : Path.of(glob.pattern()).getNameCount();
+    PathMatcher matcher = glob.matcher();
     List<Source> sources = new ArrayList<>();
     try (Stream<Path> all = Files.walk(glob.folder(), depth, FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : all.filter(Files::isRegularFile).sorted().toList()) {
-        if (glob.matches(glob.folder().relativize(file))) {
+        if (matcher.matches(glob.folder().relativize(file))) {
           sources.add(Source.of(file));
         }
       }
