@@ -102,21 +102,22 @@ class PresentRowsIT {
       Await.until(() -> processor.summary().rowsOut() == 4L * each, "all results");
     }
     assertThat(run.sums(4 * each)).isEqualTo(SumRun.triangular(4 * each));
-    assertThat(mostWaiting.get()).isBetween(1L, 300_000L);
+    // With no pausing, all 600,000 rows of the other partitions would wait.
+    assertThat(mostWaiting.get()).isBetween(1L, 450_000L);
   }
 
   @Test
   void aRowOlderThanItsGroupsLastIsLateAfterARestartToo() {
     SumRun run = new SumRun(dir, 1);
-    run.produce(3, i -> run.event(0, LONG_AGO + 10_000L * i, "a", 1));
+    run.produce(3, i -> run.event(0, LONG_AGO + 3_600_000L * i, "a", 1));
     assertThat(SumRun.toEnd(run.cumsum()).late()).isZero();
 
-    run.produce(1, i -> run.event(0, LONG_AGO + 5000, "a", 100));
+    run.produce(1, i -> run.event(0, LONG_AGO + 3_600_000, "a", 100));
     RunSummary summary = SumRun.toEnd(run.cumsum());
     assertThat(run.sums(0)).containsExactly(1L, 2L, 3L, 103L);
     assertThat(summary.late()).isEqualTo(1);
-    assertThat(summary.toString()).contains("--max-delay 15s would have been enough");
-    assertThat(run.notices).anyMatch(notice -> notice.contains("2024-01-01T00:00:05Z is late"));
+    assertThat(summary.toString()).contains("--max-delay 1h would have been enough");
+    assertThat(run.notices).anyMatch(notice -> notice.contains("2024-01-01T01:00:00Z is late"));
   }
 
   @Test

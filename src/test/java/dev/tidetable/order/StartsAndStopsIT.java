@@ -208,7 +208,7 @@ class StartsAndStopsIT {
   @Test
   void aStopDuringABacklogDoesNotRunRowsThatWaitForUnreadOnes() {
     SumRun run = new SumRun(dir, 2);
-    int each = 60_000;
+    int each = 150_000;
     run.produce(2 * each, i -> run.event(i / each, LONG_AGO + 1000L * i, null, i + 1));
     InMemoryStream results = InMemoryStream.create().rows(2 * each);
     AtomicBoolean slow = new AtomicBoolean(true);

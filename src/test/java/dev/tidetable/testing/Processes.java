@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Starts real processes: {@code Processes.cli("read", uri).in(dir).run().stdout()}. */
@@ -23,6 +25,8 @@ public final class Processes {
           "-Djava.awt.headless=true");
 
   private static final String CLI = "dev.tidetable.internal.cli.Main";
+
+  private static final Set<Integer> GIVEN_PORTS = ConcurrentHashMap.newKeySet();
 
   private Processes() {}
 
@@ -64,14 +68,16 @@ public final class Processes {
     return new Launch(command);
   }
 
-  /** A loopback port that was free a moment ago. */
+  /** A loopback port that was free a moment ago, and that no earlier call gave. */
   public static int freePort() {
-    return Await.result(
-        () -> {
-          try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-          }
-        });
+    int port =
+        Await.result(
+            () -> {
+              try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+              }
+            });
+    return GIVEN_PORTS.add(port) ? port : freePort();
   }
 
   /** A process to be started, as often as wanted. */
@@ -84,6 +90,11 @@ public final class Processes {
 
     private Launch(List<String> command) {
       this.command = List.copyOf(command);
+      // A JVM announces these on standard error.
+      builder
+          .environment()
+          .keySet()
+          .removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
     }
 
     /** Adds JVM options; a later one wins over an earlier one. */

@@ -175,7 +175,9 @@ public final class StateFolder implements AutoCloseable {
   /** The newest complete checkpoint or savepoint, or null. */
   public @Nullable String newestSnapshot() {
     for (Path start : starts().descendingMap().values()) {
-      Optional<Path> newest = snapshots(start).max(Comparator.comparingLong(this::checkpointId));
+      Comparator<Path> byId = Comparator.comparingLong(this::checkpointId);
+      // A live run may replace all the listed checkpoints meanwhile.
+      Optional<Path> newest = snapshots(start).max(byId).or(() -> snapshots(start).max(byId));
       if (newest.isPresent()) {
         return newest.get().toString();
       }

@@ -219,9 +219,11 @@ class SecuredBrokerIT {
         });
   }
 
-  /** A running job deletes old checkpoints meanwhile, which grep goes on past. */
+  /** A running job deletes old checkpoints meanwhile, which find and grep go on past. */
   private static void assertFilesKeepThePassword(Path folder) {
-    assertThat(folder).isDirectoryRecursivelyContaining("glob:**/_metadata");
+    Await.until(
+        () -> !Processes.command(words("find %s -name _metadata", folder)).run().stdout().isEmpty(),
+        "a checkpoint");
     assertThat(
             Processes.command(words("grep -rlF -f - %s", folder))
                 .stdin(kafka.password())

@@ -103,7 +103,12 @@ class CrashIT {
   }
 
   private static boolean ignoresInterrupts(CliProcess job) {
-    List<String> ps = List.of("ps", "-o", "sigignore=", "-p", String.valueOf(job.pid()));
+    // A slim Linux has no ps, and macOS has no /proc.
+    String status = "/proc/" + job.pid() + "/status";
+    List<String> ps =
+        Files.exists(Path.of(status))
+            ? List.of("sed", "-n", "s/^SigIgn://p", status)
+            : List.of("ps", "-o", "sigignore=", "-p", String.valueOf(job.pid()));
     String mask = Processes.command(ps).run().succeeded().stdout().strip();
     return (Long.parseUnsignedLong(mask, 16) & 2) != 0;
   }

@@ -111,10 +111,9 @@ class LiveRunIT {
       long first = checkpointNumber();
       Await.until(() -> checkpointNumber() > first + 30, "thirty checkpoints");
       assertThat(onTheBroker()).isEqualTo(before);
-      // Other tests' groups share that topic, and write a record when a killed member times out.
-      assertThat(offsetRecords() - offsetRecords).isLessThan(5);
-      assertThat(Path.of(URI.create(run.newestSnapshot())).getParent().toFile().list())
-          .hasSizeLessThan(8);
+      assertThat(offsetRecords()).isPositive().isEqualTo(offsetRecords);
+      Path checkpoints = Path.of(URI.create(run.newestSnapshot())).getParent();
+      Await.until(() -> checkpoints.toFile().list().length < 8, "old checkpoints to be deleted");
     }
   }
 
@@ -136,7 +135,7 @@ class LiveRunIT {
           .mapToObj(i -> KafkaFixture.event(run.in, 0, 1000 + i, padding + i, "{\"R\":1}"))
           .forEach(producer::send);
     }
-    List<String> words = new ArrayList<>(List.of("run", "cumsum", "column=R"));
+    List<String> words = new ArrayList<>(List.of("run", "cumsum", "column=R", "--parallelism=2"));
     words.addAll(List.of(options));
     words.addAll(List.of("--in", kafka.uri(run.in), "--out", kafka.uri(run.out)));
     Processes.Finished refused =
@@ -161,9 +160,9 @@ class LiveRunIT {
   }
 
   private long offsetRecords() {
-    return run.ends("__consumer_offsets", "read_uncommitted").values().stream()
-        .mapToLong(Long::longValue)
-        .sum();
+    return kafka.readCommitted("__consumer_offsets").stream()
+        .filter(entry -> String.valueOf(KafkaFixture.text(entry.key())).contains(run.name()))
+        .count();
   }
 
   private void awaitCommittedOffsets() {

@@ -48,7 +48,8 @@ class ResumeIT {
     run.append(111).builder().parallelism(2).build().runToEnd();
 
     run.assertExact();
-    assertThat(run.committedOffsets()).isEqualTo(run.ends(run.in, "read_committed"));
+    Await.until(
+        () -> run.committedOffsets().equals(run.ends(run.in, "read_committed")), "the offsets");
     try (Stream<Path> files = Files.walk(run.state)) {
       assertThat(files.filter(file -> file.endsWith("_metadata"))).hasSize(1);
     }

@@ -72,7 +72,7 @@ public final class StallBeforeCommit
         && record.topic().startsWith("_tidetable")
         && !stalled) {
       stalled = true;
-      Await.sleep(TIMEOUT.plusSeconds(1));
+      Await.sleep(TIMEOUT.plusSeconds(3));
       System.err.println(STALLED);
       expired = true;
     }

@@ -39,7 +39,11 @@ public final class Failures {
       }
       root = cause;
     }
-    return root instanceof OutOfMemoryError
+    String type =
+        root instanceof SerializedThrowable sent
+            ? sent.getOriginalErrorClassName()
+            : root.getClass().getName();
+    return type.equals(OutOfMemoryError.class.getName())
         ? HeapGuard.refusal("the run is")
         : new TidetableException("the Flink job failed: " + root, failure);
   }
