@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import java.nio.LongBuffer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Objects;
@@ -90,6 +91,15 @@ public final class ColumnBuilder {
       reserve(1);
     }
     cells[size++] = bits;
+    return this;
+  }
+
+  /** Adds the cells that remain in a buffer, as by {@link #addBits(long)}. */
+  public ColumnBuilder addBits(LongBuffer bits) {
+    int count = bits.remaining();
+    reserve(count);
+    bits.get(cells, size, count);
+    size += count;
     return this;
   }
 

@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import java.nio.LongBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,11 @@ public abstract sealed class PrimitiveColumn extends Column
    */
   public final long bits(int row) {
     return cells[index(row)];
+  }
+
+  /** The {@link #bits(int)} of every cell, as a view that cannot be changed. */
+  public final LongBuffer bits() {
+    return LongBuffer.wrap(cells, offset, size).slice().asReadOnlyBuffer();
   }
 
   /** False if no cell is missing, so that a loop can skip the check. */

@@ -19,6 +19,22 @@ public final class Background<T> implements AutoCloseable {
 
   private final ArrayDeque<FutureTask<T>> tasks = new ArrayDeque<>();
 
+  private final boolean eager;
+
+  /** For a caller that takes a lone task at once, so that a small file starts no thread. */
+  public Background() {
+    this(false);
+  }
+
+  private Background(boolean eager) {
+    this.eager = eager;
+  }
+
+  /** For a caller that has other work to do meanwhile. */
+  static <T> Background<T> eager() {
+    return new Background<>(true);
+  }
+
   public boolean isEmpty() {
     return tasks.isEmpty();
   }
@@ -30,8 +46,7 @@ public final class Background<T> implements AutoCloseable {
 
   public void add(Callable<T> work) {
     FutureTask<T> task = new FutureTask<>(work);
-    // The caller will get to a lone task soon enough, and a small file then starts no thread.
-    if (!tasks.isEmpty()) {
+    if (eager || !tasks.isEmpty()) {
       Pool.INSTANCE.execute(task);
     }
     tasks.add(task);

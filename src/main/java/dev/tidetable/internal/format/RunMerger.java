@@ -1,22 +1,51 @@
 package dev.tidetable.internal.format;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Merges sorted runs, holding one block of each. Of equal rows, the earlier run's come first. */
+/**
+ * Merges sorted runs, holding one block of each that it has reached. Of equal rows, the earlier
+ * run's come first.
+ */
 final class RunMerger {
   private final List<Cursor> cursors = new ArrayList<>();
 
+  private final Queue<Cursor> unreached =
+      new PriorityQueue<>(Comparator.comparingLong(cursor -> cursor.run.firstTime()));
+
   RunMerger(List<SortedRun> runs) {
     for (SortedRun run : runs) {
-      cursors.add(new Cursor(run));
+      unreached.add(new Cursor(run, unreached.size()));
     }
+  }
+
+  /** The most runs that a merge of these would hold a block of at once. */
+  static int depth(List<SortedRun> runs) {
+    long[] firsts = runs.stream().mapToLong(SortedRun::firstTime).sorted().toArray();
+    long[] lasts = runs.stream().mapToLong(SortedRun::lastTime).sorted().toArray();
+    int depth = 0;
+    for (int begun = 0, ended = 0; begun < firsts.length; begun++) {
+      while (ended < begun && lasts[ended] < firsts[begun]) {
+        ended++;
+      }
+      depth = Math.max(depth, begun + 1 - ended);
+    }
+    return depth;
+  }
+
+  /** How many runs the last rows were merged from. */
+  int runCount() {
+    return cursors.size();
   }
 
   /** The rows up to the end of the block that ends first: no unread row can come before those. */
   @Nullable Batch next() {
     cursors.removeIf(cursor -> !cursor.hasRows());
+    reachMore();
     if (cursors.isEmpty()) {
       return null;
     }
@@ -44,13 +73,32 @@ final class RunMerger {
     return parts.size() == 1 ? rows : rows.take(Batches.order(rows));
   }
 
+  /** Takes up every run that starts before one of the blocks in hand ends. */
+  private void reachMore() {
+    long until = cursors.stream().mapToLong(Cursor::blockEnd).min().orElse(Long.MAX_VALUE);
+    while (!unreached.isEmpty() && unreached.element().run.firstTime() <= until) {
+      Cursor cursor = unreached.remove();
+      if (cursor.hasRows()) {
+        cursors.add(cursor);
+        until = Math.min(until, cursor.blockEnd());
+      }
+    }
+    cursors.sort(Comparator.comparingInt(cursor -> cursor.number));
+  }
+
   private static final class Cursor {
     private final SortedRun run;
+    private final int number;
     private Batch block = Batch.EMPTY;
     private int from;
 
-    Cursor(SortedRun run) {
+    Cursor(SortedRun run, int number) {
       this.run = run;
+      this.number = number;
+    }
+
+    long blockEnd() {
+      return block.rows().times().bits(block.size() - 1);
     }
 
     boolean hasRows() {

@@ -22,11 +22,20 @@ final class SortedRun {
 
   private final Disk disk;
   private final ArrayDeque<Extent> blocks = new ArrayDeque<>();
+  private long firstTime;
   private long lastTime = Long.MIN_VALUE;
   private long lastPlace = Long.MIN_VALUE;
 
   SortedRun(Disk disk) {
     this.disk = disk;
+  }
+
+  long firstTime() {
+    return firstTime;
+  }
+
+  long lastTime() {
+    return lastTime;
   }
 
   /** Whether the run stays in order with this block after it. */
@@ -35,6 +44,9 @@ final class SortedRun {
   }
 
   void append(Batch block) {
+    if (blocks.isEmpty()) {
+      firstTime = block.rows().times().bits(0);
+    }
     ByteBuffer bytes = disk.codec.start().putBatch(block).finish();
     blocks.add(new Extent(disk.file.size(), bytes.limit()));
     disk.file.append(bytes);

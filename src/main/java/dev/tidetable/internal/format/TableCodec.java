@@ -10,6 +10,7 @@ import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * hold it, so a change needs a new state format version. An instance serves one thread.
  *
  * <p>Little-endian: the row and column counts; each column's name and type letter; the times; then
- * each column's cells.
+ * each column's cells. A text that repeats may be written as the number of an earlier row.
  */
 public final class TableCodec {
   private static final String TYPE_LETTERS = "LDBST";
@@ -29,6 +30,14 @@ public final class TableCodec {
           ColumnType.LONG, ColumnType.DOUBLE, ColumnType.BOOLEAN, ColumnType.TEXT, ColumnType.TIME);
   private static final int MISSING = -1;
   private static final int AS_ABOVE = -2;
+
+  /** Counts down from here for the rows after the first. */
+  private static final int AS_FIRST_ROW = -3;
+
+  private static final int LONGEST_REPEAT = 48;
+  private static final int REPEAT_BITS = 12;
+
+  private final int[] rowOfHash = new int[1 << REPEAT_BITS];
 
   private ByteBuffer out = allocate(1024);
   private char[] chars = new char[64];
@@ -90,10 +99,7 @@ public final class TableCodec {
 
   public TableCodec putBatch(Batch batch) {
     putTable(batch.rows());
-    ByteBuffer buffer = reserve(8L * batch.size());
-    for (long place : batch.places()) {
-      buffer.putLong(place);
-    }
+    putLongs(LongBuffer.wrap(batch.places()));
     return this;
   }
 
@@ -128,9 +134,7 @@ public final class TableCodec {
   public Batch getBatch(ByteBuffer in) {
     Timetable rows = getTable(in);
     long[] places = new long[rows.rowCount()];
-    for (int row = 0; row < places.length; row++) {
-      places[row] = in.getLong();
-    }
+    nextLongs(in, places.length).get(places);
     return new Batch(rows, places);
   }
 
@@ -150,13 +154,23 @@ public final class TableCodec {
   private void putCells(PrimitiveColumn column) {
     int size = column.size();
     boolean masked = column.mayHaveMissing();
-    ByteBuffer buffer = reserve(1 + 9L * size).put((byte) (masked ? 1 : 0));
-    for (int row = 0; row < size; row++) {
-      buffer.putLong(column.bits(row));
-    }
+    reserve(1).put((byte) (masked ? 1 : 0));
+    putLongs(column.bits());
+    ByteBuffer buffer = reserve(size);
     for (int row = 0; masked && row < size; row++) {
       buffer.put((byte) (column.isMissing(row) ? 1 : 0));
     }
+  }
+
+  private void putLongs(LongBuffer values) {
+    nextLongs(reserve((long) Long.BYTES * values.remaining()), values.remaining()).put(values);
+  }
+
+  /** A view of the buffer's next longs, which it then passes. */
+  private static LongBuffer nextLongs(ByteBuffer buffer, int count) {
+    LongBuffer view = buffer.asLongBuffer().limit(count);
+    buffer.position(buffer.position() + Long.BYTES * count);
+    return view;
   }
 
   private void putCells(TextColumn column) {
@@ -168,10 +182,27 @@ public final class TableCodec {
       } else if (text.equals(above)) {
         putInt(AS_ABOVE);
       } else {
-        putText(text);
+        int earlier = earlierRow(column, row, text);
+        if (earlier < 0) {
+          putText(text);
+        } else {
+          putInt(AS_FIRST_ROW - earlier);
+        }
         above = text;
       }
     }
+  }
+
+  /** A row before this one with the same short text, if one is remembered, or -1. */
+  private int earlierRow(TextColumn column, int row, String text) {
+    if (text.length() > LONGEST_REPEAT) {
+      return -1;
+    }
+    int slot = (text.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - REPEAT_BITS);
+    int earlier = rowOfHash[slot];
+    rowOfHash[slot] = row;
+    // What other columns left there does no harm, as the text is compared.
+    return earlier < row && text.equals(column.get(earlier)) ? earlier : -1;
   }
 
   private Schema getSchema(ByteBuffer in) {
@@ -192,31 +223,34 @@ public final class TableCodec {
 
   private static Column getPrimitives(ByteBuffer in, ColumnType type, int size) {
     boolean masked = in.get() != 0;
-    int mask = in.position() + 8 * size;
+    LongBuffer bits = nextLongs(in, size);
     ColumnBuilder builder = new ColumnBuilder(type, size);
+    if (!masked) {
+      return builder.addBits(bits).build();
+    }
     for (int row = 0; row < size; row++) {
-      long bits = in.getLong();
-      if (masked && in.get(mask + row) != 0) {
+      if (in.get() != 0) {
         builder.addMissing();
       } else {
-        builder.addBits(bits);
+        builder.addBits(bits.get(row));
       }
     }
-    in.position(masked ? mask + size : mask);
     return builder.build();
   }
 
   private Column getTexts(ByteBuffer in, int size) {
-    ColumnBuilder builder = new ColumnBuilder(ColumnType.TEXT, size);
+    @Nullable String[] texts = new String[size];
     @Nullable String above = null;
     for (int row = 0; row < size; row++) {
       int header = in.getInt();
       if (header >= 0) {
         above = getText(in, header);
+      } else if (header <= AS_FIRST_ROW) {
+        above = texts[AS_FIRST_ROW - header];
       }
-      builder.addText(header == MISSING ? null : above);
+      texts[row] = header == MISSING ? null : above;
     }
-    return builder.build();
+    return TextColumn.of(texts);
   }
 
   private String getText(ByteBuffer in, int header) {

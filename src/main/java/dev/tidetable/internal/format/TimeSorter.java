@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeSorter implements AutoCloseable {
   private static final int MOST_PIECES = 1024;
+  private static final int MERGES_AHEAD = 4;
 
   private final boolean sorts;
   private final long budget;
@@ -36,12 +38,16 @@ public final class TimeSorter implements AutoCloseable {
   private final ArrayDeque<Batch> held = new ArrayDeque<>();
   private long heldWeight;
   private boolean heldInOrder = true;
+  private long heldEarliest = Long.MAX_VALUE;
+  private long spillWeight;
+  private long latestOfLastSpill = Long.MIN_VALUE;
+  private long latestOfSpillBefore = Long.MIN_VALUE;
   private long lastTime = Long.MIN_VALUE;
   private long lastPlace = Long.MIN_VALUE;
 
-  private List<SortedRun> runs = new ArrayList<>();
-  private long heaviestBlock = 1;
-  private SortedRun.@Nullable Disk disk;
+  // One task at a time writes or reads the runs, on another core.
+  private final Background<List<Batch>> diskWork = Background.eager();
+  private @Nullable DiskRuns runs;
   private @Nullable RunMerger merger;
   private boolean giving;
 
@@ -52,6 +58,7 @@ public final class TimeSorter implements AutoCloseable {
   TimeSorter(boolean sorts, long budget) {
     this.sorts = sorts;
     this.budget = budget;
+    this.spillWeight = budget;
     this.blockWeight = Math.min(budget / 32, 1 << 19);
   }
 
@@ -60,7 +67,7 @@ public final class TimeSorter implements AutoCloseable {
     return new TimeSorter(false, heapShare());
   }
 
-  /** Sorting takes up to three times this, and a run may sort both its input and its results. */
+  /** Sorting takes up to four times this, and a run may sort both its input and its results. */
   private static long heapShare() {
     return Math.min(Runtime.getRuntime().maxMemory() / 10, 256 << 20);
   }
@@ -98,7 +105,13 @@ public final class TimeSorter implements AutoCloseable {
       finish();
       giving = true;
     }
-    Batch batch = merger == null ? held.poll() : merger.next();
+    if (held.isEmpty() && !diskWork.isEmpty()) {
+      held.addAll(diskWork.take());
+      if (!held.isEmpty()) {
+        readAhead();
+      }
+    }
+    Batch batch = held.poll();
     return batch == null ? null : new Batch(batch.rows().conform(schema), batch.places());
   }
 
@@ -106,9 +119,10 @@ public final class TimeSorter implements AutoCloseable {
   public void close() {
     pieces.clear();
     held.clear();
+    diskWork.close();
     merger = null;
-    if (disk != null) {
-      disk.close();
+    if (runs != null) {
+      runs.close();
     }
   }
 
@@ -146,111 +160,125 @@ public final class TimeSorter implements AutoCloseable {
       return;
     }
     Batch block = Batches.concat(pieces);
-    heldInOrder = heldInOrder && (!sorts || followsOn(block));
+    if (sorts) {
+      noteOrder(block);
+    }
     held.add(block);
     heldWeight += piecesWeight;
-    long weight = piecesWeight;
     pieces.clear();
     piecesWeight = 0;
     // Rows that go on in order from those on disk gain nothing by waiting in the heap.
-    if (heldInOrder && disk != null && held.size() == 1 && weight <= 2 * blockWeight) {
-      heaviestBlock = Math.max(heaviestBlock, weight);
-      write(held.remove());
+    if (heldInOrder && runs != null && held.size() == 1) {
+      awaitDisk();
+      runs.add(held.remove(), heldWeight);
       heldWeight = 0;
-    } else if (heldWeight > budget || (heldInOrder && disk != null)) {
+    } else if (heldWeight > spillWeight) {
+      chooseSpillWeight();
       spill();
     }
   }
 
-  private boolean followsOn(Batch block) {
+  /** Keeps the greatest time and place so far, and whether every held row had the greatest. */
+  private void noteOrder(Batch block) {
     TimeColumn times = block.rows().times();
     long[] places = block.places();
     for (int row = 0; row < places.length; row++) {
       long time = times.bits(row);
       if (time < lastTime || (time == lastTime && places[row] < lastPlace)) {
-        return false;
+        heldInOrder = false;
+        heldEarliest = Math.min(heldEarliest, time);
+      } else {
+        lastTime = time;
+        lastPlace = places[row];
       }
-      lastTime = time;
-      lastPlace = places[row];
     }
-    return true;
+  }
+
+  /**
+   * Results are mostly near their place. Short runs of those overlap only their neighbours, are
+   * sorted in the processor's cache, and are gone before the collector has to move them.
+   */
+  private void chooseSpillWeight() {
+    if (runs == null) {
+      spillWeight = budget / 8;
+    } else if (heldEarliest < latestOfSpillBefore) {
+      spillWeight = Math.min(budget, 2 * spillWeight);
+    }
+    latestOfSpillBefore = latestOfLastSpill;
+    latestOfLastSpill = lastTime;
+    heldEarliest = Long.MAX_VALUE;
   }
 
   private void spill() {
-    sortHeld(block -> inBlocks(block, this::write));
+    awaitDisk();
+    DiskRuns disk = runs == null ? new DiskRuns(sorts, blockWeight) : runs;
+    runs = disk;
+    Unsorted rows = takeHeld();
+    diskWork.add(
+        () -> {
+          rows.inOrder(block -> disk.add(block, Batches.weight(block.rows())));
+          return List.of();
+        });
+  }
+
+  private Unsorted takeHeld() {
+    Unsorted rows =
+        new Unsorted(new ArrayList<>(held), heldInOrder, (double) blockWeight / heldWeight);
+    held.clear();
     heldWeight = 0;
     heldInOrder = true;
+    return rows;
   }
 
-  /** Empties {@code held}, in order. */
-  private void sortHeld(Consumer<Batch> out) {
-    List<Batch> blocks = new ArrayList<>(held);
-    held.clear();
-    if (heldInOrder) {
-      blocks.forEach(out);
-      return;
+  private void awaitDisk() {
+    if (!diskWork.isEmpty()) {
+      diskWork.take();
     }
-    Batch all = Batches.concat(blocks);
-    blocks.clear();
-    int[] order = Batches.order(all);
-    int step = (int) Math.max(1, order.length * blockWeight / heldWeight);
-    for (int from = 0; from < order.length; from += step) {
-      out.accept(all.take(Arrays.copyOfRange(order, from, Math.min(order.length, from + step))));
-    }
-    lastTime = all.rows().times().bits(order[order.length - 1]);
-    lastPlace = all.places()[order[order.length - 1]];
-  }
-
-  /** Cuts rows into blocks so light that a merge can hold one from each of many runs. */
-  private void inBlocks(Batch rows, Consumer<Batch> out) {
-    long weight = Batches.weight(rows.rows());
-    if (weight <= 2 * blockWeight || rows.size() == 1) {
-      heaviestBlock = Math.max(heaviestBlock, weight);
-      out.accept(rows);
-    } else {
-      inBlocks(rows.slice(0, rows.size() / 2), out);
-      inBlocks(rows.slice(rows.size() / 2, rows.size()), out);
-    }
-  }
-
-  private void write(Batch block) {
-    if (runs.isEmpty() || (sorts && !runs.get(runs.size() - 1).leadsTo(block))) {
-      runs.add(newRun());
-    }
-    runs.get(runs.size() - 1).append(block);
-  }
-
-  private SortedRun newRun() {
-    if (disk == null) {
-      disk = new SortedRun.Disk();
-    }
-    return new SortedRun(disk);
   }
 
   private void finish() {
     holdPieces();
-    if (disk == null) {
-      sortHeld(held::add);
+    if (runs == null) {
+      takeHeld().inOrder(held::add);
       return;
     }
     spill();
-    int fanIn = (int) Math.max(2, budget / heaviestBlock);
-    while (runs.size() > fanIn) {
-      List<SortedRun> fewer = new ArrayList<>();
-      for (int from = 0; from < runs.size(); from += fanIn) {
-        fewer.add(merge(runs.subList(from, Math.min(runs.size(), from + fanIn))));
-      }
-      runs = fewer;
-    }
-    merger = new RunMerger(runs);
+    awaitDisk();
+    merger = runs.merged(budget);
+    readAhead();
   }
 
-  private SortedRun merge(List<SortedRun> some) {
-    SortedRun merged = newRun();
-    RunMerger source = new RunMerger(some);
-    for (Batch rows = source.next(); rows != null; rows = source.next()) {
-      inBlocks(rows, merged::append);
+  private void readAhead() {
+    RunMerger source = Objects.requireNonNull(merger);
+    diskWork.add(
+        () -> {
+          List<Batch> batches = new ArrayList<>();
+          // A merge of many runs gives a block of each at once.
+          for (int wanted = MERGES_AHEAD; wanted > 0; wanted -= source.runCount()) {
+            Batch batch = source.next();
+            if (batch == null) {
+              break;
+            }
+            batches.add(batch);
+          }
+          return batches;
+        });
+  }
+
+  /** Rows that were held, and the share of them that makes a block. */
+  private record Unsorted(List<Batch> blocks, boolean sorted, double blockShare) {
+    void inOrder(Consumer<Batch> out) {
+      if (sorted) {
+        blocks.forEach(out);
+        return;
+      }
+      Batch all = Batches.concat(blocks);
+      blocks.clear();
+      int[] order = Batches.order(all);
+      int step = (int) Math.max(1, order.length * Math.min(1, blockShare));
+      for (int from = 0; from < order.length; from += step) {
+        out.accept(all.take(Arrays.copyOfRange(order, from, Math.min(order.length, from + step))));
+      }
     }
-    return merged;
   }
 }
