@@ -2,6 +2,7 @@ package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.resume.StateFolder;
 import dev.tidetable.table.UsageException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -69,6 +70,12 @@ final class ClusterFlink implements FlinkHost {
   @Override
   public Future<Map<String, Object>> accumulators(JobClient job, String startId) {
     return job.getAccumulators();
+  }
+
+  /** A question costs the client, the JobManager and a TaskManager some ten milliseconds in all. */
+  @Override
+  public Duration refreshEvery() {
+    return Duration.ofMillis(250);
   }
 
   @Override

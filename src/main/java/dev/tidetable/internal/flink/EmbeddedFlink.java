@@ -4,6 +4,7 @@ import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.table.TidetableException;
 import java.net.BindException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -80,6 +81,11 @@ final class EmbeddedFlink implements FlinkHost {
   @Override
   public Future<Map<String, Object>> accumulators(JobClient job, String startId) {
     return CompletableFuture.completedFuture(JobReport.localAccumulators(startId));
+  }
+
+  @Override
+  public Duration refreshEvery() {
+    return Duration.ofMillis(request.goal().isBounded() ? 50 : 200);
   }
 
   @Override

@@ -104,7 +104,7 @@ public final class FlinkDriver {
               observer,
               parallelism,
               snapshot == null ? unread(plan) : -1);
-      watch.await(startFolder);
+      watch.await(startFolder, host.refreshEvery());
       snapshot = start.folder().newestSnapshot();
       if (!watch.stoppedIt() || snapshot == null) {
         return watch.counts();

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.flink;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -14,6 +15,9 @@ interface FlinkHost extends AutoCloseable {
 
   /** The accumulators of a running job, as lately as they can be had. */
   Future<Map<String, Object>> accumulators(JobClient job, String startId);
+
+  /** How often it pays to ask for them. */
+  Duration refreshEvery();
 
   @Override
   void close();

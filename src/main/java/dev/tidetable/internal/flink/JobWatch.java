@@ -75,9 +75,9 @@ final class JobWatch {
   }
 
   /** Returns when the job has ended, and throws if it failed. */
-  void await(String savepointFolder) throws InterruptedException {
+  void await(String savepointFolder, Duration refreshEvery) throws InterruptedException {
     CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
-    long pollMillis = request.goal().isBounded() ? 50 : 200;
+
     RunRequest run = request.run();
     try (BrokerWatch broker = new BrokerWatch(run.input(), observer::notice);
         BrokerWatch other =
@@ -88,13 +88,18 @@ final class JobWatch {
         try {
           take(
               result
-                  .get(giveUpAt == null ? pollMillis : 50, TimeUnit.MILLISECONDS)
+                  .get(refreshEvery.toMillis(), TimeUnit.MILLISECONDS)
                   .getAllAccumulatorResults());
           return;
         } catch (TimeoutException stillRunning) {
           Stream.of(broker, other).filter(Objects::nonNull).forEach(BrokerWatch::check);
           refresh();
+          boolean wasStopping = stoppedIt();
           stopIfDue(savepointFolder);
+          if (stoppedIt() && !wasStopping) {
+            // A client that has waited long asks a cluster only every two seconds.
+            result = job.getJobExecutionResult();
+          }
         }
       }
     } catch (ExecutionException e) {
