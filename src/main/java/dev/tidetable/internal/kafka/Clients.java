@@ -33,7 +33,7 @@ public final class Clients {
             topic,
             // A fetch that waits on an empty partition also holds up those that have just been
             // resumed.
-            Map.of("max.poll.records", "10000", "fetch.max.wait.ms", "50"),
+            Map.of("max.poll.records", "1000", "fetch.max.wait.ms", "50"),
             Map.of(
                 "isolation.level",
                 "read_committed",

@@ -42,6 +42,7 @@ public final class TopicFetcher implements AutoCloseable {
   private static final Duration QUIET = Duration.ofSeconds(5);
   private static final Duration STALL = Duration.ofMillis(200);
   private static final int LEAD_ROWS = 60_000;
+  private static final int FETCH_RECORDS = 10_000;
   private static final int SPARING_ROWS = 500;
   private static final int BACKLOG_RECORDS = 5_000;
 
@@ -75,6 +76,7 @@ public final class TopicFetcher implements AutoCloseable {
   private final RecordDecoder decoder;
   private final Rejections rejections;
   private final InputProgress progress;
+  private final int fetchRecords;
   private final Set<Integer> assigned = new TreeSet<>();
   private Set<Integer> paused = Set.of();
   private @Nullable Question question;
@@ -102,6 +104,7 @@ public final class TopicFetcher implements AutoCloseable {
     this.format = format;
     this.request = request;
     this.backlogEnds = backlogEnds;
+    this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
     this.decoder = new RecordDecoder(format, request.columns());
     this.rejections = new Rejections(request.onError());
     long cells =
@@ -158,36 +161,46 @@ public final class TopicFetcher implements AutoCloseable {
     }
   }
 
-  /** The next records. It waits for them only briefly. */
+  /**
+   * The next records. It waits for them only briefly. A backlog is taken in several small polls,
+   * each parsed while it is still in the processor's cache.
+   */
   public Fetched fetch() {
     List<Batch> batches = new ArrayList<>();
     List<Rejected> rejected = new ArrayList<>();
     Map<Integer, Long> positions = new HashMap<>();
     int tombstones = 0;
-    ConsumerRecords<byte[], byte[]> polled = poll();
-    recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
-    for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
-      int partition = next.getKey().partition();
-      List<ConsumerRecord<byte[], byte[]>> records =
-          RecordTime.from(request.from(), format, polled.records(next.getKey()));
-      long position = next.getValue().offset();
-      long stop = progress.stopOffset(partition);
-      if (position > stop) {
-        records = records.stream().filter(record -> record.offset() < stop).toList();
-        position = stop;
-        consumer.seek(next.getKey(), stop);
+    int count = 0;
+    int before;
+    do {
+      before = count;
+      ConsumerRecords<byte[], byte[]> polled = poll();
+      recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
+      count += polled.count();
+      for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
+        int partition = next.getKey().partition();
+        List<ConsumerRecord<byte[], byte[]>> records =
+            RecordTime.from(request.from(), format, polled.records(next.getKey()));
+        long position = next.getValue().offset();
+        long stop = progress.stopOffset(partition);
+        if (position > stop) {
+          records = records.stream().filter(record -> record.offset() < stop).toList();
+          position = stop;
+          consumer.seek(next.getKey(), stop);
+        }
+        RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
+        rejected.addAll(rejections.admit(records.size(), decoded.rejected()));
+        tombstones += decoded.tombstones();
+        Batch batch = request.fromStart(decoded.batch());
+        if (batch.size() > 0) {
+          batches.add(batch);
+        }
+        progress.fetched(partition, decoded.batch().rows().times(), position);
+        positions.put(partition, position);
+        behind = consumer.currentLag(next.getKey()).orElse(0) > BACKLOG_RECORDS;
       }
-      RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
-      rejected.addAll(rejections.admit(records.size(), decoded.rejected()));
-      tombstones += decoded.tombstones();
-      Batch batch = request.fromStart(decoded.batch());
-      if (batch.size() > 0) {
-        batches.add(batch);
-      }
-      progress.fetched(partition, decoded.batch().rows().times(), position);
-      positions.put(partition, position);
-      behind = consumer.currentLag(next.getKey()).orElse(0) > BACKLOG_RECORDS;
-    }
+
+    } while (behind && count > before && count < fetchRecords);
     behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
     askForEnds();
     return new Fetched(
