@@ -23,7 +23,7 @@ public record Job(String bootstrap, String in, String out, Path state) {
   Map<String, String> consumer() {
     return client(
         Map.of(
-            "max.poll.records", "10000",
+            "max.poll.records", "1000",
             "isolation.level", "read_committed",
             "auto.offset.reset", "earliest"));
   }
