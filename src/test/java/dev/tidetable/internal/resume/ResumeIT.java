@@ -21,6 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,6 +68,28 @@ class ResumeIT {
     assertThat(KafkaStream.of(kafka.bootstrap(), run.in).preview().rowCount()).isEqualTo(8);
     assertThat(Processes.cli("read", kafka.uri(run.in)).run().succeeded().stdout().lines())
         .hasSize(61);
+  }
+
+  @Test
+  void aRunLeavesNoKafkaClientBehind() {
+    run.append(120).runToEnd().assertExact();
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    run.append(120).runToEnd();
+
+    Callable<List<String>> left =
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread))
+                .map(Thread::getName)
+                .filter(
+                    name ->
+                        name.matches(
+                            "(kafka-(admin|producer|coordinator)|tidetable-(fetcher|run)).*"))
+                .toList();
+    Await.until(
+        () -> left.call().isEmpty(),
+        Duration.ofSeconds(30),
+        () -> "the end of " + Await.result(left));
   }
 
   @Test

@@ -3,6 +3,8 @@ package dev.tidetable.internal.flink.sink;
 import dev.tidetable.internal.flink.data.Outgoing;
 import dev.tidetable.internal.kafka.Clients;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +22,9 @@ import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
@@ -62,7 +66,29 @@ public final class TopicSink
   @Override
   public PrecommittingStatefulSinkWriter<Outgoing, KafkaWriterState, KafkaCommittable> createWriter(
       WriterInitContext context) throws IOException {
-    return new TopicSinkWriter(spec, kafka.createWriter(context));
+    var writer = kafka.createWriter(context);
+    closeAdminClient(writer);
+    return new TopicSinkWriter(spec, writer);
+  }
+
+  /**
+   * The connector makes one to find old transactions, and never closes it. Its thread and sockets
+   * would pile up with every restart, and hold up the JVM's exit.
+   */
+  private static void closeAdminClient(Object writer) {
+    try {
+      for (Field field : writer.getClass().getDeclaredFields()) {
+        if (Admin.class.isAssignableFrom(field.getType())) {
+          field.setAccessible(true);
+          if (field.get(writer) instanceof Admin admin) {
+            admin.close(Duration.ZERO);
+            field.set(writer, null);
+          }
+        }
+      }
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("the Kafka connector's writer cannot be looked into", e);
+    }
   }
 
   @Override
