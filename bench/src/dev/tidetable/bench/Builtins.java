@@ -28,6 +28,7 @@ final class Builtins {
     String band = " column=R cutoff=0.1 rate=1 order=2";
     Map<String, Reference> all = new LinkedHashMap<>();
     all.put("cumsum column=R", Reference.sumPerKey());
+    all.put("cumsum column=R keep=all", Reference.sumPerKey());
     all.put("cummin column=R", running("min", Math::min));
     all.put("cummax column=R", running("max", Math::max));
     all.put("movmean" + trailing, moving("mean", Builtins::mean));

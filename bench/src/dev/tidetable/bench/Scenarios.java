@@ -25,6 +25,7 @@ final class Scenarios {
   private static final String COPY = "plain copy";
   private static final String SUM = "cumsum column=R";
   private static final String SUM_PER_KEY = SUM + " --group-by key";
+  private static final String KEEP_ALL = " keep=all";
   private static final String WINDOWS = " --rows " + Job.WINDOW_ROWS;
   private static final String MAIN_JOB = SUM_PER_KEY + WINDOWS;
 
@@ -226,7 +227,8 @@ final class Scenarios {
 
   private static Scenario builtins() {
     var calls = Builtins.all();
-    UnaryOperator<String> name = call -> call.split(" ")[0];
+    UnaryOperator<String> name =
+        call -> call.split(" ")[0] + (call.endsWith(KEEP_ALL) ? KEEP_ALL : "");
     return new Scenario(
         "builtins",
         "Each built-in function, CSV to CSV",
@@ -239,7 +241,7 @@ final class Scenarios {
                             name.apply(call), FileTrials.tidetable(w, calls.get(call), call)))
                 .toList(),
         calls.keySet().stream()
-            .skip(1)
+            .filter(call -> !call.startsWith(SUM))
             .map(call -> within(name.apply(call), 2, "cumsum", WALL))
             .toList());
   }

@@ -30,11 +30,7 @@ public record MapColumns(
     if (expressions.isEmpty()) {
       throw new UsageException("give a column to compute, such as 'kelvin=temp + 273.15'");
     }
-    if (expressions.containsKey("keep") || expressions.containsKey("as")) {
-      throw new UsageException(
-          "there is no keep= or as= here: every input column is kept, and NAME=EXPR names a new"
-              + " one");
-    }
+
     expressions = Collections.unmodifiableMap(new LinkedHashMap<>(expressions));
     expressions.keySet().forEach(Checks::columnName);
     expressions.values().forEach(PARSED::get);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
@@ -63,6 +64,7 @@ final class StateCodec {
   private final ObjectMapper json =
       JsonMapper.builder()
           .addModules(new JavaTimeModule(), TimetableJson.module())
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           // A record's helper methods, such as isEmpty(), are not part of its state.
           .visibility(PropertyAccessor.GETTER, Visibility.NONE)
           .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)

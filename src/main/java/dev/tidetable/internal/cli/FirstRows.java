@@ -7,7 +7,6 @@ import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
-import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
@@ -32,9 +31,7 @@ final class FirstRows {
                 WindowSpec.forReading(COUNT, null, options.zone, options.order),
                 FeedRequest.everything(StartAt.BEGINNING, options.onError),
                 setAside)) {
-      Timetable first = reader.next(Duration.ZERO);
-      options.reportUnusedTypes(Columns.all(), first.schema());
-      return first;
+      return reader.next(Duration.ZERO);
     }
   }
 }

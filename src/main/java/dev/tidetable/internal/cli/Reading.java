@@ -51,7 +51,6 @@ final class Reading implements AutoCloseable {
       setAside.close();
       throw e;
     }
-    options.reportUnusedTypes(columns, rows.schema());
   }
 
   /** The next rows, or null after the last. */

@@ -4,7 +4,6 @@ import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.json.SchemaJson;
 import dev.tidetable.internal.io.FileEndpoint;
-import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
@@ -14,8 +13,6 @@ import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.stream.FileStream;
 import dev.tidetable.stream.KafkaStream;
-import dev.tidetable.table.ColumnType;
-import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -140,8 +137,6 @@ final class StreamOptions {
   @Spec(Spec.Target.MIXEE)
   CommandSpec command;
 
-  private Schema givenTypes = Schema.EMPTY;
-
   /** A stream to read, with all these options. {@code outputs} are the command's other streams. */
   EventStream input(String location, String... outputs) {
     List<String> all = new ArrayList<>(List.of(outputs));
@@ -163,7 +158,7 @@ final class StreamOptions {
         throw new UsageException("--rejected needs a place of its own, not " + other);
       }
     }
-    givenTypes = schema();
+
     return KafkaOptions.isTopic(location)
         ? typed(kafka.topic(location)).options(readOptions())
         : file(location).options(readOptions());
@@ -187,17 +182,6 @@ final class StreamOptions {
     return KafkaOptions.isTopic(rejected)
         ? kafka.topic(rejected)
         : outputFile(rejected, null).replacing();
-  }
-
-  /** Tells of each name in --schema that would have been {@code read}, but was not found. */
-  void reportUnusedTypes(Columns read, Schema found) {
-    for (String name : givenTypes.names()) {
-      // The column of the rows' times is not among those found.
-      boolean mayBeTime = name.equals(time) || givenTypes.type(name) == ColumnType.TIME;
-      if (found.size() > 0 && read.reads(name) && !found.has(name) && !mayBeTime) {
-        Stderr.say("--schema: " + Spelling.unknown("column", name, found.names()));
-      }
-    }
   }
 
   /** The value of --from. */
@@ -252,7 +236,7 @@ final class StreamOptions {
         .withTimeFormat(timeFormat)
         .withZone(zone)
         .withRepeatedHour(repeatedHour)
-        .withSchema(givenTypes)
+        .withSchema(schema())
         .withEncoding(encoding)
         .withDelimiter(delimiterChar())
         .withDecimal(decimal)

@@ -6,6 +6,7 @@ import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.file.BadRow;
 import dev.tidetable.internal.format.file.FileInput;
 import dev.tidetable.internal.format.lines.Chunk;
+import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
@@ -13,6 +14,7 @@ import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.StartAt;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import java.io.File;
@@ -55,6 +57,7 @@ final class FileFeed implements Feed {
     this.request = request;
     this.listener = listener;
     this.input = open();
+    reportUnusedTypes();
     if (request.from() instanceof StartAt.Last last) {
       toSkip = Math.max(0, input.rowCount() - last.rows());
     }
@@ -146,6 +149,20 @@ final class FileFeed implements Feed {
           totalBytes = total;
           listener.progress(done, total);
         });
+  }
+
+  /** A misspelt name would leave the column that was meant with a type that was guessed. */
+  private void reportUnusedTypes() {
+    Schema given = file.readOptions().schema();
+    Schema found = input.schema();
+    for (String name : given.names()) {
+      // The column of the rows' times is not among those found.
+      boolean mayBeTime =
+          name.equals(file.readOptions().time()) || given.type(name) == ColumnType.TIME;
+      if (found.size() > 0 && request.columns().reads(name) && !found.has(name) && !mayBeTime) {
+        listener.notice("--schema: " + Spelling.unknown("column", name, found.names()));
+      }
+    }
   }
 
   private long size() {

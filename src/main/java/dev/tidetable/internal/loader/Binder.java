@@ -1,5 +1,6 @@
 package dev.tidetable.internal.loader;
 
+import dev.tidetable.builtin.MapColumns;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;
@@ -40,6 +41,12 @@ final class Binder {
       String name = word.substring(0, sign);
       if (!open && !names.contains(name)) {
         throw refusal(Spelling.unknown("parameter", name, names));
+      }
+      // Every other built-in takes these two, so here they are a slip and not a column's name.
+      if (type == MapColumns.class && (name.equals("keep") || name.equals("as"))) {
+        throw refusal(
+            "there is no keep= or as= here: every input column is kept, and NAME=EXPR names a new"
+                + " one");
       }
       if (given.put(name, word.substring(sign + 1)) != null) {
         throw refusal(name + " is given twice");

@@ -30,7 +30,10 @@ public final class Spelling {
     return start + hint + kind + "s are: " + list;
   }
 
-  /** The name in a message that {@link #unknown} made, or that quotes such a message. */
+  /**
+   * The name in a message that {@link #unknown} made, or that quotes such a message. Only the text
+   * of a failure gets back from a cluster.
+   */
   public static Optional<String> unknownIn(String kind, Throwable failure) {
     Matcher found =
         Pattern.compile("no " + kind + " \"(.*?)\";").matcher(String.valueOf(failure.getMessage()));

@@ -216,7 +216,12 @@ class CommandLineTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"preview %s --schema %s", "write %s %1$s.tsv --schema %s"})
+  @ValueSource(
+      strings = {
+        "preview %s --schema %s",
+        "write %s %1$s.tsv --schema %s",
+        "run map z=x --in %s --schema %s"
+      })
   void aNameInTheSchemaThatTheInputLacksGetsANotice(String line) throws IOException {
     Path schema =
         Files.writeString(

@@ -66,6 +66,26 @@ class TimeSorterTest {
     assertThat(result).isEqualTo(lines);
   }
 
+  /** As results are: in stretches that each reach a little way back. */
+  @Test
+  void nearlySortedRowsComeBackSortedFromMoreRunsThanOneMergeCouldHold() {
+    List<Line> lines = new ArrayList<>();
+    for (int n = 0; n < 60_000; n++) {
+      lines.add(new Line(n / 100 * 100 + n % 10 * 10 + n % 100 / 10, 0, n));
+    }
+    List<Long> numbers = new ArrayList<>();
+    try (TimeSorter sorter = new TimeSorter(true, 1 << 15)) {
+      for (int from = 0; from < lines.size(); from += 10) {
+        sorter.add(batch(lines.subList(from, from + 10)));
+      }
+      for (Batch next = sorter.next(); next != null; next = sorter.next()) {
+        next.rows().longs("n").stream().forEach(numbers::add);
+      }
+    }
+    lines.sort(Comparator.comparingLong(Line::time));
+    assertThat(numbers).isEqualTo(lines.stream().map(Line::number).toList());
+  }
+
   @Test
   void everyBatchHasTheColumnsOfAll() {
     try (TimeSorter sorter = new TimeSorter(true, 1)) {
