@@ -107,7 +107,10 @@ public final class TimeSorter implements AutoCloseable {
     }
     if (held.isEmpty() && !diskWork.isEmpty()) {
       held.addAll(diskWork.take());
-      if (!held.isEmpty()) {
+      if (held.isEmpty()) {
+        // The run's output can use the room on the disk.
+        close();
+      } else {
         readAhead();
       }
     }
