@@ -37,11 +37,6 @@ final class RunMerger {
     return depth;
   }
 
-  /** How many runs the last rows were merged from. */
-  int runCount() {
-    return cursors.size();
-  }
-
   /** The rows up to the end of the block that ends first: no unread row can come before those. */
   @Nullable Batch next() {
     cursors.removeIf(cursor -> !cursor.hasRows());

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeSorter implements AutoCloseable {
   private static final int MOST_PIECES = 1024;
-  private static final int MERGES_AHEAD = 4;
+  private static final int BLOCKS_AHEAD = 3;
 
   private final boolean sorts;
   private final long budget;
@@ -105,7 +105,11 @@ public final class TimeSorter implements AutoCloseable {
       finish();
       giving = true;
     }
-    if (held.isEmpty() && !diskWork.isEmpty()) {
+    if (held.isEmpty() && merger != null) {
+      if (diskWork.isEmpty()) {
+        throw new TidetableException(
+            "an earlier read failed, and rows were lost; read the input again");
+      }
       held.addAll(diskWork.take());
       if (held.isEmpty()) {
         // The run's output can use the room on the disk.
@@ -256,13 +260,13 @@ public final class TimeSorter implements AutoCloseable {
     diskWork.add(
         () -> {
           List<Batch> batches = new ArrayList<>();
-          // A merge of many runs gives a block of each at once.
-          for (int wanted = MERGES_AHEAD; wanted > 0; wanted -= source.runCount()) {
+          for (long weight = 0; weight < BLOCKS_AHEAD * blockWeight || batches.isEmpty(); ) {
             Batch batch = source.next();
             if (batch == null) {
               break;
             }
             batches.add(batch);
+            weight += Batches.weight(batch.rows());
           }
           return batches;
         });

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.format.Batches;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.InputProgress;
 import dev.tidetable.internal.window.Pause;
@@ -22,7 +23,6 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -43,6 +43,7 @@ public final class TopicFetcher implements AutoCloseable {
   private static final Duration STALL = Duration.ofMillis(200);
   private static final int LEAD_ROWS = 60_000;
   private static final int FETCH_RECORDS = 10_000;
+  private static final long FETCH_WEIGHT = 4 << 20;
   private static final int SPARING_ROWS = 500;
   private static final int BACKLOG_RECORDS = 5_000;
 
@@ -65,6 +66,16 @@ public final class TopicFetcher implements AutoCloseable {
       InputProgress.Report report,
       boolean behind) {}
 
+  /** What the polls of one fetch have given so far. */
+  private static final class Haul {
+    final List<Batch> batches = new ArrayList<>();
+    final List<Rejected> rejected = new ArrayList<>();
+    final Map<Integer, Long> positions = new HashMap<>();
+    int tombstones;
+    int records;
+    long weight;
+  }
+
   private record Question(InputProgress.Probe probe, KafkaFuture<Map<Integer, Long>> ends) {}
 
   private final Topic topic;
@@ -77,11 +88,13 @@ public final class TopicFetcher implements AutoCloseable {
   private final Rejections rejections;
   private final InputProgress progress;
   private final int fetchRecords;
+  private final long fetchWeight;
   private final Set<Integer> assigned = new TreeSet<>();
   private Set<Integer> paused = Set.of();
   private @Nullable Question question;
   private long askedAt = System.nanoTime() - BETWEEN_QUESTIONS.toNanos();
   private boolean behind;
+  private @Nullable RuntimeException putOff;
   private long recordsCameAt = System.nanoTime();
   private volatile @Nullable Thread resting;
   private volatile boolean idling;
@@ -105,6 +118,7 @@ public final class TopicFetcher implements AutoCloseable {
     this.request = request;
     this.backlogEnds = backlogEnds;
     this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
+    this.fetchWeight = Math.min(FETCH_WEIGHT, Runtime.getRuntime().maxMemory() / 128 / readers);
     this.decoder = new RecordDecoder(format, request.columns());
     this.rejections = new Rejections(request.onError());
     long cells =
@@ -166,51 +180,73 @@ public final class TopicFetcher implements AutoCloseable {
    * each parsed while it is still in the processor's cache.
    */
   public Fetched fetch() {
-    List<Batch> batches = new ArrayList<>();
-    List<Rejected> rejected = new ArrayList<>();
-    Map<Integer, Long> positions = new HashMap<>();
-    int tombstones = 0;
-    int count = 0;
-    int before;
-    do {
-      before = count;
-      ConsumerRecords<byte[], byte[]> polled = poll();
-      recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
-      count += polled.count();
-      for (Map.Entry<TopicPartition, OffsetAndMetadata> next : polled.nextOffsets().entrySet()) {
-        int partition = next.getKey().partition();
-        List<ConsumerRecord<byte[], byte[]>> records =
-            RecordTime.from(request.from(), format, polled.records(next.getKey()));
-        long position = next.getValue().offset();
-        long stop = progress.stopOffset(partition);
-        if (position > stop) {
-          records = records.stream().filter(record -> record.offset() < stop).toList();
-          position = stop;
-          consumer.seek(next.getKey(), stop);
-        }
-        RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
-        rejected.addAll(rejections.admit(records.size(), decoded.rejected()));
-        tombstones += decoded.tombstones();
-        Batch batch = request.fromStart(decoded.batch());
-        if (batch.size() > 0) {
-          batches.add(batch);
-        }
-        progress.fetched(partition, decoded.batch().rows().times(), position);
-        positions.put(partition, position);
-        behind = consumer.currentLag(next.getKey()).orElse(0) > BACKLOG_RECORDS;
+    RuntimeException failed = putOff;
+    putOff = null;
+    if (failed != null) {
+      throw failed;
+    }
+    Haul haul = new Haul();
+    try {
+      boolean more = true;
+      while (more) {
+        ConsumerRecords<byte[], byte[]> polled = poll();
+        polled
+            .nextOffsets()
+            .forEach((partition, next) -> take(partition, polled, next.offset(), haul));
+        recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
+        more =
+            behind && !polled.isEmpty() && haul.records < fetchRecords && haul.weight < fetchWeight;
       }
-
-    } while (behind && count > before && count < fetchRecords);
+    } catch (RuntimeException e) {
+      if (haul.positions.isEmpty()) {
+        throw e;
+      }
+      // The consumer has passed the rows in hand, so they are given first.
+      putOff = e;
+    }
     behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
     askForEnds();
     return new Fetched(
-        batches, rejected, tombstones, positions, progress.watermark(), progress.report(), behind);
+        haul.batches,
+        haul.rejected,
+        haul.tombstones,
+        haul.positions,
+        progress.watermark(),
+        progress.report(),
+        behind);
   }
 
   @Override
   public void close() {
     cluster.close();
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void take(
+      TopicPartition from, ConsumerRecords<byte[], byte[]> polled, long next, Haul haul) {
+    List<ConsumerRecord<byte[], byte[]>> records =
+        RecordTime.from(request.from(), format, polled.records(from));
+    long stop = progress.stopOffset(from.partition());
+    if (next > stop) {
+      records = records.stream().filter(record -> record.offset() < stop).toList();
+      consumer.seek(from, stop);
+    }
+    RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
+    for (Rejected event : rejections.admit(records.size(), decoded.rejected())) {
+      haul.rejected.add(event);
+      haul.weight += event.value() == null ? 0 : event.value().length;
+    }
+    haul.records += polled.records(from).size();
+    haul.tombstones += decoded.tombstones();
+    Batch batch = request.fromStart(decoded.batch());
+    if (batch.size() > 0) {
+      haul.batches.add(batch);
+      haul.weight += Batches.weight(batch.rows());
+    }
+    long position = Math.min(next, stop);
+    progress.fetched(from.partition(), decoded.batch().rows().times(), position);
+    haul.positions.put(from.partition(), position);
+    behind = consumer.currentLag(from).orElse(0) > BACKLOG_RECORDS;
   }
 
   private ConsumerRecords<byte[], byte[]> poll() {

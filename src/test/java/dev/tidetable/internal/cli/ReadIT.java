@@ -12,6 +12,7 @@ import dev.tidetable.testing.TestBroker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -69,6 +70,20 @@ class ReadIT {
             .succeeded();
     assertThat(read.stdout().lines().map(line -> line.replaceFirst(".*,", "")))
         .containsExactly("x", "6", "8", "9");
+  }
+
+  @Test
+  void aBacklogOfLargeEventsIsReadInAHeapSmallerThanIt() {
+    String topic = kafka.newTopic("large", 1);
+    String body = "{\"text\":\"" + "x".repeat(10_000) + "\"}";
+    try (var producer = kafka.producer(Map.of("compression.type", "lz4", "batch.size", 200_000))) {
+      IntStream.range(0, 20_000)
+          .mapToObj(i -> event(topic, 0, i, "k" + i, body))
+          .forEach(producer::send);
+    }
+    Finished read =
+        Processes.cli("read", kafka.uri(topic), "--limit", "1").jvmOptions("-Xmx128m").run();
+    assertThat(read.succeeded().stdout()).endsWith("xx,k0\n");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -40,6 +41,19 @@ class TableCodecTest {
       assertThat(new TableCodec().getTable(codec.start().putTable(table).finish()))
           .isEqualTo(table);
     }
+  }
+
+  /** Savepoints hold these bytes. */
+  @Test
+  void theStoredFormOfRepeatedTextIsRead() {
+    String hex =
+        "04000000 01000000 02000000 73 53" // four rows, and one text column, "s"
+            + "00"
+            + "00".repeat(4 * Long.BYTES) // the times
+            + "02000000 61 02000000 62 fdffffff feffffff"; // "a", "b", as row 0, as above
+    byte[] bytes = HexFormat.of().parseHex(hex.replace(" ", ""));
+    assertThat(new TableCodec().getTable(TableCodec.wrap(bytes, 0, bytes.length)))
+        .isEqualTo(rows(4).with("s", TextColumn.of("a", "b", "a", "a")));
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
@@ -84,6 +85,34 @@ class TimeSorterTest {
     }
     lines.sort(Comparator.comparingLong(Line::time));
     assertThat(numbers).isEqualTo(lines.stream().map(Line::number).toList());
+  }
+
+  @Test
+  void aReadThatFailedIsNeverFollowedByACleanEnd() {
+    try (TimeSorter sorter = new TimeSorter(true, 1)) {
+      for (int time = 0; time < 100; time++) {
+        sorter.add(Batch.numbered(at(time), time));
+      }
+      sorter.next();
+      // An interrupt fails the read only if that has to wait for the disk or the other thread.
+      int rows = 1;
+      boolean failed = false;
+      Thread.currentThread().interrupt();
+      try {
+        while (sorter.next() != null) {
+          rows++;
+        }
+      } catch (TidetableException e) {
+        failed = true;
+      } finally {
+        Thread.interrupted();
+      }
+      if (failed) {
+        assertThatThrownBy(sorter::next).hasMessageContaining("an earlier read failed");
+      } else {
+        assertThat(rows).isEqualTo(100);
+      }
+    }
   }
 
   @Test
