@@ -2,11 +2,13 @@ package dev.tidetable.internal.resume;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.BrokerProcess;
 import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.Processes;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Keeps input arriving while the command line's process meets one seeded fault after another. */
@@ -82,6 +85,9 @@ final class FaultRun implements AutoCloseable {
     job.close();
     launch("--until", "end").run().succeeded();
     SumRun.Verdict verdict = run.verdict();
+    assertThat(broker.readCommitted(run.in).size())
+        .as("events in the input")
+        .isEqualTo(verdict.expected());
     System.out.printf("%d faults, %d starts: %s%n", faults, starts, verdict);
     return verdict;
   }
@@ -176,11 +182,30 @@ final class FaultRun implements AutoCloseable {
         .jvmOptions("-Dtidetable.faultRun.guaranteeOff=" + !guaranteed, LOG_RESTARTS);
   }
 
+  /**
+   * A broker that restarts forgets a producer whose last record is dated over a day ago, and takes
+   * its retry as new. So the row's time, which stays old for the sink's sake, goes in the header.
+   */
+  private static ProducerRecord<byte[], byte[]> stampedNow(ProducerRecord<byte[], byte[]> event) {
+    if (event.value()[0] != '{') {
+      // The check knows an unreadable event by its timestamp.
+      return event;
+    }
+    var stamped =
+        new ProducerRecord<>(event.topic(), event.partition(), event.key(), event.value());
+    stamped
+        .headers()
+        .add(
+            RecordFormat.TIME_HEADER,
+            (event.timestamp() + "000000").getBytes(StandardCharsets.UTF_8));
+    return stamped;
+  }
+
   private void feed() {
     List<Future<RecordMetadata>> sent = new ArrayList<>();
     try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of())) {
       while (feeding) {
-        run.next(20).forEach(event -> sent.add(producer.send(event)));
+        run.next(20).forEach(event -> sent.add(producer.send(stampedNow(event))));
         Await.sleep(Duration.ofMillis(50));
       }
     }

@@ -24,8 +24,21 @@ class FaultRunIT {
 
   @Test
   void theCheckFailsWithTheGuaranteeOff() {
-    try (FaultRun run = new FaultRun(dir, 1, false)) {
-      assertThat(run.inflict(8).repeated()).isPositive();
+    assertThat(withNoGuarantee(3).repeated()).isPositive();
+  }
+
+  /**
+   * With no transaction, a kill can leave a receipt ahead of the checkpoint, which no start
+   * accepts.
+   */
+  private SumRun.Verdict withNoGuarantee(int tries) {
+    try (FaultRun run = new FaultRun(dir.resolve("try-" + tries), 1, false)) {
+      return run.inflict(8);
+    } catch (AssertionError e) {
+      if (tries == 1 || !String.valueOf(e.getMessage()).contains("older than the results")) {
+        throw e;
+      }
     }
+    return withNoGuarantee(tries - 1);
   }
 }
