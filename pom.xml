@@ -4,7 +4,7 @@
 
   <groupId>dev.tidetable</groupId>
   <artifactId>tidetable</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0-SNAPSHOT</version>
   <name>Tidetable</name>
   <description>Runs a function over a stream of timestamped rows, one table at a time.</description>
 

@@ -35,15 +35,15 @@ public record Manifest(
    * The version of all that a run stores: this file, its ledger, and its checkpoints and
    * savepoints.
    */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   /** Refuses what a later Tidetable stored. */
   public static void requireKnownFormat(int format) {
-    if (format != FORMAT) {
+    if (format < 1 || format > FORMAT) {
       throw new TidetableException(
           "the stored state has format version "
               + format
-              + ", and this Tidetable reads version "
+              + ", and this Tidetable reads up to version "
               + FORMAT
               + "; use a newer one");
     }
@@ -67,7 +67,7 @@ public record Manifest(
     Map<String, ColumnType> byName = new LinkedHashMap<>();
     types.names().forEach(name -> byName.put(name, types.type(name)));
     return new Manifest(
-        format,
+        FORMAT,
         runId,
         newIdentity,
         inputTopicId,

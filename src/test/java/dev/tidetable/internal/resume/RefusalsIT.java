@@ -147,8 +147,8 @@ class RefusalsIT {
 
   @Test
   void stateOfALaterFormat() throws IOException {
-    Files.writeString(Files.createDirectory(run.state).resolve("run.json"), "{\"format\":2}");
-    assertRefused(run.builder(), "format version 2", "version 1");
+    Files.writeString(Files.createDirectory(run.state).resolve("run.json"), "{\"format\":3}");
+    assertRefused(run.builder(), "format version 3", "version 2");
   }
 
   @Test
