@@ -32,4 +32,9 @@ public record Cummax(@Parameter(COLUMN) String column, Output output)
     Column results = scan.over(Numbers.column(window, column));
     return Result.of(output.table(window, "max", results), scan.state());
   }
+
+  @Override
+  public boolean takesLateRows() {
+    return true;
+  }
 }

@@ -32,4 +32,9 @@ public record Cummin(@Parameter(COLUMN) String column, Output output)
     Column results = scan.over(Numbers.column(window, column));
     return Result.of(output.table(window, "min", results), scan.state());
   }
+
+  @Override
+  public boolean takesLateRows() {
+    return true;
+  }
 }

@@ -31,4 +31,9 @@ public record Cumsum(@Parameter(COLUMN) String column, Output output)
     Column sums = sum.addAll(Numbers.column(window, column));
     return Result.of(output.table(window, "sum", sums), sum.state());
   }
+
+  @Override
+  public boolean takesLateRows() {
+    return true;
+  }
 }

@@ -76,4 +76,9 @@ public record Spectrum(
     double imaginary = packed[2 * bin + 1 == packed.length ? 1 : 2 * bin + 1];
     return 2 * Math.sqrt(packed[2 * bin] * packed[2 * bin] + imaginary * imaginary);
   }
+
+  @Override
+  public boolean wantsWholeWindows() {
+    return true;
+  }
 }

@@ -80,4 +80,9 @@ public record Stats(
   private static Column cell(double value) {
     return Numbers.addOrMissing(new ColumnBuilder(ColumnType.DOUBLE, 1), value).build();
   }
+
+  @Override
+  public boolean wantsWholeWindows() {
+    return true;
+  }
 }

@@ -21,4 +21,10 @@ public interface StatelessFunction extends StreamFunction<StatelessFunction.NoSt
   default NoState init() {
     return new NoState();
   }
+
+  /** Each row's result stands alone if the function is row-wise, so their order changes nothing. */
+  @Override
+  default boolean takesLateRows() {
+    return rowWise();
+  }
 }

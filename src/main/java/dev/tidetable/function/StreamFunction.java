@@ -29,6 +29,22 @@ public interface StreamFunction<S> extends Serializable {
     return false;
   }
 
+  /**
+   * True if a row may come after later ones of its group. Such a row is otherwise rejected, so that
+   * the function sees time only go forward.
+   */
+  default boolean takesLateRows() {
+    return false;
+  }
+
+  /**
+   * True if a row window that is not full should wait for the next scheduled run, as an open time
+   * window does. Otherwise it runs where the input ends for now.
+   */
+  default boolean wantsWholeWindows() {
+    return false;
+  }
+
   /** The columns that the function reads. Declaring them spares parsing the others. */
   default Columns columns() {
     return Columns.all();

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.chain;
 
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
@@ -34,6 +35,19 @@ public final class Chain implements Serializable {
 
   public boolean rowWise() {
     return steps().stream().allMatch(StreamFunction::rowWise);
+  }
+
+  public boolean takesLateRows() {
+    return steps().stream().allMatch(StreamFunction::takesLateRows);
+  }
+
+  public boolean wantsWholeWindows() {
+    return steps().stream().anyMatch(StreamFunction::wantsWholeWindows);
+  }
+
+  /** Whether a row's result can depend on other rows of its group. */
+  public boolean combinesRows() {
+    return !steps().stream().allMatch(step -> step instanceof StatelessFunction && step.rowWise());
   }
 
   /** What a reader has to deliver for this chain when rows are grouped by {@code groupBy}. */
