@@ -155,9 +155,7 @@ final class RunCommand implements Runnable {
     EventStream output = output();
     boolean betweenTopics = input instanceof KafkaStream && output instanceof KafkaStream;
     boolean live =
-        input instanceof KafkaStream
-            ? until == null
-            : in.equals(FileEndpoint.STANDARD) && streams.order == Order.ARRIVAL;
+        input instanceof KafkaStream ? until == null : isPipe(in) && streams.order == Order.ARRIVAL;
     try (FunctionLoader loader = new FunctionLoader(entries(classpath));
         RunReporter reporter =
             new RunReporter(input, live, out.equals(FileEndpoint.STANDARD), streams.order);

@@ -8,6 +8,7 @@ import dev.tidetable.internal.io.RehearsalEndpoint;
 import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.kafka.Place;
 import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.EngineOutput;
@@ -20,11 +21,14 @@ import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.internal.window.WindowEngine;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -149,14 +153,18 @@ public final class DirectDriver implements Driver {
     }
   }
 
-  /** One run to a goal. What it has written counts only once it is finished. */
+  /** One run to a goal. Unless it is live, what it has written counts only once it is finished. */
   public final class Call implements AutoCloseable {
     private final Goal goal;
     private final RunObserver observer;
     private final Counts before = counts();
     private final @Nullable ResultWriter writer =
-        settings.output() == null ? null : new ResultWriter(settings.output().write());
+        settings.output() == null ? null : new ResultWriter(settings.output().write(), setAside);
+    private boolean live;
     private boolean reachedEnd;
+    private boolean caughtUp;
+    private boolean finished;
+    private long readUpTo = Watermarks.NONE;
 
     private Call(Goal goal, RunObserver observer) {
       this.goal = goal;
@@ -167,7 +175,10 @@ public final class DirectDriver implements Driver {
       feed = feed == null ? settings.input().read(settings.feed(), setAside) : feed;
       feed.stopAtPresentEnd(
           goal.untilEnd() || (goal.countsWindows() && !settings.input().waitsForRows()));
-      if (writer != null && !feed.isLive() && settings.windows().order() == Order.TIME) {
+      live = feed.isLive();
+      if (writer != null && live) {
+        writer.goLive();
+      } else if (writer != null && settings.windows().order() == Order.TIME) {
         writer.sortFirst();
       }
       observer.started();
@@ -184,17 +195,18 @@ public final class DirectDriver implements Driver {
       Feed.Chunk chunk = input.poll();
       chunk.batches().forEach(gatherer::add);
       reachedEnd = chunk.watermark() >= Watermarks.END;
-      if (!reachedEnd && !input.isLive() && !goal.countsWindows() && !gatherer.hasEnough()) {
+      caughtUp = chunk.batches().isEmpty();
+      if (!reachedEnd && !live && !goal.countsWindows() && !gatherer.hasEnough()) {
         return true;
       }
       gatherer.take().forEach(engine::add);
       engine.advance(reachedEnd ? atEnd() : chunk.watermark());
+      readUpTo = reachedEnd ? readUpTo : Math.max(readUpTo, chunk.watermark());
       if (input.isLive()) {
         engine.tick();
-        setAside.flush();
-        if (writer != null) {
-          writer.flush();
-        }
+      }
+      if (live) {
+        flush();
       }
       observer.status(counts().since(before));
       return !reachedEnd && !engine.isDone();
@@ -210,15 +222,66 @@ public final class DirectDriver implements Driver {
         writer.commit();
       }
       broken = false;
+      finished = true;
+      if (!reachedEnd && !engine.isDone() && rehearsal == null) {
+        observer.notice("stopped before the end of " + settings.input().name() + whatIsLeft());
+      }
       return counts().since(before);
     }
 
     @Override
     public void close() {
-      setAside.close();
-      if (writer != null) {
-        writer.close();
+      try (setAside;
+          writer) {
+        if (live && !finished) {
+          keepResults();
+        }
       }
+    }
+
+    private void flush() {
+      if (writer != null) {
+        writer.flush();
+      }
+      setAside.flush();
+    }
+
+    /** The run has failed, and each result so far is of a whole window. */
+    private void keepResults() {
+      finished = true;
+      try {
+        if (writer == null || writer.hasFailed()) {
+          setAside.flush();
+          return;
+        }
+        flush();
+      } catch (TidetableException | UncheckedIOException outputFailed) {
+        // The failure that ended the run is the one to show.
+        return;
+      }
+      Counts done = counts().since(before);
+      long results = done.get(Figure.ROWS_OUT) - done.get(Figure.REJECTED_RESULTS);
+      if (results > 0 && rehearsal == null) {
+        observer.notice(
+            "kept the "
+                + Amounts.of(results, "result")
+                + " from before the failure. The run stops in "
+                + settings.input().name()
+                + whatIsLeft());
+      }
+    }
+
+    private String whatIsLeft() {
+      long waiting = engine.counts().get(Figure.WAITING);
+      Instant newest = writer == null ? null : writer.newestTime();
+      return (readUpTo < TimeColumn.MIN_NANOS || readUpTo > TimeColumn.MAX_NANOS
+              ? ""
+              : ", which was read up to "
+                  + TimeColumn.toInstant(readUpTo + 1).truncatedTo(ChronoUnit.MILLIS))
+          + (newest == null ? "" : "; the newest result is of " + newest)
+          + ". Left unprocessed: "
+          + (waiting > 0 ? Amounts.of(waiting, "row") + " that had been read, and " : "")
+          + "all that is unread";
     }
 
     /**
@@ -226,20 +289,23 @@ public final class DirectDriver implements Driver {
      * ones, and would then give wrong results: they run only if the input's end is near.
      */
     private void runWaitingRows() {
+      if (!live) {
+        return;
+      }
       Feed input = Objects.requireNonNull(feed);
-      if (!input.isLive()) {
-        return;
-      }
       input.stopAtPresentEnd(true);
-      if (input.isLive()) {
-        // A pipe, which has no end to look up, and no rows in another order.
-        engine.advance(Watermarks.FINAL);
-        return;
-      }
+      // A pipe has no end to look up, and is there when it has nothing to give.
+      boolean pipe = input.isLive();
       Instant giveUpAt = Instant.now().plus(LAST_READ);
       boolean more = true;
       while (more && Instant.now().isBefore(giveUpAt)) {
-        more = step();
+        more = step() && !(pipe && caughtUp);
+      }
+      // It has no rows in another order either, so a row-wise function can always have its rows.
+      boolean rowWise = settings.chain().rowWise() && settings.windows().duration() == null;
+      if (pipe && !reachedEnd && (caughtUp || rowWise)) {
+        engine.advance(Watermarks.FINAL);
+        reachedEnd = caughtUp;
       }
     }
 
@@ -258,6 +324,7 @@ public final class DirectDriver implements Driver {
   private Counts counts() {
     Counts counts = engine.counts().copy();
     counts.add(Figure.REJECTED, setAside.rejectedCount());
+    counts.add(Figure.REJECTED_RESULTS, setAside.resultCount());
     counts.add(Figure.SKIPPED, setAside.skippedCount());
     return counts;
   }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.driver;
 
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.TimeSorter;
+import dev.tidetable.internal.io.SetAside;
 import dev.tidetable.internal.io.TableSink;
 import dev.tidetable.internal.window.GroupId;
 import dev.tidetable.table.Column;
@@ -9,7 +10,10 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +21,38 @@ import org.jspecify.annotations.Nullable;
  * Takes one call's results to a stream: in time order if the call has an end, else as they come.
  */
 final class ResultWriter implements AutoCloseable {
+  /** A slow function can take minutes over the rows of one poll. */
+  private static final long LONGEST_UNFLUSHED_NANOS = Duration.ofSeconds(1).toNanos();
+
   private final TableSink sink;
+  private final SetAside setAside;
   private @Nullable TimeSorter sorter;
   private Schema columns = Schema.EMPTY;
   private boolean unflushed;
   private boolean anyWritten;
+  private boolean live;
+  private boolean failed;
+  private long flushedAt = System.nanoTime();
+  private long newest = Long.MIN_VALUE;
 
-  ResultWriter(TableSink sink) {
+  ResultWriter(TableSink sink, SetAside setAside) {
     this.sink = sink;
+    this.setAside = setAside;
+  }
+
+  /** Shows results as they come, and sets aside any that the stream cannot take. */
+  void goLive() {
+    live = true;
+  }
+
+  /** Whether the stream has failed a live run, so that it may lack results. */
+  boolean hasFailed() {
+    return failed;
+  }
+
+  /** The latest time that the last result of a window has had. */
+  @Nullable Instant newestTime() {
+    return anyWritten ? TimeColumn.toInstant(newest) : null;
   }
 
   /** Holds all results back until {@link #commit}, to give them in order whatever their groups. */
@@ -39,9 +67,18 @@ final class ResultWriter implements AutoCloseable {
     }
     Timetable rows = sink.hasKeys() ? withKey(results, GroupId.toKey(groupId)) : results;
     anyWritten = true;
-    if (sorter == null) {
-      sink.write(rows);
+    newest = Math.max(newest, rows.times().bits(rows.rowCount() - 1));
+    if (live) {
+      failed = true;
+      sink.write(rows, setAside::rejectedResult);
+      failed = false;
       unflushed = true;
+      if (System.nanoTime() - flushedAt > LONGEST_UNFLUSHED_NANOS) {
+        flush();
+        setAside.flush();
+      }
+    } else if (sorter == null) {
+      sink.write(rows);
     } else if (rows.rowCount() == places.length) {
       sorter.add(new Batch(rows, places));
     } else {
@@ -54,8 +91,11 @@ final class ResultWriter implements AutoCloseable {
   void flush() {
     if (unflushed) {
       unflushed = false;
+      failed = true;
       sink.flush();
+      failed = false;
     }
+    flushedAt = System.nanoTime();
   }
 
   void commit() {

@@ -20,7 +20,9 @@ public final class SetAside implements FeedListener, AutoCloseable {
   private final Progress progress;
   private @Nullable TableSink sink;
   private long rejected;
+  private long results;
   private long skipped;
+  private boolean unflushed;
 
   /** With no target, the events stay only where they came from. */
   public SetAside(@Nullable Endpoint target, Consumer<String> notices, Progress progress) {
@@ -43,6 +45,11 @@ public final class SetAside implements FeedListener, AutoCloseable {
     return rejected;
   }
 
+  /** How many of those are results that the output could not take. */
+  public long resultCount() {
+    return results;
+  }
+
   public long skippedCount() {
     return skipped;
   }
@@ -55,11 +62,21 @@ public final class SetAside implements FeedListener, AutoCloseable {
     keep(event);
   }
 
+  /** Takes a result that the output cannot. The first are told of, however many events were. */
+  public void rejectedResult(Rejected result) {
+    rejected++;
+    if (++results <= MOST_TOLD) {
+      notices.accept("rejected " + result.describe());
+    }
+    keep(result);
+  }
+
   /** Keeps an event that has been counted and told of elsewhere. */
   public void keep(Rejected event) {
     if (target != null) {
       sink = sink == null ? target.write() : sink;
       sink.write(event);
+      unflushed = true;
     }
   }
 
@@ -78,13 +95,24 @@ public final class SetAside implements FeedListener, AutoCloseable {
     progress.at(done, total);
   }
 
+  /** For a run that has no end: keeps the events so far, whatever follows. */
   public void flush() {
-    if (sink != null) {
+    dropEarlierRows();
+    if (sink != null && unflushed) {
+      unflushed = false;
       sink.flush();
     }
   }
 
   public void commit() {
+    dropEarlierRows();
+    if (sink != null) {
+      sink.commit();
+      close();
+    }
+  }
+
+  private void dropEarlierRows() {
     // An earlier run's rejected rows would look like this one's.
     if (sink == null
         && target instanceof FileEndpoint file
@@ -92,10 +120,7 @@ public final class SetAside implements FeedListener, AutoCloseable {
         && new File(file.location()).isFile()) {
       sink = file.write();
       sink.write(Timetable.empty());
-    }
-    if (sink != null) {
-      sink.commit();
-      close();
+      unflushed = true;
     }
   }
 

@@ -6,12 +6,18 @@ import dev.tidetable.table.Timetable;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One write to a stream: all of it, or none. */
+/** One write to a stream: all of it or none, unless it is flushed. */
 public interface TableSink extends AutoCloseable {
   /** Adds rows. A table with none still adds its columns. */
   void write(Timetable rows);
+
+  /** As {@link #write(Timetable)}, but a row that the stream cannot take fails nothing. */
+  default void write(Timetable rows, Consumer<Rejected> refused) {
+    write(rows);
+  }
 
   /** Adds an event that was set aside: as a row of text, unless the stream can hold its bytes. */
   default void write(Rejected event) {
@@ -27,7 +33,7 @@ public interface TableSink extends AutoCloseable {
     return false;
   }
 
-  /** For a run that has no end: shows the rows so far, where that can be done in parts. */
+  /** For a run that has no end: shows the rows so far, and keeps them whatever follows. */
   void flush();
 
   void commit();

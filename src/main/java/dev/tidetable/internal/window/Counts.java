@@ -13,7 +13,11 @@ public final class Counts {
     ROWS_OUT(Kind.TOTAL),
     WINDOWS(Kind.TOTAL),
     LATE(Kind.TOTAL),
+    /** All that was set aside: events that cannot be read, and the next two. */
     REJECTED(Kind.TOTAL),
+    REJECTED_LATE(Kind.TOTAL),
+    /** Results that the output cannot take. They are among {@link #ROWS_OUT} too. */
+    REJECTED_RESULTS(Kind.TOTAL),
     SKIPPED(Kind.TOTAL),
     WAITING(Kind.LEVEL),
     GROUPS(Kind.LEVEL),

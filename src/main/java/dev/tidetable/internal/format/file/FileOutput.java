@@ -1,40 +1,44 @@
 package dev.tidetable.internal.format.file;
 
-import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.IoErrors;
-import dev.tidetable.options.Order;
-import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Objects;
 import java.util.Set;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a file that appears whole or not at all. */
+/** Writes a file that appears whole or not at all, or from its first flush on grows in place. */
 final class FileOutput implements TableOutput {
   private static final Set<String> NOT_TEXT =
       Set.of("parquet", "xlsx", "xls", "ods", "avro", "arrow", "mat", "zip", "zst", "bz2", "xz");
+  private static final byte[] NOTHING = {};
 
   private final Path file;
   private final Path target;
   private final boolean packed;
-  private final @Nullable PendingFile pending;
-  private final OutputStream out;
+  private final @Nullable EarlierRows earlier;
+  private final @Nullable OutputStream device;
   private final TableOutput text;
+  private final ByteArrayOutputStream unflushed = new ByteArrayOutputStream();
+  private @Nullable PendingFile pending;
+  private @Nullable GrowingFile growing;
+  private boolean shown;
+  private boolean failed;
 
-  private FileOutput(Path file, TextFormat format, ZoneId zone) throws IOException {
+  private FileOutput(Path file, TextFormat format, ZoneId zone, boolean appends)
+      throws IOException {
     this.file = file;
     packed = TextFormat.isPacked(file.toString());
     boolean exists = Files.exists(file);
@@ -42,17 +46,24 @@ final class FileOutput implements TableOutput {
       throw new AccessDeniedException(file.toString());
     }
     // A device or a pipe is written to, and never replaced.
-    boolean device = exists && !Files.isRegularFile(file);
-    target = exists && !device ? file.toRealPath() : file;
-    pending = device ? null : new PendingFile(target, packed);
-    out = pending == null ? Files.newOutputStream(file) : pending.out();
+    device = exists && !Files.isRegularFile(file) ? Files.newOutputStream(file) : null;
+    target = exists && device == null ? file.toRealPath() : file;
+    earlier = appends ? new EarlierRows(file, format) : null;
+    if (device == null) {
+      // A folder that takes no file is found now. The file itself waits for its first text.
+      new PendingFile(target, false).close();
+    }
+    OutputStream out = device == null ? new Text() : device;
     text =
         format == TextFormat.TABLE
             ? new AlignedOutput(out, zone)
-            : new LineOutput(out, format, zone, false, !device);
+            : new LineOutput(out, format, zone, false, device == null);
+    if (earlier != null && earlier.hasText() && text instanceof LineOutput lines) {
+      lines.goOnAfter(earlier.names());
+    }
   }
 
-  static FileOutput create(Path file, @Nullable TextFormat format, ZoneId zone) {
+  static FileOutput open(Path file, @Nullable TextFormat format, ZoneId zone, boolean appends) {
     Path folder = file.toAbsolutePath().getParent();
     if (folder == null || Files.isDirectory(file)) {
       throw new TidetableException("cannot write " + file + ": it is a folder");
@@ -61,116 +72,121 @@ final class FileOutput implements TableOutput {
       throw new TidetableException("cannot write " + file + ": there is no folder " + folder);
     }
     try {
-      return new FileOutput(file, formatOf(file, format), zone);
+      return new FileOutput(file, formatOf(file, format), zone, appends);
     } catch (IOException e) {
       throw cannotWrite(file, e);
-    }
-  }
-
-  static FileOutput append(Path file, @Nullable TextFormat format, ZoneId zone) {
-    FileOutput output = create(file, format, zone);
-    boolean copied = false;
-    try {
-      if (Files.isRegularFile(file) && output.hasOwnRows(formatOf(file, format))) {
-        output.copyRows();
-      }
-      copied = true;
-      return output;
-    } catch (IOException e) {
-      throw Sources.cannotRead(file.toString(), e);
-    } finally {
-      if (!copied) {
-        output.close();
-      }
     }
   }
 
   @Override
   public void write(Timetable table) {
-    try {
-      text.write(table);
-    } catch (UncheckedIOException e) {
-      throw failure(e);
-    }
+    attempt(() -> text.write(table));
   }
 
   @Override
   public void flush() {
-    if (pending == null) {
-      text.flush();
-    }
+    attempt(
+        () -> {
+          text.flush();
+          show(text instanceof LineOutput lines ? lines.ending() : NOTHING);
+        });
   }
 
   @Override
   public void commit() {
-    try {
-      text.commit();
-      if (pending != null && text instanceof LineOutput lines && lines.needsMending()) {
-        try (InputStream written = pending.reread();
-            PendingFile mended = new PendingFile(target, packed)) {
-          lines.mend(written, mended.out());
-          mended.publish();
-        }
-      } else if (pending != null) {
-        pending.publish();
-      }
-    } catch (IOException e) {
-      throw cannotWrite(file, e);
-    } catch (UncheckedIOException e) {
-      throw failure(e);
-    }
+    attempt(
+        () -> {
+          text.commit();
+          show(NOTHING);
+        });
   }
 
   @Override
   public void close() {
-    try (pending;
-        out) {
+    try (device) {
       text.close();
+      release();
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }
   }
 
-  /** Whether the file has text. That has to start as this format's does. */
-  private boolean hasOwnRows(TextFormat format) throws IOException {
-    String start;
-    try (InputStream plain = Files.newInputStream(file);
-        InputStream in = packed && Files.size(file) > 0 ? new GZIPInputStream(plain) : plain) {
-      start = new String(in.readNBytes(32), StandardCharsets.UTF_8);
+  /** Puts the text so far where readers find it. */
+  private void show(byte[] ending) throws IOException {
+    if (device != null) {
+      return;
     }
-    String own =
-        switch (format) {
-          case CSV -> "timestamp[,\r\n].*";
-          case TSV -> "timestamp[\t\r\n].*";
-          case JSONL -> "\\{\"timestamp\":.*";
-          case JSON -> "\\[(]|\n\\{\"timestamp\":).*";
-          case TABLE -> "";
-        };
-    if (!start.isEmpty() && !start.matches("(?s)" + own)) {
-      throw new TidetableException(
-          "cannot append to "
-              + file
-              + ": it is not "
-              + format
-              + " with \"timestamp\" first, as Tidetable writes it; write to a new file");
+    if (text instanceof LineOutput lines && lines.needsMending()) {
+      mend(lines);
     }
-    return !start.isEmpty();
+    if (growing != null) {
+      growing.add(unflushed.toByteArray(), ending);
+      unflushed.reset();
+      return;
+    }
+    PendingFile draft = pending();
+    if (earlier != null && !shown) {
+      earlier.requireUnchanged();
+    }
+    growing = draft.growing();
+    growing.add(NOTHING, ending);
+    draft.publish();
+    shown = true;
   }
 
-  private void copyRows() {
-    ReadOptions options = ReadOptions.DEFAULTS.withOrder(Order.ARRIVAL);
-    try (FileInput rows =
-        FileInput.open(
-            file.toAbsolutePath().toString(),
-            InputStream.nullInputStream(),
-            options,
-            Columns.all(),
-            null,
-            Progress.NONE)) {
-      write(Timetable.empty().conform(rows.schema()));
-      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        write(batch.rows());
+  /** A new column means a new draft, so that readers never find rows longer than the header. */
+  private void mend(LineOutput lines) throws IOException {
+    try (PendingFile narrow = pending();
+        GrowingFile outgrown = growing;
+        InputStream written =
+            outgrown == null
+                ? narrow.reread()
+                : new SequenceInputStream(
+                    PendingFile.read(target, packed),
+                    new ByteArrayInputStream(unflushed.toByteArray()))) {
+      growing = null;
+      pending = new PendingFile(target, packed);
+      lines.mend(written, pending.out());
+      unflushed.reset();
+    }
+  }
+
+  private PendingFile pending() throws IOException {
+    if (pending == null) {
+      pending = new PendingFile(target, packed);
+      if (earlier != null) {
+        earlier.copyTo(pending.out());
       }
+    }
+    return pending;
+  }
+
+  private void release() throws IOException {
+    try {
+      if (growing != null) {
+        growing.close();
+      }
+    } finally {
+      if (pending != null) {
+        pending.close();
+      }
+    }
+  }
+
+  /** After one failure the text may lack rows, so none of it is shown any more. */
+  private void attempt(Step step) {
+    if (failed) {
+      throw new TidetableException("cannot write " + file + ": an earlier write has failed");
+    }
+    failed = true;
+    try {
+      step.run();
+      failed = false;
+    } catch (IOException e) {
+      throw cannotWrite(file, e);
+    } catch (UncheckedIOException e) {
+      // A pipe that its reader has closed is no failure, and the caller can tell it by its type.
+      throw device != null ? e : cannotWrite(file, Objects.requireNonNull(e.getCause()));
     }
   }
 
@@ -183,12 +199,24 @@ final class FileOutput implements TableOutput {
     return format == null ? TextFormat.CSV : format;
   }
 
-  /** A pipe that its reader has closed is no failure, and the caller can tell it by its type. */
-  private RuntimeException failure(UncheckedIOException e) {
-    return pending == null ? e : cannotWrite(file, Objects.requireNonNull(e.getCause()));
-  }
-
   private static TidetableException cannotWrite(Path file, IOException e) {
     return new TidetableException("cannot write " + file + ": " + IoErrors.reason(e), e);
+  }
+
+  private interface Step {
+    void run() throws IOException;
+  }
+
+  /** Text goes to the hidden draft, and once the file can be seen it waits for the next flush. */
+  private final class Text extends OutputStream {
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value});
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      (growing == null ? pending().out() : unflushed).write(bytes, offset, length);
+    }
   }
 }

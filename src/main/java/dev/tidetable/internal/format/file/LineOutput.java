@@ -1,9 +1,12 @@
 package dev.tidetable.internal.format.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidetable.internal.format.Background;
 import dev.tidetable.internal.format.Batches;
 import dev.tidetable.internal.format.ByteSink;
 import dev.tidetable.internal.format.csv.CsvPrinter;
+import dev.tidetable.internal.format.csv.WrittenCsv;
 import dev.tidetable.internal.format.json.JsonEncoder;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Schema;
@@ -57,7 +60,7 @@ final class LineOutput implements TableOutput {
 
   @Override
   public void write(Timetable table) {
-    if (isDelimited() && !table.schema().equals(lastSchema)) {
+    if (format.isDelimited() && !table.schema().equals(lastSchema)) {
       addColumns(table.schema());
     }
     if (!table.isEmpty()) {
@@ -84,10 +87,8 @@ final class LineOutput implements TableOutput {
   @Override
   public void commit() {
     print();
-    if (format == TextFormat.JSON) {
-      ByteSink end = new ByteSink().putUtf8(anyRow ? "\n]\n" : "[]\n");
-      printing.add(() -> end);
-    }
+    ByteSink end = new ByteSink().put(ending());
+    printing.add(() -> end);
     flush();
   }
 
@@ -98,35 +99,25 @@ final class LineOutput implements TableOutput {
 
   /** Whether a column came after the header was written. */
   boolean needsMending() {
-    return isDelimited() && headerSize < names.size();
+    return format.isDelimited() && headerSize >= 0 && headerSize < names.size();
   }
 
   /** Copies what was written, with the whole header, and empty cells to fill the shorter rows. */
   void mend(InputStream written, OutputStream mended) throws IOException {
-    ByteSink text = new ByteSink();
-    printer().header(names, text);
-    boolean inHeader = true;
-    boolean inQuotes = false;
-    int cells = 0;
-    byte[] buffer = new byte[1 << 16];
-    for (int count = written.read(buffer); count >= 0; count = written.read(buffer)) {
-      for (int at = 0; at < count; at++) {
-        // These are our own bytes, in which every quote has its pair.
-        inQuotes ^= buffer[at] == '"';
-        cells += !inQuotes && buffer[at] == delimiter() ? 1 : 0;
-        boolean endsRow = !inQuotes && buffer[at] == '\n';
-        for (; endsRow && !inHeader && cells < names.size(); cells++) {
-          text.put(delimiter());
-        }
-        if (!inHeader) {
-          text.put(buffer[at]);
-        }
-        inHeader &= !endsRow;
-        cells = endsRow ? 0 : cells;
-      }
-      text.writeTo(mended);
-      text.clear();
-    }
+    new WrittenCsv(format.delimiter()).widen(written, names, mended);
+    headerSize = names.size();
+  }
+
+  /** Says that the text so far has rows, or a header with these columns. */
+  void goOnAfter(List<String> header) {
+    names = header;
+    headerSize = header.size();
+    anyRow = true;
+  }
+
+  /** What has to follow the rows so far. */
+  byte[] ending() {
+    return (format != TextFormat.JSON ? "" : anyRow ? "\n]\n" : "[]\n").getBytes(UTF_8);
   }
 
   private void addColumns(Schema schema) {
@@ -162,7 +153,7 @@ final class LineOutput implements TableOutput {
 
   private void print() {
     ByteSink text = spare.isEmpty() ? new ByteSink(1 << 12) : spare.pop().clear();
-    if (isDelimited() && headerSize < 0) {
+    if (format.isDelimited() && headerSize < 0) {
       printer().header(names, text);
       headerSize = names.size();
     }
@@ -172,7 +163,8 @@ final class LineOutput implements TableOutput {
     anyRow |= !tables.isEmpty();
     waiting = new ArrayList<>();
     waitingWeight = 0;
-    printing.add(() -> isDelimited() ? csv(tables, columns, text) : json(tables, first, text));
+    printing.add(
+        () -> format.isDelimited() ? csv(tables, columns, text) : json(tables, first, text));
     while (printing.isFull()) {
       send(printing.take());
     }
@@ -213,14 +205,6 @@ final class LineOutput implements TableOutput {
   }
 
   private CsvPrinter printer() {
-    return new CsvPrinter(delimiter(), zone, terminal);
-  }
-
-  private char delimiter() {
-    return format == TextFormat.TSV ? '\t' : ',';
-  }
-
-  private boolean isDelimited() {
-    return format == TextFormat.CSV || format == TextFormat.TSV;
+    return new CsvPrinter(format.delimiter(), zone, terminal);
   }
 }

@@ -50,6 +50,16 @@ public final class PendingFile implements AutoCloseable {
   /** Ends the writing, and reads what was written. */
   InputStream reread() throws IOException {
     out.close();
+    return read(path, packed);
+  }
+
+  /** Ends the writing, and opens what was written for more, before and after it is published. */
+  GrowingFile growing() throws IOException {
+    out.close();
+    return new GrowingFile(path, packed);
+  }
+
+  static InputStream read(Path path, boolean packed) throws IOException {
     InputStream in = Files.newInputStream(path);
     return packed ? new GZIPInputStream(in, BUFFER) : in;
   }

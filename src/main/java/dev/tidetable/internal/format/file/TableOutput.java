@@ -11,13 +11,13 @@ public interface TableOutput extends AutoCloseable {
   /** Adds rows. A table with no rows still adds its columns. */
   void write(Timetable table);
 
-  /** Sends a stream the rows so far. */
+  /** Shows the rows so far. A file appears with the first flush, and stays whatever follows. */
   void flush();
 
-  /** Ends the output. Only now does a file appear. */
+  /** Ends the output. Only now does a file appear that was never flushed. */
   void commit();
 
-  /** Without a commit, this leaves no file, and an earlier one as it was. A stream stays open. */
+  /** Drops what was neither flushed nor committed. A stream stays open. */
   @Override
   void close();
 
@@ -27,15 +27,15 @@ public interface TableOutput extends AutoCloseable {
    * @param format by default that of the name's extension, or else CSV
    */
   static TableOutput toFile(Path file, @Nullable TextFormat format, ZoneId zone) {
-    return FileOutput.create(file, format, zone);
+    return FileOutput.open(file, format, zone, false);
   }
 
   /**
-   * As {@link #toFile}, but after the rows that the file has already, which are written again. So
-   * that nothing is lost that way, it must be a file as Tidetable writes them.
+   * As {@link #toFile}, but after the rows that the file has already, which stay as they are. It
+   * must be a file as Tidetable writes them.
    */
   static TableOutput appendToFile(Path file, @Nullable TextFormat format, ZoneId zone) {
-    return FileOutput.append(file, format, zone);
+    return FileOutput.open(file, format, zone, true);
   }
 
   /**

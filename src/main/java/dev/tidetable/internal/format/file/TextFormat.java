@@ -25,6 +25,14 @@ public enum TextFormat {
     };
   }
 
+  boolean isDelimited() {
+    return this == CSV || this == TSV;
+  }
+
+  char delimiter() {
+    return this == TSV ? '\t' : ',';
+  }
+
   static String extension(String name) {
     String lower = name.toLowerCase(Locale.ROOT);
     String plain = isPacked(name) ? lower.substring(0, lower.length() - ".gz".length()) : lower;

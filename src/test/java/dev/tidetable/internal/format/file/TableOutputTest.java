@@ -144,7 +144,6 @@ class TableOutputTest {
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
     try (TableOutput out = TableOutput.toFile(file, null, UTC)) {
       out.write(SUMS.take(new int[100_000]));
-      out.flush();
     }
     assertThat(file).hasContent("earlier");
     assertThat(folder.toFile().list()).containsExactly("a.csv");
