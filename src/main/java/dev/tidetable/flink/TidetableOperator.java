@@ -53,7 +53,7 @@ public final class TidetableOperator {
   private ZoneId zone = ZoneOffset.UTC;
   private List<String> groupBy = List.of();
   private @Nullable Duration maxWait;
-  private Late late = Late.KEEP;
+  private @Nullable Late late;
   private @Nullable Duration forgetAfter;
   private int parallelism = ExecutionConfig.PARALLELISM_DEFAULT;
 
@@ -106,7 +106,10 @@ public final class TidetableOperator {
     return this;
   }
 
-  /** What becomes of late rows. Those that are rejected go to {@link #LATE_ROWS}. */
+  /**
+   * What becomes of late rows: by default they are kept if every function takes them. Those that
+   * are rejected go to {@link #LATE_ROWS}.
+   */
   public TidetableOperator late(Late choice) {
     late = choice;
     return this;
@@ -130,10 +133,18 @@ public final class TidetableOperator {
    * times.
    */
   public SingleOutputStreamOperator<Timetable> applyTo(DataStream<Timetable> tables) {
+    Chain chain = new Chain(steps);
     WindowSpec spec =
         new WindowSpec(
-            rows, duration, zone, groupBy, Order.TIME, Duration.ZERO, maxWait, late, forgetAfter);
-    Chain chain = new Chain(steps);
+            rows,
+            duration,
+            zone,
+            groupBy,
+            Order.TIME,
+            Duration.ZERO,
+            maxWait,
+            WindowSpec.late(late, chain),
+            forgetAfter);
     chain.checkPortable();
     StreamExecutionEnvironment job = tables.getExecutionEnvironment();
     // Batch execution keeps the state of one key at a time, and a parcel has several groups.

@@ -2,11 +2,13 @@ package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.driver.Driver;
 import dev.tidetable.internal.driver.RunSettings;
 import dev.tidetable.internal.io.Destination;
 import dev.tidetable.internal.io.Endpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.Ordering;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
@@ -37,7 +39,8 @@ public final class ProcessorBuilder {
   private Duration maxDelay = WindowSpec.DEFAULT_MAX_DELAY;
   private @Nullable Duration maxWait;
   private Duration maxAhead = Duration.ofHours(1);
-  private Late late = Late.KEEP;
+  private @Nullable Late late;
+  private @Nullable Boolean lookAhead;
   private @Nullable OnError onError;
   private @Nullable Duration forgetAfter;
   private StartAt from = StartAt.BEGINNING;
@@ -127,7 +130,19 @@ public final class ProcessorBuilder {
     return this;
   }
 
-  /** What becomes of late rows. By default they are kept. */
+  /**
+   * Whether to pass over a topic's backlog before reading it, so that none of its rows is late
+   * against another. That is the default, except between topics if every function takes late rows.
+   */
+  public ProcessorBuilder lookAhead(boolean looks) {
+    lookAhead = looks;
+    return this;
+  }
+
+  /**
+   * What becomes of late rows. By default they are kept if every function {@linkplain
+   * StreamFunction#takesLateRows takes them}, and else rejected.
+   */
   public ProcessorBuilder late(Late choice) {
     late = choice;
     return this;
@@ -238,6 +253,7 @@ public final class ProcessorBuilder {
   /** The processor. It checks the options, and contacts nothing until it is run. */
   public EventStreamProcessor build() {
     ReadOptions read = input.readOptions();
+    Chain chain = new Chain(steps);
     WindowSpec windows =
         new WindowSpec(
             rows,
@@ -247,17 +263,18 @@ public final class ProcessorBuilder {
             read.order(),
             maxDelay,
             maxWait,
-            late,
+            WindowSpec.late(late, chain),
             forgetAfter);
     WindowSpec.requireWithin("--max-ahead", maxAhead, Duration.ZERO);
-    Chain chain = new Chain(steps);
+    boolean resumable = Driver.resumes(input, output);
     FeedRequest feed =
         new FeedRequest(
             chain.columns(groupBy),
             from,
             maxDelay,
             maxAhead,
-            input.onError(onError, rejected != null));
+            input.onError(onError, rejected != null),
+            Ordering.of(windows, chain, resumable, lookAhead));
     return new EventStreamProcessor(
         new RunSettings(
             input,

@@ -131,7 +131,7 @@ final class ReadCommand implements Runnable {
     EventStream rejected = streams.rejectedStream();
     FeedRequest request =
         new FeedRequest(
-            selection.columnsToRead(), start, WindowSpec.DEFAULT_MAX_DELAY, null, streams.onError);
+            selection.columnsToRead(), start, WindowSpec.DEFAULT_MAX_DELAY, streams.onError);
     try (SetAside setAside =
             new SetAside(
                 rejected == null ? null : StreamParts.of(rejected).endpoint(),

@@ -44,7 +44,6 @@ final class Reading implements AutoCloseable {
                   columns,
                   from,
                   WindowSpec.DEFAULT_MAX_DELAY,
-                  null,
                   source.onError(options.onError, rejected != null)),
               setAside);
     } catch (RuntimeException e) {

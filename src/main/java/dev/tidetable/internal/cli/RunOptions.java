@@ -64,9 +64,18 @@ final class RunOptions {
       paramLabel = "keep|reject|fail",
       order = 33,
       description =
-          "For a row older than one that the function already has. Default: keep, but a row whose"
-              + " time window has closed is rejected.")
+          "For a row older than one that the function already has. Default: keep if every step"
+              + " takes late rows, else reject. A row whose time window has closed is never kept.")
   @Nullable Late late;
+
+  @Option(
+      names = "--look-ahead",
+      negatable = true,
+      order = 35,
+      description =
+          "Passes over a topic's backlog first, so that none of it is late. Default: on, except"
+              + " between topics if every step takes late rows.")
+  @Nullable Boolean lookAhead;
 
   @Option(
       names = "--forget-after",
@@ -139,6 +148,7 @@ final class RunOptions {
     ifGiven(maxWait, builder::maxWait);
     ifGiven(maxAhead, builder::maxAhead);
     ifGiven(late, builder::late);
+    ifGiven(lookAhead, builder::lookAhead);
     ifGiven(forgetAfter, builder::forgetGroupsAfter);
     ifGiven(name, builder::name);
     ifGiven(state, builder::state);

@@ -85,7 +85,11 @@ final class StateCommand implements Runnable {
   }
 
   private void print(Manifest manifest, StoredState state) throws IOException {
-    List<String> all = state.groups().ids().stream().sorted().toList();
+    List<String> all =
+        state.groups().ids().stream()
+            .filter(id -> !Objects.requireNonNull(state.groups().get(id)).isEmpty())
+            .sorted()
+            .toList();
     List<String> ids =
         all.stream().filter(id -> group == null || GroupId.plain(id).equals(group)).toList();
     if (group != null && ids.isEmpty()) {

@@ -43,7 +43,7 @@ final class StreamOptions {
       order = 60,
       description =
           "The column of the rows' times. Default: a file's first column of times, or a Kafka"
-              + " record's timestamp.")
+              + " record's timestamp, which record-timestamp also names.")
   @Nullable String time;
 
   @Option(

@@ -175,6 +175,9 @@ public final class DirectDriver implements Driver {
       feed = feed == null ? settings.input().read(settings.feed(), setAside) : feed;
       feed.stopAtPresentEnd(
           goal.untilEnd() || (goal.countsWindows() && !settings.input().waitsForRows()));
+      if (settings.feed().ordering().looksAhead()) {
+        feed.lookAhead();
+      }
       live = feed.isLive();
       if (writer != null && live) {
         writer.goLive();
@@ -196,10 +199,12 @@ public final class DirectDriver implements Driver {
       chunk.batches().forEach(gatherer::add);
       reachedEnd = chunk.watermark() >= Watermarks.END;
       caughtUp = chunk.batches().isEmpty();
-      if (!reachedEnd && !live && !goal.countsWindows() && !gatherer.hasEnough()) {
+      boolean gathers = !live && !goal.countsWindows() && chunk.controls().isEmpty();
+      if (gathers && !reachedEnd && !gatherer.hasEnough()) {
         return true;
       }
       gatherer.take().forEach(engine::add);
+      chunk.controls().forEach(engine::hear);
       engine.advance(reachedEnd ? atEnd() : chunk.watermark());
       readUpTo = reachedEnd ? readUpTo : Math.max(readUpTo, chunk.watermark());
       if (input.isLive()) {

@@ -1,9 +1,12 @@
 package dev.tidetable.internal.driver;
 
+import dev.tidetable.internal.io.Destination;
+import dev.tidetable.internal.io.Endpoint;
 import dev.tidetable.internal.io.KafkaEndpoint;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Goal;
 import dev.tidetable.internal.window.RunObserver;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a chain between two streams. Each call goes on where the last one ended. */
@@ -13,10 +16,17 @@ public interface Driver extends AutoCloseable {
    * no Flink class.
    */
   static Driver of(RunSettings settings) {
-    return settings.input() instanceof KafkaEndpoint input
-            && settings.output() instanceof KafkaEndpoint output
-        ? new TopicDriver(settings, input, output)
+    return resumes(settings.input(), settings.output())
+        ? new TopicDriver(
+            settings,
+            (KafkaEndpoint) settings.input(),
+            (KafkaEndpoint) Objects.requireNonNull(settings.output()))
         : new DirectDriver(settings);
+  }
+
+  /** Whether a later process can go on where a run between these streams has stopped. */
+  static boolean resumes(Endpoint input, @Nullable Destination output) {
+    return input instanceof KafkaEndpoint && output instanceof KafkaEndpoint;
   }
 
   /**

@@ -3,8 +3,12 @@ package dev.tidetable.internal.flink;
 import dev.tidetable.internal.chain.Shipment;
 import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.kafka.Backlog;
+import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.resume.Start;
 import dev.tidetable.internal.window.Counts;
+import dev.tidetable.internal.window.Goal;
+import dev.tidetable.internal.window.Ordering;
 import dev.tidetable.internal.window.RunObserver;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
@@ -59,29 +63,50 @@ public final class FlinkDriver {
     if (cluster == null && request.jars().isEmpty()) {
       functions.requireLoadableBy(JobClient.class.getClassLoader());
     }
-    Start.Plan plan =
-        start.plan(
-            cluster == null,
-            cluster == null ? null : cluster.savepoint(),
-            StoredState::requireMatches,
-            observer::notice);
-    onAccepted.run();
-    if (request.goal().untilEnd()) {
-      start.reportHiddenRows(plan, observer::notice);
-    }
-    int parallelism = parallelism(plan);
-    try (FlinkHost host =
-        cluster != null
-            ? cluster
-            : new EmbeddedFlink(
-                JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
-      return runOn(host, start, plan, parallelism);
-    } finally {
-      start.folder().clearScratch();
+    try (Cluster input = Cluster.of(request.run().input())) {
+      // Asked first, so that the checks take place while rows that are under way come in.
+      Backlog committed = Backlog.of(input, request.run().input().name());
+      Start.Plan plan =
+          start.plan(
+              cluster == null,
+              cluster == null ? null : cluster.savepoint(),
+              StoredState::requireMatches,
+              observer::notice);
+      onAccepted.run();
+      int parallelism = parallelism(plan);
+      try (FlinkHost host =
+          cluster != null
+              ? cluster
+              : new EmbeddedFlink(
+                  JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
+        return runOn(host, start, plan, backlog(committed, input, plan), parallelism);
+      } finally {
+        start.folder().clearScratch();
+      }
     }
   }
 
-  private @Nullable Counts runOn(FlinkHost host, Start start, Start.Plan plan, int parallelism)
+  /** The records that the run looks ahead over, and at whose end it stops if it is to. */
+  private Backlog backlog(Backlog committed, Cluster input, Start.Plan plan) {
+    String topic = request.run().input().name();
+    Ordering ordering = plan.feed().ordering();
+    Goal goal = request.goal();
+    Backlog backlog = committed;
+    if (ordering.matters() && goal.goesOnLater()) {
+      backlog = committed.withRowsUnderWay(input, topic, plan.feed().maxDelay(), observer::notice);
+    } else if (goal.drain() || (ordering.matters() && ordering.looksAhead())) {
+      backlog = committed.withOpenTransactions(input, topic, observer::notice);
+    } else if (goal.untilEnd()) {
+      committed.reportHiddenRows(input, topic, observer::notice);
+    }
+    if (ordering.looksAhead() && plan.snapshot() == null) {
+      backlog.reportLookAhead(plan.starts(), observer::notice);
+    }
+    return backlog;
+  }
+
+  private @Nullable Counts runOn(
+      FlinkHost host, Start start, Start.Plan plan, Backlog backlog, int parallelism)
       throws Exception {
     String snapshot = plan.snapshot();
     while (true) {
@@ -89,7 +114,7 @@ public final class FlinkDriver {
       JobClient job =
           host.submit(
               JobSettings.ofJob(request, parallelism, startFolder, snapshot),
-              env -> TopicJob.build(env, request, plan, startId));
+              env -> TopicJob.build(env, request, plan, backlog, startId));
       if (cluster != null && !cluster.isAttached()) {
         return null;
       }
@@ -103,7 +128,7 @@ public final class FlinkDriver {
               request,
               observer,
               parallelism,
-              snapshot == null ? unread(plan) : -1);
+              snapshot == null ? backlog.countFrom(plan.starts()) : -1);
       watch.await(startFolder, host.refreshEvery());
       snapshot = start.folder().newestSnapshot();
       if (!watch.stoppedIt() || snapshot == null) {
@@ -112,8 +137,17 @@ public final class FlinkDriver {
       start.stopped(plan, snapshot, request.goal().drain() && watch.reachedGoal());
       // A failure between reaching the goal and the savepoint sets the job back, short of its goal.
       if (watch.reachedGoal() || observer.stopRequested()) {
+        suggestLookAhead(watch.counts(), plan.feed().ordering());
         return watch.counts();
       }
+    }
+  }
+
+  private void suggestLookAhead(Counts counts, Ordering ordering) {
+    if (counts.get(Counts.Figure.LATE) > 0 && !ordering.looksAhead()) {
+      observer.notice(
+          "with --look-ahead, rows that a topic has at the start are never late against each"
+              + " other");
     }
   }
 
@@ -129,11 +163,5 @@ public final class FlinkDriver {
     }
     int useful = request.windows().groupBy().isEmpty() ? 1 : plan.ends().size();
     return Math.min(useful, Math.min(Runtime.getRuntime().availableProcessors(), 8));
-  }
-
-  private static long unread(Start.Plan plan) {
-    return plan.ends().entrySet().stream()
-        .mapToLong(end -> end.getValue() - plan.starts().getOrDefault(end.getKey(), 0L))
-        .sum();
   }
 }

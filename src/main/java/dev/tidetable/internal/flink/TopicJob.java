@@ -9,6 +9,7 @@ import dev.tidetable.internal.flink.sink.SinkSpec;
 import dev.tidetable.internal.flink.sink.TopicSink;
 import dev.tidetable.internal.flink.source.SourceSpec;
 import dev.tidetable.internal.flink.source.TopicSource;
+import dev.tidetable.internal.kafka.Backlog;
 import dev.tidetable.internal.resume.RunRequest;
 import dev.tidetable.internal.resume.Start;
 import java.time.Duration;
@@ -41,7 +42,11 @@ final class TopicJob {
   private TopicJob() {}
 
   static void build(
-      StreamExecutionEnvironment env, JobRequest request, Start.Plan plan, String startId) {
+      StreamExecutionEnvironment env,
+      JobRequest request,
+      Start.Plan plan,
+      Backlog backlog,
+      String startId) {
     RunRequest run = request.run();
     SourceSpec source =
         new SourceSpec(
@@ -49,10 +54,9 @@ final class TopicJob {
             plan.claim(),
             plan.format(),
             plan.feed(),
-            request.windows().groupBy(),
             request.goal(),
             plan.starts(),
-            plan.ends());
+            backlog);
     SinkSpec sink =
         new SinkSpec(
             run.identity(),

@@ -7,6 +7,7 @@ import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.data.WindowQuota;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.resume.StoredJson;
+import dev.tidetable.internal.window.Control;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.EngineOutput;
@@ -94,8 +95,9 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
             new KeyedGroups(getKeyedStateBackend()),
             new Emitter(),
             InstantSource.system());
-    if (goal.untilEnd()) {
-      engine.stopsAtEndAsOf(goal.askedAt());
+    if (ownJob && spec.timesSilence(chain)) {
+      int readers = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+      engine.hear(new Control.CaughtUp(0, readers, Control.CaughtUp.NEVER));
     }
     atStart = new Counts();
     heldBack = Watermarks.NONE;
@@ -147,7 +149,11 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
       }
       output.collect(new StreamRecord<>(new Outgoing.Refused(parcel.key(), event)));
     }
-    guarded(() -> engine.add(parcel.rows()));
+    guarded(
+        () -> {
+          engine.add(parcel.rows());
+          parcel.controls().forEach(engine::hear);
+        });
   }
 
   @Override

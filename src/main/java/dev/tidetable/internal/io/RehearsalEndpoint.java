@@ -7,6 +7,7 @@ import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.internal.kafka.Rejections;
 import dev.tidetable.internal.kafka.TopicScan;
 import dev.tidetable.internal.kafka.TopicSurvey;
+import dev.tidetable.internal.window.Control;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
@@ -126,9 +127,9 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
   private final class Reader implements Feed {
     private final FeedRequest request;
     private final FeedListener listener;
-    private final InputProgress progress;
     private final Rejections rejections;
     private final RecordDecoder decoder;
+    private InputProgress progress;
     private int position;
 
     Reader(FeedRequest request, FeedListener listener) {
@@ -143,14 +144,19 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
           records.subList(position, Math.min(records.size(), position + TopicScan.SAMPLE_SIZE));
       this.decoder =
           new RecordDecoder(TopicSurvey.typed(name, format, request, sample), request.columns());
-      this.progress =
+      this.progress = start();
+    }
+
+    private InputProgress start() {
+      InputProgress started =
           new InputProgress(
               request.maxDelay(),
-              request.maxAhead() != null,
+              request.isForRun(),
               Long.MAX_VALUE,
               Long.MAX_VALUE,
               RehearsalEndpoint.this);
-      progress.assign(0, position, records.size());
+      started.assign(0, position, records.size());
+      return started;
     }
 
     @Override
@@ -162,17 +168,27 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
       rejections.admit(unread.size(), decoded.rejected()).forEach(listener::rejected);
       listener.skipped(decoded.tombstones());
       progress.fetched(0, decoded.batch().rows().times(), position);
-      InputProgress.Probe probe = progress.probe();
+      InputProgress.Probe probe = progress.probe(false);
       if (probe != null) {
         progress.ends(probe, Map.of(0, (long) position));
       }
       return new Chunk(
           Stream.of(request.fromStart(decoded.batch())).filter(rows -> rows.size() > 0).toList(),
+          Stream.<Control>ofNullable(progress.presentEnd()).toList(),
           progress.watermark());
     }
 
     @Override
     public void stopAtPresentEnd(boolean stop) {
+      if (request.ordering().matters()) {
+        // Each call of a processor stands for a start between topics.
+        long newest = progress.report().newest();
+        progress = start();
+        progress.recall(newest);
+        if (stop) {
+          progress.stopsAsOf(millis());
+        }
+      }
       progress.stopAt(0, stop ? Long.valueOf(records.size()) : null);
     }
 

@@ -4,41 +4,47 @@ import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.table.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.apache.kafka.common.IsolationLevel;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A whole topic, read in the calling thread with no Flink. */
 public final class TopicFeed implements Feed {
   private final Topic topic;
+  private final FeedRequest request;
   private final FeedListener listener;
   private final Cluster cluster;
-  private final TopicFetcher fetcher;
   private final BrokerWatch watch;
+  private final RecordFormat format;
   private final Schema schema;
   private final Map<Integer, Long> starts;
-  private final Map<Integer, Long> positions = new HashMap<>();
-  private @Nullable Map<Integer, Long> stops;
+  private final Map<Integer, ReadPosition> positions = new HashMap<>();
+  private Backlog backlog;
+  private boolean looksAhead;
+  private long newest = Watermarks.NONE;
+  private @Nullable TopicFetcher fetcher;
+  private @Nullable Backlog stopsAt;
 
-  public TopicFeed(Topic topic, RecordFormat format, FeedRequest request, FeedListener listener) {
+  public TopicFeed(Topic topic, RecordFormat given, FeedRequest request, FeedListener listener) {
     this.topic = topic;
+    this.request = request;
     this.listener = listener;
     this.cluster = Cluster.of(topic);
     try {
       TopicSurvey survey = new TopicSurvey(cluster, topic);
-      starts = survey.starts(request.from(), format);
-      RecordFormat typed = survey.typed(format, request, starts);
+      backlog = Backlog.of(survey.ends());
+      starts = survey.starts(request.from(), given);
+      format = survey.typed(given, request, starts);
       schema =
-          new RecordDecoder(typed, request.columns())
+          new RecordDecoder(format, request.columns())
               .decode(List.of(), Long.MAX_VALUE)
               .batch()
               .rows()
               .schema();
-      fetcher = new TopicFetcher(topic, typed, request, survey.ends(), 1, false);
     } catch (RuntimeException e) {
       cluster.close();
       throw e;
@@ -50,41 +56,49 @@ public final class TopicFeed implements Feed {
   @Override
   public Chunk poll() {
     cover(watch.check());
-    TopicFetcher.Fetched fetched = fetcher.fetch();
+    TopicFetcher.Fetched fetched = fetcher().fetch();
     fetched.rejected().forEach(listener::rejected);
     listener.skipped(fetched.tombstones());
     positions.putAll(fetched.positions());
-    if (stops != null) {
-      listener.progress(sum(positions) - sum(starts), sum(stops) - sum(starts));
+    newest = fetched.report().newest();
+    if (stopsAt != null) {
+      long total = stopsAt.countFrom(starts);
+      listener.progress(total - stopsAt.countFrom(offsets(ReadPosition::offset)), total);
     }
-    return new Chunk(fetched.batches(), fetched.watermark());
+    return new Chunk(fetched.batches(), fetched.controls(), fetched.watermark());
+  }
+
+  /** Reading starts anew from the present positions, as a run between topics does. */
+  @Override
+  public void lookAhead() {
+    Backlog present = stopsAt == null ? present() : stopsAt;
+    Map<Integer, Long> known = offsets(at -> Math.max(at.offset(), at.looked().offset()));
+    if (present.countFrom(known) > 0) {
+      present.reportLookAhead(known, listener::notice);
+      closeFetcher();
+      backlog = present;
+      looksAhead = true;
+      cover(present.ends().size());
+    }
   }
 
   @Override
   public void stopAtPresentEnd(boolean stop) {
-    stops = stop ? cluster.ends(topic.name(), IsolationLevel.READ_COMMITTED) : null;
-    if (stops != null) {
-      cover(stops.size());
-      reportHiddenRows(cluster, topic.name(), stops, listener::notice);
+    stopsAt = stop ? present() : null;
+    if (stopsAt != null) {
+      cover(stopsAt.ends().size());
+      if (!request.ordering().matters()) {
+        stopsAt.reportHiddenRows(cluster, topic.name(), listener::notice);
+      }
     }
-    fetcher.stopAt(stops);
-  }
-
-  /** Says so if the committed ends fall short of the real ones. */
-  public static void reportHiddenRows(
-      Cluster cluster, String topic, Map<Integer, Long> committedEnds, Consumer<String> notices) {
-    if (sum(cluster.ends(topic, IsolationLevel.READ_UNCOMMITTED)) > sum(committedEnds)
-        && cluster.ends(topic, IsolationLevel.READ_COMMITTED).equals(committedEnds)) {
-      notices.accept(
-          "an open transaction on "
-              + topic
-              + " hides its own rows and all written after it, until it commits or times out");
+    if (fetcher != null) {
+      fetcher.stopAt(stopsAt);
     }
   }
 
   @Override
   public boolean isLive() {
-    return stops == null;
+    return stopsAt == null;
   }
 
   @Override
@@ -95,20 +109,51 @@ public final class TopicFeed implements Feed {
   @Override
   public void close() {
     watch.close();
-    fetcher.close();
+    closeFetcher();
     cluster.close();
+  }
+
+  /** Nothing goes on from here later, so rows that a transaction hides have to be waited for. */
+  private Backlog present() {
+    Backlog committed = Backlog.of(cluster, topic.name());
+    return request.ordering().matters()
+        ? committed.withOpenTransactions(cluster, topic.name(), listener::notice)
+        : committed;
+  }
+
+  private TopicFetcher fetcher() {
+    if (fetcher == null) {
+      TopicFetcher opened =
+          new TopicFetcher(topic, format, request.lookingAhead(looksAhead), backlog, 0, 1, false);
+      fetcher = opened;
+      opened.recall(newest);
+      positions.forEach(opened::assign);
+      opened.stopAt(stopsAt);
+    }
+    return fetcher;
+  }
+
+  private void closeFetcher() {
+    if (fetcher != null) {
+      fetcher.close();
+      fetcher = null;
+    }
   }
 
   private void cover(int partitions) {
     for (int partition = positions.size(); partition < partitions; partition++) {
-      long start = starts.getOrDefault(partition, 0L);
+      ReadPosition start = ReadPosition.at(starts.getOrDefault(partition, 0L));
       positions.put(partition, start);
-      fetcher.assign(partition, start);
-      fetcher.stopAt(stops);
+      if (fetcher != null) {
+        fetcher.assign(partition, start);
+        fetcher.stopAt(stopsAt);
+      }
     }
   }
 
-  private static long sum(Map<Integer, Long> offsets) {
-    return offsets.values().stream().mapToLong(Long::longValue).sum();
+  private Map<Integer, Long> offsets(ToLongFunction<ReadPosition> which) {
+    Map<Integer, Long> offsets = new HashMap<>();
+    positions.forEach((partition, position) -> offsets.put(partition, which.applyAsLong(position)));
+    return offsets;
   }
 }

@@ -2,9 +2,11 @@ package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.Batches;
+import dev.tidetable.internal.window.Control;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.InputProgress;
 import dev.tidetable.internal.window.Pause;
+import dev.tidetable.internal.window.PresentEnd;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Order;
@@ -15,17 +17,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,6 @@ public final class TopicFetcher implements AutoCloseable {
   private static final Duration SHORT_POLL = Duration.ofMillis(5);
   private static final Duration IDLE_POLL = Duration.ofMillis(200);
 
-  private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(20);
   private static final Duration QUIET = Duration.ofSeconds(5);
   private static final Duration STALL = Duration.ofMillis(200);
   private static final int LEAD_ROWS = 60_000;
@@ -53,15 +52,15 @@ public final class TopicFetcher implements AutoCloseable {
   /**
    * What one fetch gave.
    *
-   * @param positions the offsets to go on from, of the partitions that moved. They are the
-   *     consumer's own, which pass commit markers and aborted records too.
+   * @param positions of the partitions that moved
    * @param behind whether the broker has many more records ready, and they keep coming
    */
   public record Fetched(
       List<Batch> batches,
       List<Rejected> rejected,
       int tombstones,
-      Map<Integer, Long> positions,
+      Map<Integer, ReadPosition> positions,
+      List<Control> controls,
       long watermark,
       InputProgress.Report report,
       boolean behind) {}
@@ -70,29 +69,30 @@ public final class TopicFetcher implements AutoCloseable {
   private static final class Haul {
     final List<Batch> batches = new ArrayList<>();
     final List<Rejected> rejected = new ArrayList<>();
-    final Map<Integer, Long> positions = new HashMap<>();
+    final Map<Integer, ReadPosition> positions = new HashMap<>();
+    final List<Control> controls = new ArrayList<>();
     int tombstones;
     int records;
     long weight;
   }
 
-  private record Question(InputProgress.Probe probe, KafkaFuture<Map<Integer, Long>> ends) {}
-
   private final Topic topic;
   private final RecordFormat format;
   private final FeedRequest request;
-  private final Map<Integer, Long> backlogEnds;
-  private final Cluster cluster;
+  private final Backlog backlog;
+  private final EndProbe endProbe;
+  private final BacklogLook look;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final RecordDecoder decoder;
   private final Rejections rejections;
   private final InputProgress progress;
   private final int fetchRecords;
   private final long fetchWeight;
-  private final Set<Integer> assigned = new TreeSet<>();
+  private final Map<Integer, ReadPosition> assigned = new TreeMap<>();
+  private final List<Control> untold = new ArrayList<>();
   private Set<Integer> paused = Set.of();
-  private @Nullable Question question;
-  private long askedAt = System.nanoTime() - BETWEEN_QUESTIONS.toNanos();
+  private @Nullable PresentEnd toldEnd;
+  private boolean checksTime;
   private boolean behind;
   private @Nullable RuntimeException putOff;
   private long recordsCameAt = System.nanoTime();
@@ -102,21 +102,24 @@ public final class TopicFetcher implements AutoCloseable {
   /**
    * A fetcher with no partitions yet.
    *
-   * @param backlogEnds the partitions' ends at a moment before any of the run's readers started
-   * @param readers how many fetchers may share this heap
+   * @param backlog as of a moment before any of the run's readers started
+   * @param reader which of the run's {@code readers} this is; they may share a heap
    * @param sparing whether to read little more than is needed, at the cost of speed
    */
   public TopicFetcher(
       Topic topic,
       RecordFormat format,
       FeedRequest request,
-      Map<Integer, Long> backlogEnds,
+      Backlog backlog,
+      int reader,
       int readers,
       boolean sparing) {
     this.topic = topic;
     this.format = format;
     this.request = request;
-    this.backlogEnds = backlogEnds;
+    this.backlog = backlog;
+    this.look = new BacklogLook(format, request, backlog.ends().size());
+    this.checksTime = request.isForRun() && format.read().schema().size() == 0;
     this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
     this.fetchWeight = Math.min(FETCH_WEIGHT, Runtime.getRuntime().maxMemory() / 128 / readers);
     this.decoder = new RecordDecoder(format, request.columns());
@@ -133,33 +136,47 @@ public final class TopicFetcher implements AutoCloseable {
     this.progress =
         new InputProgress(
             request.maxDelay(),
-            request.maxAhead() != null,
+            request.isForRun(),
             sparing ? SPARING_ROWS : LEAD_ROWS,
             heldRows,
             InstantSource.system());
     this.consumer =
         Clients.consumer(
             topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());
-    this.cluster = Cluster.of(topic);
+    this.endProbe =
+        new EndProbe(topic, progress, request.ordering().timesSilence(), reader, readers);
   }
 
-  public void assign(int partition, long position) {
-    assigned.add(partition);
-    consumer.assign(assigned.stream().map(topic::partition).toList());
-    consumer.seek(topic.partition(partition), position);
-    progress.assign(partition, position, backlogEnds.getOrDefault(partition, 0L));
+  /** Adds a partition. If the request says so, its backlog is looked over before it is read. */
+  public void assign(int partition, ReadPosition position) {
+    assigned.put(partition, position);
+    consumer.assign(assigned.keySet().stream().map(topic::partition).toList());
+    long lookFrom =
+        request.ordering().looksAhead()
+            ? look.begin(partition, position, backlog.end(partition))
+            : position.offset();
+    consumer.seek(
+        topic.partition(partition), look.isUnderWay(partition) ? lookFrom : position.offset());
+    progress.assign(partition, position.offset(), backlog.committed().getOrDefault(partition, 0L));
   }
 
-  /** Ends the assigned partitions at these offsets, or with null lets them go on. */
-  public void stopAt(@Nullable Map<Integer, Long> ends) {
-    assigned.forEach(
-        partition ->
-            progress.stopAt(partition, ends == null ? null : ends.getOrDefault(partition, 0L)));
+  /** Ends the assigned partitions where these records do, or with null lets them go on. */
+  public void stopAt(@Nullable Backlog last) {
+    for (int partition : assigned.keySet()) {
+      progress.stopAt(partition, last == null ? null : last.end(partition));
+    }
+  }
+
+  /** Says that a later run goes on from the backlog's end, with the rows that are yet to come. */
+  public void leaveUnsettledRows() {
+    progress.stopsAsOf(backlog.askedAt());
+    backlog.hidden().stream().filter(assigned::containsKey).forEach(progress::hide);
   }
 
   /** Takes in the latest time of the rows that were read before a restart. */
   public void recall(long newestBefore) {
     progress.recall(newestBefore);
+    untold.add(new Control.ReadBefore(newestBefore));
   }
 
   /** Takes in how far the run's other readers have got. */
@@ -186,6 +203,8 @@ public final class TopicFetcher implements AutoCloseable {
       throw failed;
     }
     Haul haul = new Haul();
+    haul.controls.addAll(untold);
+    untold.clear();
     try {
       boolean more = true;
       while (more) {
@@ -205,12 +224,18 @@ public final class TopicFetcher implements AutoCloseable {
       putOff = e;
     }
     behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
-    askForEnds();
+    endProbe.step(assigned.keySet(), haul.controls);
+    PresentEnd end = progress.presentEnd();
+    if (end != null && !end.equals(toldEnd)) {
+      toldEnd = end;
+      haul.controls.add(end);
+    }
     return new Fetched(
         haul.batches,
         haul.rejected,
         haul.tombstones,
         haul.positions,
+        haul.controls,
         progress.watermark(),
         progress.report(),
         behind);
@@ -218,35 +243,91 @@ public final class TopicFetcher implements AutoCloseable {
 
   @Override
   public void close() {
-    cluster.close();
+    endProbe.close();
     consumer.close(CloseOptions.timeout(Duration.ZERO));
   }
 
   private void take(
       TopicPartition from, ConsumerRecords<byte[], byte[]> polled, long next, Haul haul) {
+    int partition = from.partition();
     List<ConsumerRecord<byte[], byte[]>> records =
         RecordTime.from(request.from(), format, polled.records(from));
-    long stop = progress.stopOffset(from.partition());
-    if (next > stop) {
-      records = records.stream().filter(record -> record.offset() < stop).toList();
-      consumer.seek(from, stop);
+    haul.records += polled.records(from).size();
+    behind = consumer.currentLag(from).orElse(0) > BACKLOG_RECORDS;
+    if (look.isUnderWay(partition)) {
+      lookAt(partition, records, next, haul);
+      return;
     }
+    if (checksTime && !records.isEmpty()) {
+      // The topic had no events when the run started.
+      BodyTime.requireChosen(topic.name(), format, records);
+      checksTime = false;
+    }
+    // The rows that were there at the start are counted apart from those that came later.
+    long committed = backlog.committed().getOrDefault(partition, 0L);
+    if (position(partition).offset() < committed && committed < next) {
+      read(partition, records, committed, haul);
+    }
+    read(partition, records, next, haul);
+    if (position(partition).offset() < next) {
+      consumer.seek(from, position(partition).offset());
+    }
+  }
+
+  private void lookAt(
+      int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, Haul haul) {
+    long offset = position(partition).offset();
+    look.see(partition, records, next, haul.controls)
+        .ifPresent(looked -> move(partition, new ReadPosition(offset, looked), haul));
+    if (!look.isUnderWay(partition)) {
+      consumer.seek(topic.partition(partition), offset);
+    }
+  }
+
+  /** Makes rows of those records that lie between the partition's position and {@code limit}. */
+  private void read(
+      int partition, List<ConsumerRecord<byte[], byte[]>> polled, long limit, Haul haul) {
+    ReadPosition before = position(partition);
+    long to = Math.max(before.offset(), Math.min(limit, progress.stopOffset(partition)));
+    List<ConsumerRecord<byte[], byte[]>> records =
+        polled.subList(countBefore(polled, before.offset()), countBefore(polled, to));
     RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
     for (Rejected event : rejections.admit(records.size(), decoded.rejected())) {
       haul.rejected.add(event);
       haul.weight += event.value() == null ? 0 : event.value().length;
     }
-    haul.records += polled.records(from).size();
     haul.tombstones += decoded.tombstones();
     Batch batch = request.fromStart(decoded.batch());
     if (batch.size() > 0) {
       haul.batches.add(batch);
       haul.weight += Batches.weight(batch.rows());
     }
-    long position = Math.min(next, stop);
-    progress.fetched(from.partition(), decoded.batch().rows().times(), position);
-    haul.positions.put(from.partition(), position);
-    behind = consumer.currentLag(from).orElse(0) > BACKLOG_RECORDS;
+    progress.fetched(partition, decoded.batch().rows().times(), to);
+    move(partition, new ReadPosition(to, before.looked()), haul);
+    long looked = before.looked().offset();
+    if (before.offset() < looked && looked <= to) {
+      haul.controls.add(new Control.Passed(Place.of(partition, 0), Place.of(partition, looked)));
+    }
+  }
+
+  private static int countBefore(List<ConsumerRecord<byte[], byte[]>> records, long offset) {
+    if (records.isEmpty() || records.get(0).offset() >= offset) {
+      return 0;
+    }
+    int count = records.size();
+    while (records.get(count - 1).offset() >= offset) {
+      count--;
+    }
+    return count;
+  }
+
+  private ReadPosition position(int partition) {
+    return Objects.requireNonNull(assigned.get(partition));
+  }
+
+  private void move(int partition, ReadPosition position, Haul haul) {
+    assigned.put(partition, position);
+    haul.positions.put(partition, position);
   }
 
   private ConsumerRecords<byte[], byte[]> poll() {
@@ -287,26 +368,5 @@ public final class TopicFetcher implements AutoCloseable {
     return System.nanoTime() - recordsCameAt > QUIET.toNanos()
         && request.maxDelay().compareTo(WindowSpec.DEFAULT_MAX_DELAY) >= 0
         && format.read().order() == Order.TIME;
-  }
-
-  /** One question at a time and never waited for, so a broker that is away only holds rows up. */
-  private void askForEnds() {
-    if (question != null && question.ends().isDone()) {
-      if (!question.ends().isCompletedExceptionally()) {
-        progress.ends(question.probe(), cluster.await(question.ends()));
-      }
-      question = null;
-    }
-    boolean mayAsk = question == null && System.nanoTime() - askedAt > BETWEEN_QUESTIONS.toNanos();
-    InputProgress.Probe probe = mayAsk ? progress.probe() : null;
-    if (probe != null) {
-      askedAt = System.nanoTime();
-      // Uncommitted records count: an open transaction means that more may come.
-      question =
-          new Question(
-              probe,
-              cluster.offsets(
-                  topic.name(), assigned, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED));
-    }
   }
 }

@@ -75,6 +75,9 @@ public final class TopicSurvey {
       RecordFormat format,
       FeedRequest request,
       List<ConsumerRecord<byte[], byte[]>> sample) {
+    if (request.isForRun()) {
+      BodyTime.requireChosen(topic, format, sample);
+    }
     Schema schema = RecordDecoder.infer(format, request.columns(), sample);
     Schema given = format.read().schema();
     for (String name : given.names()) {

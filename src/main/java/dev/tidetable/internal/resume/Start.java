@@ -3,7 +3,6 @@ package dev.tidetable.internal.resume;
 import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.kafka.TopicFeed;
 import dev.tidetable.internal.kafka.TopicRules;
 import dev.tidetable.internal.kafka.TopicSurvey;
 import dev.tidetable.internal.kafka.Transactions;
@@ -168,11 +167,6 @@ public final class Start implements AutoCloseable {
         survey.ends(),
         outputCluster.rules(identity.output()),
         transactionLimit);
-  }
-
-  /** Says so if an open transaction hides rows from a run that ends where the input does. */
-  public void reportHiddenRows(Plan plan, Consumer<String> notices) {
-    TopicFeed.reportHiddenRows(inputCluster, request.input().name(), plan.ends(), notices);
   }
 
   /**

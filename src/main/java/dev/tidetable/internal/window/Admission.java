@@ -16,13 +16,14 @@ final class Admission {
   private final Counts counts;
   private final EngineOutput output;
   private final boolean asTheyCome;
+  private final DelayAdvice advice;
   private long newest = Long.MIN_VALUE;
   private boolean reportedLate;
-  private boolean stopsAtEnd;
 
-  Admission(WindowSpec spec, Counts counts, EngineOutput output) {
+  Admission(WindowSpec spec, Counts counts, DelayAdvice advice, EngineOutput output) {
     this.spec = spec;
     this.counts = counts;
+    this.advice = advice;
     this.output = output;
     this.asTheyCome = spec.order() == Order.ARRIVAL && spec.duration() == null;
   }
@@ -32,15 +33,9 @@ final class Admission {
     return newest;
   }
 
-  /** Says that the run is one of a series, each of which gives up its rows at the input's end. */
-  void stopsAtEnd() {
-    stopsAtEnd = true;
-  }
-
-  void admit(String id, Group group, Batch batch, int from, int to, long watermark, long now) {
+  void admit(String id, Group group, Batch batch, int from, int to, long now) {
     TimeColumn times = batch.rows().times();
     long earliest = Long.MAX_VALUE;
-    long newestBefore = newest;
     for (int row = from; row < to; row++) {
       long time = times.bits(row);
       earliest = Math.min(earliest, time);
@@ -53,23 +48,8 @@ final class Admission {
     Batch late =
         batch.take(
             IntStream.range(from, to).filter(row -> times.bits(row) < group.floor).toArray());
-    boolean kept = spec.late() == Late.KEEP && spec.duration() == null;
-    String what = describe(id, group, late);
-    long enough = enoughDelay(group, earliest, progress(newestBefore, watermark), now);
-    if (spec.late() == Late.FAIL) {
-      throw new TidetableException(
-          what
-              + "; "
-              + Counts.delayAdvice(Duration.ofMillis(enough))
-              + ", and --late keep or reject goes on");
-    }
-    counts.add(Figure.LATE, late.size());
-    counts.add(Figure.ENOUGH_DELAY_MILLIS, enough);
-    if (!reportedLate) {
-      reportedLate = true;
-      output.notice(what + (kept ? "; it joins the next window" : "; it is rejected"));
-    }
-    if (kept) {
+    tellOfLate(id, group, late, advice.enough(group, earliest, now));
+    if (spec.keepsLateRows()) {
       append(id, group, batch, from, to);
       return;
     }
@@ -79,6 +59,37 @@ final class Admission {
             IntStream.range(from, to).filter(row -> times.bits(row) >= group.floor).toArray());
     if (rest.size() > 0) {
       append(id, group, rest, 0, rest.size());
+    }
+  }
+
+  /** Rejects the late rows that an earlier start kept, if this one would not have. */
+  void readmit(String id, Group group, long now) {
+    PendingRows pending = group.pending;
+    boolean hasLate = pending.size() > 0 && pending.earliest() < group.floor;
+    if (hasLate && spec.late() == Late.REJECT && !asTheyCome) {
+      pending.sort();
+      Batch late = pending.first(pending.countUpTo(group.floor - 1));
+      pending.drop(late.size());
+      counts.add(Figure.WAITING, -late.size());
+      admit(id, group, late, 0, late.size(), now);
+    }
+  }
+
+  private void tellOfLate(String id, Group group, Batch late, long enough) {
+    if (spec.late() == Late.FAIL) {
+      throw new TidetableException(
+          describe(id, group, late)
+              + "; "
+              + Counts.delayAdvice(Duration.ofMillis(enough))
+              + ", and --late reject goes on");
+    }
+    counts.add(Figure.LATE, late.size());
+    counts.add(Figure.ENOUGH_DELAY_MILLIS, enough);
+    if (!reportedLate) {
+      reportedLate = true;
+      output.notice(
+          describe(id, group, late)
+              + (spec.keepsLateRows() ? "; it joins the next window" : "; it is rejected"));
     }
   }
 
@@ -101,33 +112,6 @@ final class Admission {
   private void reject(String id, Batch rows, String reason) {
     counts.add(Figure.REJECTED, rows.size());
     output.rejected(id, rows, reason);
-  }
-
-  /** How far the input had got: --max-delay past the watermark, but no further than its rows. */
-  private long progress(long newestBefore, long watermark) {
-    long delay = spec.maxDelay().toNanos();
-    return watermark > TimeColumn.MAX_NANOS - delay
-        ? newestBefore
-        : Math.min(newestBefore, watermark + delay);
-  }
-
-  /**
-   * Rows are released by event time and by the clock, so the delay has to cover both gaps. It is 0
-   * if the delay was long enough, and an earlier run's end did not wait for it.
-   */
-  private long enoughDelay(Group group, long lateTime, long progress, long now) {
-    long passed = Math.max(group.floor, progress);
-    long millis =
-        Math.max(
-            Duration.between(TimeColumn.toInstant(lateTime), TimeColumn.toInstant(passed))
-                .plusNanos(999_999)
-                .toMillis(),
-            now - group.lastSeen);
-    if (stopsAtEnd && millis <= spec.maxDelay().toMillis()) {
-      return 0;
-    }
-    millis = Math.max(millis, spec.maxDelay().toMillis() + 1);
-    return millis <= 1000 ? millis : (millis + 999) / 1000 * 1000;
   }
 
   private String describe(String id, Group group, Batch late) {

@@ -84,9 +84,7 @@ public final class Counts {
 
   /** What would have kept rows from being late, given {@link Figure#ENOUGH_DELAY_MILLIS}. */
   public static String delayAdvice(Duration enough) {
-    return enough.isZero()
-        ? "an earlier run stopped at the end, which does not wait for --max-delay"
-        : "--max-delay " + Durations.format(enough) + " would have been enough";
+    return "--max-delay " + Durations.format(enough) + " would have been enough";
   }
 
   public Counts copy() {

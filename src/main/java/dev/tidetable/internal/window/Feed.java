@@ -11,10 +11,17 @@ public interface Feed extends AutoCloseable {
    *
    * @param watermark holds once the rows are taken; {@link Watermarks#END} at the stream's end
    */
-  record Chunk(List<Batch> batches, long watermark) {}
+  record Chunk(List<Batch> batches, List<Control> controls, long watermark) {
+    public Chunk(List<Batch> batches, long watermark) {
+      this(batches, List.of(), watermark);
+    }
+  }
 
   /** The next rows. It waits for them only briefly. */
   Chunk poll();
+
+  /** Sees to it that the rows that are there now will not be late against each other. */
+  default void lookAhead() {}
 
   /** Ends the feed after the rows that are there now, or with false lets it go on. */
   void stopAtPresentEnd(boolean stop);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What to read from a stream.
  *
- * @param maxAhead how far ahead of the clock a row on Kafka may be; null for any distance
+ * @param maxAhead how far ahead of the clock a row on Kafka may be; null if this is not for a run
  * @param onError null for the stream's own default
  */
 public record FeedRequest(
@@ -22,15 +22,35 @@ public record FeedRequest(
     StartAt from,
     Duration maxDelay,
     @Nullable Duration maxAhead,
-    @Nullable OnError onError)
+    @Nullable OnError onError,
+    Ordering ordering)
     implements Serializable {
+  /** For reading a stream, as against a run. */
+  public FeedRequest(Columns columns, StartAt from, Duration maxDelay, @Nullable OnError onError) {
+    this(columns, from, maxDelay, null, onError, Ordering.NONE);
+  }
+
   /** Every column of every row, as {@code read} and {@code readTimetable} give them. */
   public static FeedRequest everything(StartAt from, @Nullable OnError onError) {
-    return new FeedRequest(Columns.all(), from, WindowSpec.DEFAULT_MAX_DELAY, null, onError);
+    return new FeedRequest(Columns.all(), from, WindowSpec.DEFAULT_MAX_DELAY, onError);
   }
 
   public FeedRequest withFrom(StartAt start) {
-    return new FeedRequest(columns, start, maxDelay, maxAhead, onError);
+    return new FeedRequest(columns, start, maxDelay, maxAhead, onError, ordering);
+  }
+
+  public FeedRequest lookingAhead(boolean looks) {
+    return new FeedRequest(
+        columns,
+        from,
+        maxDelay,
+        maxAhead,
+        onError,
+        new Ordering(ordering.groupBy(), ordering.matters(), looks, ordering.timesSilence()));
+  }
+
+  public boolean isForRun() {
+    return maxAhead != null;
   }
 
   /** The latest time that a row may have, in nanoseconds. */

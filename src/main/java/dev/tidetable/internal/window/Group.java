@@ -3,7 +3,12 @@ package dev.tidetable.internal.window;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.TableCodec;
+import dev.tidetable.table.TidetableException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Group {
   static final long NEVER = Long.MAX_VALUE;
   private static final byte[] NO_STATE = {};
+  private static final int HOLD_FOLLOWS = 2;
+  private static final int FEW_ROWS = 4096;
 
   final PendingRows pending;
 
@@ -31,6 +38,7 @@ public final class Group {
 
   long alarmAt = NEVER;
 
+  private List<Hold> holds = List.of();
   private byte[] storedStates = NO_STATE;
   private Object @Nullable [] states;
   private @Nullable Chain chain;
@@ -62,6 +70,75 @@ public final class Group {
     return pending.size();
   }
 
+  /** Whether it has neither state nor rows. All that a forgotten group keeps is its floor. */
+  public boolean isEmpty() {
+    return states == null && storedStates.length == 0 && pending.size() == 0;
+  }
+
+  /** Refuses a stored group whose state or waiting rows the functions cannot use. */
+  void requireFits(Chain steps, List<String> neededColumns) {
+    byte[] stored = statesAsJson();
+    if (stored.length > 0) {
+      steps.decode(stored);
+    }
+    for (String column : pending.size() == 0 ? List.<String>of() : neededColumns) {
+      if (!pending.schema().has(column)) {
+        throw new TidetableException(
+            "rows that wait in the stored state were read without the column \""
+                + column
+                + "\"; run the earlier function with --until end to finish them, or start over"
+                + " with --fresh");
+      }
+    }
+  }
+
+  /** Leaves so many milliseconds out of the time that it has been silent, or has waited. */
+  void excuseSilence(long millis, long now) {
+    lastSeen = Math.min(now, lastSeen + millis);
+    waitingSince = waitingSince == NEVER ? NEVER : Math.min(now, waitingSince + millis);
+  }
+
+  void forgetStates() {
+    states = null;
+    storedStates = NO_STATE;
+  }
+
+  boolean isHeld() {
+    return !holds.isEmpty();
+  }
+
+  /** The latest time that may be released, whatever the watermark. */
+  long heldAt() {
+    if (holds.isEmpty()) {
+      return Watermarks.ALL;
+    }
+    // Sorting a straggler in moves all later rows, so with many of those, stragglers are collected.
+    if (!pending.isSorted() && pending.size() > Math.max(FEW_ROWS, 4L * pending.unsorted())) {
+      return Watermarks.NONE;
+    }
+    long limit = Watermarks.ALL;
+    for (Hold hold : holds) {
+      limit = Math.min(limit, hold.limit());
+    }
+    return limit;
+  }
+
+  void hold(Hold hold) {
+    holds = Stream.concat(holds.stream(), Stream.of(hold)).toList();
+  }
+
+  /** Replaces each hold, or with null drops it. */
+  void changeHolds(Function<Hold, @Nullable Hold> change) {
+    List<Hold> left = new ArrayList<>(holds.size());
+    for (Hold hold : holds) {
+      Hold changed = change.apply(hold);
+      if (changed != null) {
+        left.add(changed);
+      }
+    }
+    holds = List.copyOf(left);
+  }
+
   /** A deep copy. Users change state in place while a checkpoint is being written. */
   public Group copy() {
     Group copy = new Group(pending.copy());
@@ -70,6 +147,7 @@ public final class Group {
     copy.waitingSince = waitingSince;
     copy.dueAt = dueAt;
     copy.alarmAt = alarmAt;
+    copy.holds = holds;
     if (states != null && chain != null && chain.hasImmutableStates()) {
       copy.states = states.clone();
       copy.chain = chain;
@@ -87,6 +165,9 @@ public final class Group {
         .putLong(dueAt)
         .putLong(alarmAt)
         .putBytes(statesAsJson());
+    for (Hold hold : holds) {
+      hold.write(out.putInt(HOLD_FOLLOWS));
+    }
     if (pending.size() > 0) {
       out.putInt(pending.isSorted() ? 1 : 0).putBatch(pending.first(pending.size()));
     }
@@ -101,10 +182,14 @@ public final class Group {
     group.dueAt = in.getLong();
     group.alarmAt = in.getLong();
     group.storedStates = TableCodec.getBytes(in);
-    if (in.hasRemaining()) {
-      boolean sorted = in.getInt() == 1;
-      Batch rows = codec.getBatch(in);
-      group.pending.append(rows, 0, rows.size(), sorted);
+    while (in.hasRemaining()) {
+      int tag = in.getInt();
+      if (tag == HOLD_FOLLOWS) {
+        group.hold(Hold.read(in));
+      } else {
+        Batch rows = codec.getBatch(in);
+        group.pending.append(rows, 0, rows.size(), tag == 1);
+      }
     }
     return group;
   }

@@ -1,6 +1,8 @@
 package dev.tidetable.internal.window;
 
 import dev.tidetable.internal.format.ByteSink;
+import dev.tidetable.table.Column;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,18 @@ public final class GroupId {
       return new ByteSink().putDouble(number).toString();
     }
     return value == null ? MISSING : value.toString();
+  }
+
+  /** A row's cell in the one column, or a list of its cells in several. */
+  static @Nullable Object cells(Column[] columns, int row) {
+    if (columns.length == 1) {
+      return columns[0].get(row);
+    }
+    List<@Nullable Object> cells = new ArrayList<>(columns.length);
+    for (Column column : columns) {
+      cells.add(column.get(row));
+    }
+    return cells;
   }
 
   /** The values as people write them, with nothing for a missing one. */

@@ -112,7 +112,7 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
     Map<@Nullable Object, Member> known = new HashMap<>();
     Member[] memberOfRow = new Member[rows.rowCount()];
     for (int row = 0; row < memberOfRow.length; row++) {
-      Object value = columns.length == 1 ? columns[0].get(row) : cells(columns, row);
+      Object value = GroupId.cells(columns, row);
       Member member = known.get(value);
       if (member == null) {
         member = new Member(GroupId.of(value));
@@ -123,14 +123,6 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
       memberOfRow[row] = member;
     }
     return memberOfRow;
-  }
-
-  private static List<@Nullable Object> cells(Column[] columns, int row) {
-    List<@Nullable Object> cells = new ArrayList<>(columns.length);
-    for (Column column : columns) {
-      cells.add(column.get(row));
-    }
-    return cells;
   }
 
   /** One group's share of a batch while it is being arranged. */

@@ -30,27 +30,36 @@ public final class InputProgress {
    * @param pace the watermark of just those partitions that have records to read
    * @param newest the latest time of any row
    * @param newestOfBacklog the latest time of any row that was there when the run started
+   * @param hiddenAfter as in {@link PresentEnd}
    */
-  public record Report(long watermark, long pace, long newest, long newestOfBacklog) {
+  public record Report(
+      long watermark, long pace, long newest, long newestOfBacklog, long hiddenAfter) {
     /** From no reader at all. */
-    public static final Report NOBODY =
-        new Report(Watermarks.END, Watermarks.END, Watermarks.NONE, Watermarks.NONE);
+    public static final Report NOBODY = silent(Watermarks.END);
 
     /** From a reader that has not spoken yet. */
-    public static final Report UNHEARD =
-        new Report(Watermarks.NONE, Watermarks.NONE, Watermarks.NONE, Watermarks.NONE);
+    public static final Report UNHEARD = silent(Watermarks.NONE);
+
+    private static Report silent(long watermark) {
+      return new Report(watermark, watermark, Watermarks.NONE, Watermarks.NONE, Watermarks.ALL);
+    }
 
     public Report and(Report other) {
       return new Report(
           Math.min(watermark, other.watermark),
           Math.min(pace, other.pace),
           Math.max(newest, other.newest),
-          Math.max(newestOfBacklog, other.newestOfBacklog));
+          Math.max(newestOfBacklog, other.newestOfBacklog),
+          Math.min(hiddenAfter, other.hiddenAfter));
     }
   }
 
-  /** What a partition will have got to, once it is read to the end offsets asked for now. */
-  public record Probe(long time, boolean coversBacklog) {}
+  /**
+   * What a partition will have got to, once it is read to the end offsets asked for now.
+   *
+   * @param askedAt by the clock
+   */
+  public record Probe(long time, boolean coversBacklog, long askedAt) {}
 
   private record Sighting(long from, long at, long newest) {}
 
@@ -69,6 +78,7 @@ public final class InputProgress {
   private long newest = Watermarks.NONE;
   private long newestOfBacklog = Watermarks.NONE;
   private long ripe = Watermarks.NONE;
+  private long stopsAsOf = NO_END;
 
   /**
    * Starts with no partitions.
@@ -105,6 +115,20 @@ public final class InputProgress {
     get(partition).stop = offset == null ? NO_END : offset;
   }
 
+  /**
+   * Makes the partitions' ends those of a run that will go on later.
+   *
+   * @param millis the moment at which the backlog's end was known
+   */
+  public void stopsAsOf(long millis) {
+    stopsAsOf = lastNanoOf(millis);
+  }
+
+  /** Says that an open transaction hides what the partition has past its end. */
+  public void hide(int partition) {
+    get(partition).hidden = true;
+  }
+
   public long stopOffset(int partition) {
     return get(partition).stop;
   }
@@ -112,19 +136,26 @@ public final class InputProgress {
   /** Notes rows of one partition, and the offset to be read next. */
   public void fetched(int partition, TimeColumn times, long position) {
     Partition state = get(partition);
-    long present = TimeColumn.toNanos(clock.instant());
+    long present = Math.min(TimeColumn.toNanos(clock.instant()), stopsAsOf);
+    long latest = Watermarks.NONE;
     for (int row = 0; row < times.size(); row++) {
       long time = times.bits(row);
-      newest = Math.max(newest, time);
+      latest = Math.max(latest, time);
       state.newest = time <= present ? Math.max(state.newest, time) : state.newest;
     }
+    newest = Math.max(newest, latest);
     state.position = position;
     if (position <= state.backlogEnd) {
-      newestOfBacklog = Math.max(newestOfBacklog, state.newest);
+      newestOfBacklog = Math.max(newestOfBacklog, latest);
     }
     state.arrive();
     if (times.size() > 0) {
       state.leads.addLast(new Lead(mark(state), times.size()));
+    }
+    if (stopsAsOf != NO_END && !state.hidden && byRows(state) > all().hiddenAfter()) {
+      // These rows cannot be released before the run ends, so the rest stay in Kafka.
+      state.rowsPastHidden += times.size();
+      state.stop = state.rowsPastHidden > leadRows ? position : state.stop;
     }
     sight();
   }
@@ -134,6 +165,7 @@ public final class InputProgress {
    */
   public void recall(long newestBefore) {
     newest = Math.max(newest, newestBefore);
+    newestOfBacklog = Math.max(newestOfBacklog, newestBefore);
   }
 
   /** Notes what all the other readers say, joined. */
@@ -142,8 +174,12 @@ public final class InputProgress {
     sight();
   }
 
-  /** If end offsets would now move a partition on, what to pass to {@link #ends} with them. */
-  public @Nullable Probe probe() {
+  /**
+   * If end offsets would now move a partition on, what to pass to {@link #ends} with them.
+   *
+   * @param anyway whether they are also wanted just for {@link #caughtUpAt}
+   */
+  public @Nullable Probe probe(boolean anyway) {
     sight();
     long ripeAt = clock.millis() - delayMillis;
     while (!sightings.isEmpty() && sightings.getFirst().at() <= ripeAt) {
@@ -151,9 +187,9 @@ public final class InputProgress {
     }
     boolean coversBacklog = startedAt <= ripeAt;
     for (Partition state : partitions.values()) {
-      boolean unknown = !state.probed || (coversBacklog && !state.coversBacklog);
+      boolean unknown = anyway || !state.probed || (coversBacklog && !state.coversBacklog);
       if (state.awaited == null && !state.isFinished() && (unknown || mark(state) < ripe)) {
-        return new Probe(ripe, coversBacklog);
+        return new Probe(ripe, coversBacklog, clock.millis());
       }
     }
     return null;
@@ -179,11 +215,43 @@ public final class InputProgress {
   public Report report() {
     long watermark = Watermarks.END;
     long pace = Watermarks.END;
+    long hiddenAfter = Watermarks.ALL;
     for (Partition state : partitions.values()) {
       watermark = Math.min(watermark, mark(state));
       pace = state.hasUnread() ? Math.min(pace, mark(state)) : pace;
+      if (state.hidden && state.isFinished()) {
+        hiddenAfter = Math.min(hiddenAfter, byRows(state));
+      }
     }
-    return new Report(watermark, pace, newest, newestOfBacklog);
+    return new Report(watermark, pace, newest, newestOfBacklog, hiddenAfter);
+  }
+
+  /** The last moment at which this reader is known to have had all that its partitions had. */
+  public long caughtUpAt() {
+    if (partitions.isEmpty() && peers.watermark() == Watermarks.NONE) {
+      // It may yet be given some.
+      return Control.CaughtUp.NEVER;
+    }
+    return partitions.values().stream()
+        .mapToLong(state -> state.caughtUpAt)
+        .min()
+        .orElseGet(clock::millis);
+  }
+
+  /**
+   * What the engine has to know before the watermark says that partitions have ended. It is null
+   * until one has, and in a run that will not go on later.
+   */
+  public @Nullable PresentEnd presentEnd() {
+    if (stopsAsOf == NO_END || partitions.values().stream().noneMatch(Partition::isFinished)) {
+      return null;
+    }
+    long latest = Math.min(newest, stopsAsOf);
+    long settled = Watermarks.behind(latest, delayNanos);
+    if (PresentEnd.waitsOut(Duration.ofNanos(delayNanos))) {
+      settled = Math.max(settled, Math.min(newestOfBacklog, stopsAsOf));
+    }
+    return new PresentEnd(stopsAsOf, latest, settled, report().hiddenAfter());
   }
 
   /** The time up to which this reader has given all its rows. */
@@ -193,7 +261,7 @@ public final class InputProgress {
 
   /** The partitions not to fetch from now. The one that is furthest behind is never among them. */
   public Set<Integer> paused() {
-    Report all = report().and(peers);
+    Report all = all();
     Set<Integer> paused = new HashSet<>();
     partitions.forEach(
         (partition, state) -> {
@@ -217,10 +285,22 @@ public final class InputProgress {
     return watermark() < Math.max(newest, peers.newest());
   }
 
+  private Report all() {
+    return report().and(peers);
+  }
+
+  /** A time of a row that was there at a moment, as far as that row may be released by then. */
+  private long asOf(long time, long millis) {
+    return holdsFutureRows ? Math.min(time, lastNanoOf(millis)) : time;
+  }
+
+  private static long lastNanoOf(long millis) {
+    return (millis + 1) * Watermarks.NANOS_PER_MILLI - 1;
+  }
+
   private void sight() {
     long now = clock.millis();
-    long seen = Math.max(newest, peers.newest());
-    seen = holdsFutureRows ? Math.min(seen, now * 1_000_000) : seen;
+    long seen = asOf(Math.max(newest, peers.newest()), now);
     Sighting last = sightings.peekLast();
     if (seen <= (last == null ? ripe : last.newest())) {
       return;
@@ -234,13 +314,15 @@ public final class InputProgress {
     if (state.isFinished()) {
       return Watermarks.END;
     }
-    long byRows =
-        state.newest < TimeColumn.MIN_NANOS + delayNanos
-            ? Watermarks.NONE
-            : state.newest - delayNanos - 1;
     long byBacklog =
-        state.coversBacklog ? Math.max(newestOfBacklog, peers.newestOfBacklog()) : Watermarks.NONE;
-    return Math.max(byRows, Math.max(state.settled, byBacklog));
+        state.coversBacklog
+            ? asOf(Math.max(newestOfBacklog, peers.newestOfBacklog()), startedAt)
+            : Watermarks.NONE;
+    return Math.max(byRows(state), Math.max(state.settled, byBacklog));
+  }
+
+  private long byRows(Partition state) {
+    return Watermarks.behind(state.newest, delayNanos);
   }
 
   private Partition get(int partition) {
@@ -254,6 +336,9 @@ public final class InputProgress {
     long stop = NO_END;
     long newest = Watermarks.NONE;
     long settled = Watermarks.NONE;
+    long caughtUpAt = Control.CaughtUp.NEVER;
+    long rowsPastHidden;
+    boolean hidden;
     boolean probed;
     boolean coversBacklog;
     @Nullable Probe awaited;
@@ -268,6 +353,7 @@ public final class InputProgress {
       if (awaited != null && position >= awaitedEnd) {
         settled = Math.max(settled, awaited.time());
         coversBacklog |= awaited.coversBacklog();
+        caughtUpAt = awaited.askedAt();
         awaited = null;
       }
     }

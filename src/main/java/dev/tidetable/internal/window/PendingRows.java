@@ -64,6 +64,11 @@ final class PendingRows {
     return inOrder == size;
   }
 
+  /** How many rows have been added since the last that was in order. */
+  int unsorted() {
+    return size - inOrder;
+  }
+
   long time(int row) {
     return words[(head + row) * stride];
   }

@@ -3,28 +3,40 @@ package dev.tidetable.internal.window;
 import java.time.Duration;
 
 /**
- * The end of the input at which a run stops that will go on later. Rows that are within the delay
- * may still be on their way, and a time window that had closed would reject them.
+ * How things stand where a run stops that will go on later. It releases only what a live run would
+ * have by then, so that a series of such runs gives what one would. All times are nanoseconds.
  *
- * @param askedAt by the clock, in milliseconds; no later than the end was looked up
+ * @param askedAt the moment whose end this is
+ * @param newest the latest time of any row, or that moment if it is earlier
+ * @param settled up to here all rows have come, unless a transaction hides some
+ * @param hiddenAfter the time after which an open transaction may hide rows; {@link Watermarks#ALL}
+ *     if there is none
  */
-record PresentEnd(long askedAt, Duration delay) {
-  private static final long NANOS_PER_MILLI = 1_000_000;
+public record PresentEnd(long askedAt, long newest, long settled, long hiddenAfter)
+    implements Control {
+  /** Whether a run waits for the rows that are within the delay, or leaves that to the next. */
+  public static boolean waitsOut(Duration maxDelay) {
+    return maxDelay.compareTo(WindowSpec.DEFAULT_MAX_DELAY) <= 0;
+  }
 
-  /**
-   * Whether a time window has to stay open, though its group has a later row.
-   *
-   * @param newest the latest time of any row
-   * @param lastSeen by the clock, when the group last had a row
-   */
-  boolean keepsOpen(long windowEnd, long newest, long lastSeen) {
-    boolean waitedOut =
-        Long.compareUnsigned(newest - windowEnd, delay.toNanos()) >= 0
-            || lastSeen + delay.toMillis() <= askedAt;
-    // Old rows under the default delay are history that has settled, or no backfill would finish.
-    boolean settled =
-        delay.compareTo(WindowSpec.DEFAULT_MAX_DELAY) <= 0
-            && windowEnd / NANOS_PER_MILLI + delay.toMillis() <= askedAt;
-    return !waitedOut && !settled;
+  /** What two readers say together. */
+  PresentEnd and(PresentEnd other) {
+    return new PresentEnd(
+        askedAt,
+        Math.max(newest, other.newest),
+        Math.max(settled, other.settled),
+        Math.min(hiddenAfter, other.hiddenAfter));
+  }
+
+  /** For how many milliseconds a group is known to have had no row; negative if that is unknown. */
+  long silence(Group group) {
+    return hiddenAfter == Watermarks.ALL
+        ? askedAt / Watermarks.NANOS_PER_MILLI - group.lastSeen
+        : -1;
+  }
+
+  /** The time up to which all groups' rows are released. */
+  long released() {
+    return Math.min(settled, hiddenAfter);
   }
 }

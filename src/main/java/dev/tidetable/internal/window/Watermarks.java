@@ -1,5 +1,7 @@
 package dev.tidetable.internal.window;
 
+import dev.tidetable.table.TimeColumn;
+
 /**
  * A watermark is a time in nanoseconds up to which all rows have come. The values here lie outside
  * the years that a row can have, and each means all that the one before it does.
@@ -11,11 +13,18 @@ public final class Watermarks {
   /** No row waits for earlier ones. */
   public static final long ALL = Long.MAX_VALUE - 2;
 
-  /** The input is read to its present end, so short row windows run. */
+  /** The input is read to its present end; see {@link PresentEnd}. */
   public static final long END = Long.MAX_VALUE - 1;
 
   /** No row will ever come, so time windows close. Flink ends bounded input with this value. */
   public static final long FINAL = Long.MAX_VALUE;
 
+  static final long NANOS_PER_MILLI = 1_000_000;
+
   private Watermarks() {}
+
+  /** The watermark that a row gives: rows up to the delay earlier may still come. */
+  static long behind(long time, long delayNanos) {
+    return time < TimeColumn.MIN_NANOS + delayNanos ? NONE : time - delayNanos - 1;
+  }
 }

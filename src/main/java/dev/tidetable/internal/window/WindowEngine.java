@@ -4,15 +4,12 @@ import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.chain.Unchanged;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.window.Counts.Figure;
-import dev.tidetable.options.Order;
-import dev.tidetable.table.TidetableException;
-import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
-import dev.tidetable.table.Window;
-import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Puts each group's rows in time order, cuts them into windows and calls the function. Both drivers
  * and every stream's reader run this one class, on one thread.
  *
- * <p>A row is released when the watermark reaches it. A window runs when the row that completes it
- * is released: its last, or for a time window the first after it.
+ * <p>The {@link Frontier} says which rows are released, the {@link WindowPolicy} when they make a
+ * window, and the {@link Timers} when the clock has a say.
  */
 public final class WindowEngine {
   /** As the number of windows to allow: do not count them. */
@@ -37,17 +34,17 @@ public final class WindowEngine {
   private final EngineOutput output;
   private final InstantSource clock;
   private final Counts counts = new Counts();
+  private final DelayAdvice advice;
   private final Admission admission;
-  private final @Nullable TimeWindows timeWindows;
+  private final Frontier frontier;
+  private final WindowPolicy policy;
+  private final Timers timers;
   private final Agenda byEventTime = new Agenda(/* breaksTies= */ true);
-  private final Agenda byClock = new Agenda(/* breaksTies= */ false);
+  private final Set<String> held = new HashSet<>();
+  private final boolean byRows;
   private final boolean rowWise;
-  private final long startedAt;
-
-  private @Nullable Duration maxWait;
-  private @Nullable PresentEnd presentEnd;
+  private @Nullable KeyWatch keys;
   private long allowed;
-  private long watermark = Watermarks.NONE;
   private long now;
   private long restAt = Long.MAX_VALUE;
   private int mergedRows = 16;
@@ -59,12 +56,15 @@ public final class WindowEngine {
     this.groups = groups;
     this.output = output;
     this.clock = clock;
-    this.admission = new Admission(spec, counts, output);
-    this.timeWindows =
-        spec.duration() == null ? null : new TimeWindows(spec.duration(), spec.zone());
+    this.now = clock.millis();
+    this.advice = new DelayAdvice(spec.maxDelay());
+    this.admission = new Admission(spec, counts, advice, output);
+    this.frontier = new Frontier(spec);
+    this.policy = spec.policy(chain);
+    this.timers = new Timers(spec, now);
+    this.byRows = spec.duration() == null;
     this.rowWise = chain.rowWise();
-    this.startedAt = clock.millis();
-    this.now = startedAt;
+    this.keys = spec.groupBy().isEmpty() && chain.combinesRows() ? new KeyWatch() : null;
     allow(UNCOUNTED, Watermarks.NONE);
   }
 
@@ -102,15 +102,14 @@ public final class WindowEngine {
   }
 
   public long watermark() {
-    return watermark;
+    return frontier.watermark();
   }
 
   /**
-   * The watermark, if the count of windows kept some from running that it had completed. The end of
-   * the input says nothing of the rows that a later run will find, so that is not kept.
+   * How far rows were released, if the count of windows kept some from running that were complete.
    */
   public long heldBack() {
-    return isDone() ? Math.min(watermark, Watermarks.ALL) : Watermarks.NONE;
+    return isDone() ? frontier.ofAll() : Watermarks.NONE;
   }
 
   /**
@@ -118,30 +117,23 @@ public final class WindowEngine {
    * needed.
    */
   public void allow(long windows, long heldBack) {
-    count(windows);
+    allowed = windows;
+    if (timers.waitByDefault(rowWise && windows == UNCOUNTED) && counts.get(Figure.WAITING) > 0) {
+      forEachGroup(this::schedule);
+    }
     advance(heldBack);
     if (!isDone()) {
       advance(Watermarks.NONE);
     }
   }
 
-  private void count(long windows) {
-    Duration before = maxWait;
-    allowed = windows;
-    maxWait = spec.withDefaultWait(rowWise && windows == UNCOUNTED).maxWait();
-    if (!Objects.equals(before, maxWait) && counts.get(Figure.WAITING) > 0) {
-      forEachGroup(this::schedule);
-    }
-  }
-
   /** Where rows form one group: the first that are released and wait for their window. */
   public Timetable firstReleased(int most) {
     Group group = groups.get(GroupId.UNGROUPED);
-    if (group == null || !hasReleasedRows(group)) {
+    if (group == null || !sortIfReleased(group)) {
       return Timetable.empty();
     }
-    group.pending.sort();
-    return group.pending.first(Math.min(most, group.pending.countUpTo(watermark))).rows();
+    return group.pending.first(Math.min(most, group.pending.countUpTo(frontier.of(group)))).rows();
   }
 
   /**
@@ -152,15 +144,9 @@ public final class WindowEngine {
     restAt = millis;
   }
 
-  /** Says that the run stops where the input ended at this moment, and will go on later. */
-  public void stopsAtEndAsOf(long millis) {
-    presentEnd = new PresentEnd(millis, spec.maxDelay());
-    admission.stopsAtEnd();
-  }
-
   /** Whether windows are due that have not run. */
   public boolean isBehind() {
-    return byEventTime.hasUpTo(watermark);
+    return byEventTime.hasUpTo(frontier.ofAny());
   }
 
   /** Whether the windows that were allowed have all run. */
@@ -173,22 +159,13 @@ public final class WindowEngine {
     List<String> needed = chain.columns(spec.groupBy()).names();
     forEachGroup(
         (id, group) -> {
-          byte[] stored = group.statesAsJson();
-          if (stored.length > 0) {
-            chain.decode(stored);
-          }
-          for (String column : group.pending.size() == 0 ? List.<String>of() : needed) {
-            if (!group.pending.schema().has(column)) {
-              throw new TidetableException(
-                  "rows that wait in the stored state were read without the column \""
-                      + column
-                      + "\"; run the earlier function with --until end to finish them, or start"
-                      + " over with --fresh");
-            }
-          }
-          counts.add(Figure.GROUPS, 1);
+          group.requireFits(chain, needed);
           counts.add(Figure.WAITING, group.pending.size());
-          countOpen(0, group);
+          admission.readmit(id, group, now);
+          count(group, 1);
+          if (group.isHeld()) {
+            held.add(id);
+          }
           group.waitingSince = Group.NEVER;
           group.dueAt = Group.NEVER;
           group.alarmAt = Group.NEVER;
@@ -198,22 +175,23 @@ public final class WindowEngine {
 
   public void add(GroupedBatch rows) {
     now = clock.millis();
-    counts.add(Figure.ROWS_IN, rows.batch().size());
+    Batch batch = rows.batch();
+    counts.add(Figure.ROWS_IN, batch.size());
+    watchKeys(batch.rows());
     try {
-      int from = 0;
       for (int i = 0; i < rows.ids().length; i++) {
         String id = rows.ids()[i];
-        Group group = groups.get(id);
-        if (group == null) {
-          group = new Group();
-          counts.add(Figure.GROUPS, 1);
+        int from = i == 0 ? 0 : rows.ends()[i - 1];
+        int to = rows.ends()[i];
+        Group group = groupOrNew(id);
+        if (group.isHeld()) {
+          group.changeHolds(hold -> hold.after(batch, from, to));
         }
-        int before = group.pending.size();
-        admission.admit(id, group, rows.batch(), from, rows.ends()[i], watermark, now);
-        countOpen(before, group);
+        count(group, -1);
+        admission.admit(id, group, batch, from, to, now);
+        count(group, 1);
         group.lastSeen = now;
         attend(id, group);
-        from = rows.ends()[i];
       }
       runDue();
     } catch (OutOfMemoryError e) {
@@ -222,31 +200,56 @@ public final class WindowEngine {
     HeapGuard.check(counts);
   }
 
+  /** Takes in what a reader says besides its rows. */
+  public void hear(Control control) {
+    now = clock.millis();
+    if (control instanceof Control.Held found) {
+      Group group = groupOrNew(found.groupId());
+      group.hold(found.hold());
+      groups.put(found.groupId(), group);
+      held.add(found.groupId());
+    } else if (control instanceof Control.Passed passed) {
+      held.removeIf(id -> !staysHeld(id, passed));
+    } else if (control instanceof Control.ReadBefore read) {
+      advice.recall(Math.min(read.newest(), now * Watermarks.NANOS_PER_MILLI));
+    } else if (control instanceof Control.CaughtUp caughtUp) {
+      timers.caughtUp(caughtUp);
+    } else if (control instanceof Control.Outage outage) {
+      long millis = timers.uncounted(outage);
+      forEachGroup((id, group) -> group.excuseSilence(millis, now));
+    } else {
+      frontier.endsAt((PresentEnd) control);
+    }
+  }
+
   /**
    * Runs the windows that a watermark completes. One past the end of the input may be taken back.
    */
-  public void advance(long newWatermark) {
+  public void advance(long watermark) {
     now = clock.millis();
-    long before = watermark;
-    watermark =
-        spec.order() == Order.ARRIVAL ? Math.max(newWatermark, Watermarks.ALL) : newWatermark;
-    boolean ending = watermark >= Watermarks.END && watermark > before;
+    boolean changed = frontier.advance(watermark);
+    PresentEnd end = frontier.presentEnd();
+    if (end == null) {
+      advice.released(frontier.ofAll(), now);
+    } else {
+      advice.recall(end.newest());
+    }
     try {
-      if (ending && counts.get(Figure.WAITING) > 0) {
+      if (changed && counts.get(Figure.WAITING) > 0) {
         forEachGroup(this::schedule);
       }
       runDue();
     } catch (OutOfMemoryError e) {
       throw HeapGuard.refusal(counts);
     }
-    Duration forgetAfter = spec.forgetAfter();
-    if (ending && forgetAfter != null) {
+    if (changed && frontier.isAtEnd() && (spec.forgetAfter() != null || spec.maxWait() != null)) {
       // All input is read, so a silence that spans the time between runs is a real one.
       for (String id : groups.ids()) {
-        Group group = Objects.requireNonNull(groups.get(id));
-        if (now - group.lastSeen >= forgetAfter.toMillis()) {
-          forget(id, group);
-        }
+        long silence = frontier.silence(Objects.requireNonNull(groups.get(id)), now);
+        timeOut(
+            id,
+            spec.maxWait() != null && silence >= spec.maxWait().toMillis(),
+            spec.forgetAfter() != null && silence >= spec.forgetAfter().toMillis());
       }
     }
   }
@@ -256,29 +259,53 @@ public final class WindowEngine {
    */
   public void tick() {
     now = clock.millis();
-    long reached = Math.min(watermark, admission.newest());
+    long reached = Math.min(frontier.watermark(), admission.newest());
     counts.set(
-        Figure.LAG_MILLIS, reached == Watermarks.NONE ? 0 : Math.max(0, now - reached / 1_000_000));
+        Figure.LAG_MILLIS,
+        reached == Watermarks.NONE ? 0 : Math.max(0, now - reached / Watermarks.NANOS_PER_MILLI));
     runDue();
-    while (mayRun() && byClock.hasUpTo(now)) {
-      long at = byClock.firstTime();
-      String id = byClock.take();
-      Group group = groups.get(id);
-      if (group == null || group.alarmAt != at) {
-        continue;
+    while (mayRun()) {
+      String id = timers.takeDue(groups, now);
+      if (id == null) {
+        return;
       }
+      Group group = Objects.requireNonNull(groups.get(id));
       group.alarmAt = Group.NEVER;
-      if (waitEnds(group) <= now) {
-        runShort(id, group);
-      }
-      if (forgetAt(group) > now || !forget(id, group)) {
-        attend(id, group);
-      }
+      groups.put(id, group);
+      long due = timers.reached(now);
+      timeOut(id, timers.waitEnds(group) <= due, timers.forgetAt(group) <= due);
     }
   }
 
   private boolean mayRun() {
     return allowed > 0 && now < restAt;
+  }
+
+  private Group groupOrNew(String id) {
+    Group group = groups.get(id);
+    return group == null ? new Group() : group;
+  }
+
+  private void watchKeys(Timetable rows) {
+    if (keys != null) {
+      boolean recur = keys.seesRecurringKeys(rows);
+      keys = recur || keys.isSettled() ? null : keys;
+      if (recur) {
+        output.notice(KeyWatch.NOTICE);
+      }
+    }
+  }
+
+  /** A row that a hold waits for may never come, as when it cannot be read. */
+  private boolean staysHeld(String id, Control.Passed passed) {
+    Group group = groups.get(id);
+    if (group == null || !group.isHeld()) {
+      return false;
+    }
+    group.changeHolds(
+        hold -> hold.last() >= passed.from() && hold.last() < passed.to() ? null : hold);
+    attend(id, group);
+    return group.isHeld();
   }
 
   private void runDue() {
@@ -290,7 +317,7 @@ public final class WindowEngine {
         group.dueAt = Group.NEVER;
         // Counted windows run one at a time, so that they are the earliest of all the groups'.
         if (allowed != UNCOUNTED
-            && hasReleasedRows(group)
+            && group.pending.size() > 0
             && group.pending.isSorted()
             && completeAt(group) == at) {
           runComplete(id, group);
@@ -305,8 +332,7 @@ public final class WindowEngine {
     while (more && mayRun()) {
       more = runComplete(id, group);
     }
-    if (hasReleasedRows(group)) {
-      group.pending.sort();
+    if (sortIfReleased(group)) {
       group.waitingSince = Math.min(group.waitingSince, now);
     }
     schedule(id, group);
@@ -315,18 +341,14 @@ public final class WindowEngine {
 
   /** Runs the group's first window if that is complete, and says whether it was. */
   private boolean runComplete(String id, Group group) {
-    if (!hasReleasedRows(group)) {
+    if (!sortIfReleased(group) || completeAt(group) > frontier.of(group)) {
       return false;
     }
-    PendingRows pending = group.pending;
-    pending.sort();
-    if (completeAt(group) > Math.min(watermark, Watermarks.ALL)) {
-      return false;
-    }
-    int count = firstWindowSize(pending);
-    if (timeWindows == null && rowWise && allowed == UNCOUNTED) {
-      int released = Math.min(pending.countUpTo(watermark), mergedRows);
-      count = Math.max(count, released - released % spec.rows());
+    int released = group.pending.countUpTo(frontier.of(group));
+    int count = Math.min(policy.firstSize(group.pending), released);
+    if (byRows && rowWise && allowed == UNCOUNTED) {
+      int merged = Math.min(released, mergedRows);
+      count = Math.max(count, merged - merged % spec.rows());
     }
     run(id, group, count);
     return true;
@@ -334,42 +356,28 @@ public final class WindowEngine {
 
   /** Runs the group's first window as it is, with the rows that have been released. */
   private void runShort(String id, Group group) {
-    if (hasReleasedRows(group) && allowed > 0) {
-      group.pending.sort();
-      int size = firstWindowSize(group.pending);
-      int released = group.pending.countUpTo(watermark);
+    if (sortIfReleased(group) && allowed > 0) {
+      int size = policy.firstSize(group.pending);
+      int released = group.pending.countUpTo(frontier.of(group));
       // Closing a time window would make its own unreleased rows late.
-      if (timeWindows == null || released >= size) {
+      if (byRows || released >= size) {
         run(id, group, Math.min(size, released));
       }
     }
   }
 
   private void run(String id, Group group, int count) {
-    int before = group.pending.size();
+    count(group, -1);
     Batch rows = group.pending.first(count);
-    Window window;
-    if (timeWindows == null) {
-      window = Window.ofRows(rows.rows(), spec.groupBy());
-      group.floor = Math.max(group.floor, group.pending.time(count - 1));
-    } else {
-      long first = group.pending.time(0);
-      group.floor = timeWindows.endOf(first);
-      window =
-          Window.ofTime(
-              rows.rows(),
-              spec.groupBy(),
-              TimeColumn.toInstant(timeWindows.startOf(first)),
-              TimeColumn.toInstant(Math.min(group.floor, TimeColumn.MAX_NANOS)));
-    }
-    Timetable results = chain.apply(window, group.states(chain));
+    group.floor = Math.max(group.floor, policy.floorAfter(group.pending.time(count - 1)));
+    Timetable results = chain.apply(policy.windowOf(rows.rows()), group.states(chain));
     group.pending.drop(count);
     group.waitingSince = Group.NEVER;
     allowed -= allowed == UNCOUNTED ? 0 : 1;
-    counts.add(Figure.WINDOWS, timeWindows == null ? (count - 1L) / spec.rows() + 1 : 1);
+    counts.add(Figure.WINDOWS, byRows ? (count - 1L) / spec.rows() + 1 : 1);
     counts.add(Figure.WAITING, -count);
     counts.add(Figure.ROWS_OUT, results.rowCount());
-    countOpen(before, group);
+    count(group, 1);
     output.results(id, results, rows.places());
     long began = now;
     now = clock.millis();
@@ -380,16 +388,22 @@ public final class WindowEngine {
             : Math.max(mergedRows, (int) Math.min(2L * count, MOST_MERGED_ROWS));
   }
 
-  /** Drops a group, unless it has rows that cannot run yet. */
-  private boolean forget(String id, Group group) {
-    runShort(id, group);
-    if (group.pending.size() > 0) {
-      groups.put(id, group);
-      return false;
+  /** A group is forgotten only once it has no rows that cannot run yet. */
+  private void timeOut(String id, boolean hasWaited, boolean forgets) {
+    Group group = Objects.requireNonNull(groups.get(id));
+    if (hasWaited || forgets) {
+      runShort(id, group);
     }
-    groups.remove(id);
-    counts.add(Figure.GROUPS, -1);
-    return true;
+    if (forgets && group.pending.size() == 0) {
+      count(group, -1);
+      group.forgetStates();
+      // Otherwise its floor stays, so that no window is ever run twice.
+      if (spec.keepsLateRows() && !group.isHeld()) {
+        groups.remove(id);
+        return;
+      }
+    }
+    attend(id, group);
   }
 
   private void schedule(String id, Group group) {
@@ -398,11 +412,7 @@ public final class WindowEngine {
       group.dueAt = due;
       byEventTime.add(due, id);
     }
-    long alarm = Math.max(Math.min(waitEnds(group), forgetAt(group)), now + 1);
-    if (alarm < group.alarmAt) {
-      group.alarmAt = alarm;
-      byClock.add(alarm, id);
-    }
+    timers.schedule(id, group, now);
   }
 
   /** The watermark at which the group next needs attention. */
@@ -411,66 +421,30 @@ public final class WindowEngine {
     if (pending.size() == 0) {
       return Group.NEVER;
     }
-    boolean waitUnstarted =
-        timeWindows == null && maxWait != null && group.waitingSince == Group.NEVER;
-    return !pending.isSorted() || waitUnstarted ? pending.earliest() : completeAt(group);
+    boolean waitUnstarted = timers.timesRowWindows() && group.waitingSince == Group.NEVER;
+    long due = !pending.isSorted() || waitUnstarted ? pending.earliest() : completeAt(group);
+    // No watermark helps a group that is held back. It is attended to when that changes.
+    return due <= frontier.ofAny() && due > frontier.of(group) ? Group.NEVER : due;
   }
 
-  /** The time of the row that completes the first window of a group whose rows are sorted. */
   private long completeAt(Group group) {
-    PendingRows pending = group.pending;
-    int size = firstWindowSize(pending);
-    if (timeWindows == null) {
-      return size == spec.rows() || watermark >= Watermarks.END
-          ? pending.time(size - 1)
-          : Group.NEVER;
+    return policy.completeAt(group.pending, frontier, frontier.of(group));
+  }
+
+  /** Whether the group has released rows, which are then sorted. */
+  private boolean sortIfReleased(Group group) {
+    boolean any = group.pending.size() > 0 && group.pending.earliest() <= frontier.of(group);
+    if (any) {
+      group.pending.sort();
     }
-    if (size < pending.size()) {
-      boolean staysOpen =
-          presentEnd != null
-              && watermark == Watermarks.END
-              && presentEnd.keepsOpen(
-                  timeWindows.endOf(pending.time(0)),
-                  Math.max(admission.newest(), pending.time(pending.size() - 1)),
-                  group.lastSeen);
-      return staysOpen ? Group.NEVER : pending.time(size);
-    }
-    return watermark == Watermarks.FINAL ? pending.time(size - 1) : Group.NEVER;
+    return any;
   }
 
-  private int firstWindowSize(PendingRows pending) {
-    return timeWindows == null
-        ? Math.min(pending.size(), spec.rows())
-        : pending.countUpTo(timeWindows.endOf(pending.time(0)) - 1);
-  }
-
-  private boolean hasReleasedRows(Group group) {
-    return group.pending.size() > 0 && group.pending.earliest() <= watermark;
-  }
-
-  private long waitEnds(Group group) {
-    if (maxWait == null || group.pending.size() == 0) {
-      return Group.NEVER;
-    }
-    long since = timeWindows == null ? group.waitingSince : silentSince(group);
-    return since == Group.NEVER ? Group.NEVER : since + maxWait.toMillis();
-  }
-
-  private long forgetAt(Group group) {
-    return spec.forgetAfter() == null
-        ? Group.NEVER
-        : silentSince(group) + spec.forgetAfter().toMillis();
-  }
-
-  /** While the run was stopped, a group's rows may have piled up unread: that was no silence. */
-  private long silentSince(Group group) {
-    return Math.max(group.lastSeen, startedAt);
-  }
-
-  private void countOpen(int sizeBefore, Group group) {
-    if (timeWindows != null) {
-      counts.add(
-          Figure.OPEN_WINDOWS, Integer.signum(group.pending.size()) - Integer.signum(sizeBefore));
+  /** Adds a group to the figures, or with -1 takes it out while it changes. */
+  private void count(Group group, int sign) {
+    if (!group.isEmpty()) {
+      counts.add(Figure.GROUPS, sign);
+      counts.add(Figure.OPEN_WINDOWS, byRows || group.pending.size() == 0 ? 0 : sign);
     }
   }
 

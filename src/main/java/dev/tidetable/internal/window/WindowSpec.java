@@ -1,5 +1,6 @@
 package dev.tidetable.internal.window;
 
+import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
@@ -32,7 +33,6 @@ public record WindowSpec(
   public static final int DEFAULT_ROWS = 50;
   public static final Duration DEFAULT_MAX_DELAY = Duration.ofSeconds(1);
   private static final Duration LONGEST = Duration.ofDays(36_500);
-  private static final Duration ROW_WISE_WAIT = Duration.ofSeconds(1);
 
   public WindowSpec {
     groupBy = List.copyOf(groupBy);
@@ -68,12 +68,25 @@ public record WindowSpec(
     }
   }
 
-  /** With the wait that a row-wise function has by default, unless windows are being counted. */
-  WindowSpec withDefaultWait(boolean rowWise) {
-    return maxWait != null || duration != null || !rowWise
-        ? this
-        : new WindowSpec(
-            rows, null, zone, groupBy, order, maxDelay, ROW_WISE_WAIT, late, forgetAfter);
+  /** What becomes of late rows: as was chosen, or else as the functions can take them. */
+  public static Late late(@Nullable Late chosen, Chain chain) {
+    return chosen != null ? chosen : chain.takesLateRows() ? Late.KEEP : Late.REJECT;
+  }
+
+  /** Whether a late row reaches the function. One whose time window has closed never does. */
+  public boolean keepsLateRows() {
+    return late == Late.KEEP && duration == null;
+  }
+
+  /** Whether a timer can change a result, so that it must not run out during a backlog. */
+  public boolean timesSilence(Chain chain) {
+    return forgetAfter != null || (maxWait != null && (duration != null || !chain.rowWise()));
+  }
+
+  WindowPolicy policy(Chain chain) {
+    return duration == null
+        ? new RowPolicy(rows, chain.wantsWholeWindows() && maxWait == null, groupBy)
+        : new TimePolicy(new TimeWindows(duration, zone), groupBy);
   }
 
   /** The options that decide where windows are cut, as the command line spells them. */

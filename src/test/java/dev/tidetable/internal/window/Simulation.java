@@ -95,7 +95,7 @@ final class Simulation implements InstantSource, EngineOutput {
           GroupedBatch.of(Batch.numbered(rows, ((long) partition << 32) + from), spec.groupBy()));
       reader.fetched(partition, rows.times(), to);
     }
-    InputProgress.Probe probe = reader.probe();
+    InputProgress.Probe probe = reader.probe(false);
     if (probe != null) {
       Map<Integer, Long> ends = new HashMap<>();
       for (int own = index; own < partitions.size(); own += readers.size()) {

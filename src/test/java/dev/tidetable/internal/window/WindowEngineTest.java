@@ -53,7 +53,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
         .asString()
         .contains("00:00:07Z of group a is late", "joins the next window");
     assertThat(engine.counts().get(Figure.LATE)).isEqualTo(1);
-    assertThat(engine.counts().get(Figure.ENOUGH_DELAY_MILLIS)).isEqualTo(2000);
+    assertThat(engine.counts().get(Figure.ENOUGH_DELAY_MILLIS)).isEqualTo(3000);
   }
 
   @Test
@@ -70,7 +70,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     engine.advance(9 * SECOND);
     assertThatThrownBy(() -> add("a", 1))
         .hasMessageContaining("is late")
-        .hasMessageContaining("--max-delay 4s");
+        .hasMessageContaining("--max-delay 10s");
   }
 
   @Test
@@ -103,28 +103,91 @@ class WindowEngineTest implements EngineOutput, InstantSource {
   }
 
   @Test
-  void underTheDefaultDelayOnlyAWindowThatHasJustEndedStaysOpen() {
+  void theEndOfARunReleasesNoRowThatIsAheadOfTheClock() {
     start(1, Duration.ofSeconds(10), null, Late.KEEP, null);
-    runToEnd("old", 1, 10);
     long present = now.getEpochSecond();
-    runToEnd("live", present - 5, present);
+    runToEnd("a", 1, 10, present + 1, present + 1800);
     assertThat(windows).containsExactly(List.of(1L));
   }
 
   @Test
-  void noDelayIsAdvisedForARowThatAnEarlierEndDidNotWaitFor() {
-    delay = Duration.ofDays(1);
-    start(2, null, null, Late.FAIL, null);
-    runToEnd("a", 5);
-    assertThatThrownBy(() -> runToEnd("a", 3))
-        .hasMessageContaining("an earlier run stopped at the end");
+  void theAdvisedDelayCoversTheTimeSinceALaterRowWasReleased() {
+    start(1, null, null, Late.FAIL, null);
+    add("a", 5);
+    engine.advance(5 * SECOND);
+    for (int second = 0; second < 100; second++) {
+      pass(Duration.ofSeconds(1));
+      add("a", 5);
+      engine.advance(5 * SECOND + second);
+    }
+    assertThatThrownBy(() -> add("a", 4)).hasMessageContaining("--max-delay 2m");
+  }
+
+  @Test
+  void aForgottenGroupNeverHasAWindowTwice() {
+    start(1, Duration.ofSeconds(10), null, Late.KEEP, Duration.ofMinutes(1));
+    add("a", 1);
+    engine.advance(5 * SECOND);
+    pass(Duration.ofMinutes(1));
+    assertThat(engine.counts().get(Figure.GROUPS)).isZero();
+    add("a", 2);
+    engine.advance(Watermarks.FINAL);
+    assertThat(windows).containsExactly(List.of(1L));
+    assertThat(rejected).singleElement().asString().startsWith("[2] late");
+  }
+
+  @Test
+  void neitherABacklogNorAnOutageCountsAsSilence() {
+    start(1, Duration.ofHours(1), Duration.ofSeconds(5), Late.KEEP, null);
+    engine.hear(new Control.CaughtUp(0, 2, Control.CaughtUp.NEVER));
+    engine.advance(100 * SECOND);
+    add("a", 1);
+    long began = now.toEpochMilli();
+    pass(Duration.ofMinutes(1));
+    engine.hear(new Control.CaughtUp(0, 2, now.toEpochMilli()));
+    pass(Duration.ZERO);
+    assertThat(windows).as("while one reader is behind").isEmpty();
+
+    for (int reader = 0; reader < 2; reader++) {
+      engine.hear(new Control.Outage(began + 4000, now.toEpochMilli()));
+      engine.hear(new Control.CaughtUp(reader, 2, now.toEpochMilli()));
+    }
+    pass(Duration.ofSeconds(1));
+    assertThat(windows).as("after four seconds in which the broker answered").isEmpty();
+    for (int reader = 0; reader < 2; reader++) {
+      engine.hear(new Control.CaughtUp(reader, 2, now.toEpochMilli()));
+    }
+    pass(Duration.ZERO);
+    assertThat(windows).containsExactly(List.of(1L));
+  }
+
+  @Test
+  void aGroupThatIsInOrderIsNotHeldBackByItsStragglers() {
+    start(1, null, null, Late.FAIL, null);
+    Batch backlog =
+        Batch.numbered(rows("a", 100).concat(rows("b", 1, 2, 3)).concat(rows("c", 7, 5)), 0);
+    LookAhead look = new LookAhead(LookAhead.Mark.NONE, 0, 0, List.of("key"), delay, 100);
+    look.see(backlog, backlog.size());
+    look.take().forEach(engine::hear);
+    engine.advance(200 * SECOND);
+    for (int row = 0; row < backlog.size(); row++) {
+      engine.add(GroupedBatch.of(backlog.slice(row, row + 1), List.of("key")));
+      assertThat(engine.counts().get(Figure.WAITING)).isLessThanOrEqualTo(1);
+    }
+    assertThat(windows.stream().map(window -> window.get(0)))
+        .containsExactly(100L, 1L, 2L, 3L, 5L, 7L);
   }
 
   private void runToEnd(String key, long... seconds) {
     engine.advance(Watermarks.NONE);
-    engine.stopsAtEndAsOf(now.toEpochMilli());
+    InputProgress reader = new InputProgress(delay, true, 1000, 1000, this);
+    reader.assign(0, 0, 1);
+    reader.stopAt(0, 1L);
+    reader.stopsAsOf(now.toEpochMilli());
+    reader.fetched(0, rows(key, seconds).times(), 1);
     add(key, seconds);
-    engine.advance(Watermarks.END);
+    engine.hear(reader.presentEnd());
+    engine.advance(reader.watermark());
   }
 
   @Test

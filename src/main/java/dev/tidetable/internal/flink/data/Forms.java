@@ -3,17 +3,21 @@ package dev.tidetable.internal.flink.data;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.TableCodec;
 import dev.tidetable.internal.resume.Ledger;
+import dev.tidetable.internal.window.Control;
 import dev.tidetable.internal.window.Group;
 import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.SerializationUtils;
+import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +85,9 @@ public final class Forms {
   }
 
   private record ParcelForm() implements Form<Parcel> {
+    /** In place of the count of tombstones. Controls are few and never stored. */
+    private static final int CONTROLS = -1;
+
     @Override
     public Class<Parcel> type() {
       return Parcel.class;
@@ -92,6 +99,10 @@ public final class Forms {
       out.putBatch(rows.batch()).putInt(rows.ids().length);
       for (int i = 0; i < rows.ids().length; i++) {
         out.putText(rows.ids()[i]).putInt(rows.ends()[i]);
+      }
+      if (!parcel.controls().isEmpty()) {
+        out.putInt(CONTROLS).putText(parcel.key()).putBytes(toBytes(parcel.controls()));
+        return;
       }
       out.putInt(parcel.tombstones());
       parcel.rejected().forEach(event -> putRejected(event, out));
@@ -107,11 +118,28 @@ public final class Forms {
         ends[i] = in.getInt();
       }
       int tombstones = in.getInt();
+      if (tombstones == CONTROLS) {
+        String key = codec.getText(in);
+        return Parcel.of(toControls(TableCodec.getBytes(in)), key);
+      }
       List<Rejected> rejected = new ArrayList<>();
       while (in.hasRemaining()) {
         rejected.add(getRejected(codec, in));
       }
-      return new Parcel(new GroupedBatch(batch, ids, ends), rejected, tombstones);
+      return Parcel.of(new GroupedBatch(batch, ids, ends), rejected, tombstones);
+    }
+
+    private static byte[] toBytes(List<Control> controls) {
+      return SerializationUtils.serialize(controls.toArray(new Control[0]));
+    }
+
+    private static List<Control> toControls(byte[] bytes) {
+      try {
+        return List.of(
+            InstantiationUtil.<Control[]>deserializeObject(bytes, Control.class.getClassLoader()));
+      } catch (IOException | ClassNotFoundException e) {
+        throw new IllegalStateException(e);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.tidetable.internal.flink.source;
 import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.kafka.Clients;
+import dev.tidetable.internal.kafka.ReadPosition;
 import dev.tidetable.internal.kafka.TopicFetcher;
 import dev.tidetable.internal.window.Gatherer;
 import dev.tidetable.internal.window.GroupedBatch;
@@ -18,6 +19,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ final class FetchThread implements AutoCloseable {
    */
   record Delivery(
       List<Parcel> parcels,
-      Map<Integer, Long> positions,
+      Map<Integer, ReadPosition> positions,
       long watermark,
       SourceEvents.Own own,
       boolean tell) {}
@@ -44,13 +46,15 @@ final class FetchThread implements AutoCloseable {
   private static final long TELL_NANOS = 25_000_000;
 
   private final SourceSpec spec;
+  private final int reader;
   private final int lanes;
   private final FutureCompletingBlockingQueue<Delivery> deliveries =
       new FutureCompletingBlockingQueue<>(2);
   private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::run, "tidetable-fetcher");
   private final Gatherer gatherer;
-  private final Map<Integer, Long> gatheredPositions = new HashMap<>();
+  private final ControlRouter router;
+  private final Map<Integer, ReadPosition> gatheredPositions = new HashMap<>();
 
   private long deliveredWatermark = Watermarks.NONE;
 
@@ -61,10 +65,13 @@ final class FetchThread implements AutoCloseable {
   private volatile @Nullable Throwable failure;
   private volatile boolean closed;
 
-  FetchThread(SourceSpec spec, int lanes) {
+  FetchThread(SourceSpec spec, int reader, int lanes) {
     this.spec = spec;
+    this.reader = reader;
     this.lanes = lanes;
-    this.gatherer = new Gatherer(spec.groupBy(), lanes, Parcel.lanes(Parcel.KEY_GROUPS, lanes));
+    ToIntFunction<String> laneOf = Parcel.lanes(Parcel.KEY_GROUPS, lanes);
+    this.gatherer = new Gatherer(spec.request().ordering().groupBy(), lanes, laneOf);
+    this.router = new ControlRouter(lanes, laneOf);
     thread.setDaemon(true);
   }
 
@@ -72,12 +79,15 @@ final class FetchThread implements AutoCloseable {
     thread.start();
   }
 
-  void assign(Map<Integer, Long> positions, long newestBefore) {
+  void assign(Map<Integer, ReadPosition> positions, long newestBefore) {
     order(
         topic -> {
           topic.recall(newestBefore);
           positions.forEach(topic::assign);
-          topic.stopAt(spec.goal().untilEnd() ? spec.ends() : null);
+          topic.stopAt(spec.goal().untilEnd() ? spec.backlog() : null);
+          if (spec.goal().goesOnLater() && spec.request().ordering().matters()) {
+            topic.leaveUnsettledRows();
+          }
           partitions += positions.size();
         });
   }
@@ -137,7 +147,8 @@ final class FetchThread implements AutoCloseable {
             spec.topic(),
             spec.format(),
             spec.request(),
-            spec.ends(),
+            spec.backlog(),
+            reader,
             lanes,
             spec.goal().countsWindows())) {
       fetcher = topic;
@@ -150,6 +161,7 @@ final class FetchThread implements AutoCloseable {
         Delivery next = route(topic.fetch());
         if (last == null
             || !next.positions().isEmpty()
+            || !next.parcels().isEmpty()
             || next.watermark() != last.watermark()
             || next.tell()) {
           deliveries.put(0, next);
@@ -168,16 +180,17 @@ final class FetchThread implements AutoCloseable {
     gatheredPositions.putAll(fetched.positions());
     SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
     boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
-    if (!setAside && waitsForMore(fetched)) {
+    if (!setAside && fetched.controls().isEmpty() && waitsForMore(fetched)) {
       // The other readers still hear of the progress, or they would pause.
       return new Delivery(List.of(), Map.of(), deliveredWatermark, own, isNews(own));
     }
     List<Parcel> parcels = new ArrayList<>();
     gatherer.take().forEach(rows -> parcels.add(Parcel.of(rows)));
     if (setAside) {
-      parcels.add(new Parcel(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
+      parcels.add(Parcel.of(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
     }
-    Map<Integer, Long> positions = Map.copyOf(gatheredPositions);
+    parcels.addAll(router.route(fetched.controls()));
+    Map<Integer, ReadPosition> positions = Map.copyOf(gatheredPositions);
     gatheredPositions.clear();
     deliveredWatermark = fetched.watermark();
 

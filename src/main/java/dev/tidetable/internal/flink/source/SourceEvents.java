@@ -12,15 +12,26 @@ final class SourceEvents {
   // flat.
 
   /** From a reader: how many partitions it has, and how far they have got. */
-  record Own(int partitions, long watermark, long pace, long newest, long newestOfBacklog)
+  record Own(
+      int partitions,
+      long watermark,
+      long pace,
+      long newest,
+      long newestOfBacklog,
+      long hiddenAfter)
       implements SourceEvent {
     Own(int partitions, InputProgress.Report report) {
       this(
-          partitions, report.watermark(), report.pace(), report.newest(), report.newestOfBacklog());
+          partitions,
+          report.watermark(),
+          report.pace(),
+          report.newest(),
+          report.newestOfBacklog(),
+          report.hiddenAfter());
     }
 
     InputProgress.Report report() {
-      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog);
+      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog, hiddenAfter);
     }
   }
 
@@ -29,14 +40,26 @@ final class SourceEvents {
    *
    * @param complete whether every partition has a reader; until then nobody may give a watermark
    */
-  record Others(boolean complete, long watermark, long pace, long newest, long newestOfBacklog)
+  record Others(
+      boolean complete,
+      long watermark,
+      long pace,
+      long newest,
+      long newestOfBacklog,
+      long hiddenAfter)
       implements SourceEvent {
     Others(boolean complete, InputProgress.Report report) {
-      this(complete, report.watermark(), report.pace(), report.newest(), report.newestOfBacklog());
+      this(
+          complete,
+          report.watermark(),
+          report.pace(),
+          report.newest(),
+          report.newestOfBacklog(),
+          report.hiddenAfter());
     }
 
     InputProgress.Report report() {
-      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog);
+      return new InputProgress.Report(watermark, pace, newest, newestOfBacklog, hiddenAfter);
     }
   }
 

@@ -105,7 +105,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
 
   private void tellReaders() {
     long covered = heard.values().stream().mapToLong(SourceEvents.Own::partitions).sum();
-    boolean complete = covered >= Math.max(spec.ends().size(), knownPartitions());
+    boolean complete = covered >= Math.max(spec.partitions(), knownPartitions());
     for (int reader : heard.keySet()) {
       InputProgress.Report others =
           complete ? InputProgress.Report.NOBODY : InputProgress.Report.UNHEARD;

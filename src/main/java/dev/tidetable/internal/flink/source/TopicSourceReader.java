@@ -2,6 +2,7 @@ package dev.tidetable.internal.flink.source;
 
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.data.WindowQuota;
+import dev.tidetable.internal.kafka.ReadPosition;
 import dev.tidetable.internal.window.Watermarks;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
   private final SourceSpec spec;
   private final SourceReaderContext context;
   private final FetchThread fetching;
-  private final Map<Integer, Long> positions = new TreeMap<>();
+  private final Map<Integer, ReadPosition> positions = new TreeMap<>();
   private FetchThread.@Nullable Delivery last;
   private long newest = Watermarks.NONE;
   private boolean complete;
@@ -31,7 +32,8 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     this.spec = spec;
     this.context = context;
     // Every operator of the job has the same parallelism, so a lane is one window subtask.
-    this.fetching = new FetchThread(spec, context.currentParallelism());
+    this.fetching =
+        new FetchThread(spec, context.getIndexOfSubtask(), context.currentParallelism());
   }
 
   @Override
@@ -69,11 +71,8 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    Map<Integer, Long> added = new HashMap<>();
-    // The connector marks a new partition with a negative offset. Reading it from 0 notices expired
-    // rows.
-    splits.forEach(
-        split -> added.put(split.getPartition(), Math.max(0, split.getStartingOffset())));
+    Map<Integer, ReadPosition> added = new HashMap<>();
+    splits.forEach(split -> added.put(split.getPartition(), TopicSplit.positionOf(split)));
     positions.putAll(added);
     splits.forEach(split -> newest = Math.max(newest, TopicSplit.newestOf(split)));
     fetching.assign(added, newest);
@@ -91,8 +90,9 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
 
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
-    context.sendSourceEventToCoordinator(
-        new SourceEvents.Positions(checkpointId, Map.copyOf(positions)));
+    Map<Integer, Long> offsets = new HashMap<>();
+    positions.forEach((partition, position) -> offsets.put(partition, position.offset()));
+    context.sendSourceEventToCoordinator(new SourceEvents.Positions(checkpointId, offsets));
     return positions.entrySet().stream()
         .<KafkaPartitionSplit>map(
             next -> new TopicSplit(spec.topic().partition(next.getKey()), next.getValue(), newest))

@@ -1,6 +1,8 @@
 package dev.tidetable.internal.flink.source;
 
+import dev.tidetable.internal.kafka.ReadPosition;
 import dev.tidetable.internal.resume.Manifest;
+import dev.tidetable.internal.window.LookAhead;
 import dev.tidetable.internal.window.Watermarks;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,14 +14,17 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * The connector's split, with the latest row time that its reader had seen. Without that, rows that
- * wait in a restored state would stay there for as long as the topic is quiet.
+ * The connector's split, with how far its backlog has been looked over, and the latest row time
+ * that its reader had seen. Without that time, rows that wait in a restored state would stay there
+ * for as long as the topic is quiet.
  */
 public final class TopicSplit extends KafkaPartitionSplit {
+  private final LookAhead.Mark looked;
   private final long newest;
 
-  TopicSplit(TopicPartition partition, long position, long newest) {
-    super(partition, position);
+  TopicSplit(TopicPartition partition, ReadPosition position, long newest) {
+    super(partition, position.offset());
+    this.looked = position.looked();
     this.newest = newest;
   }
 
@@ -27,7 +32,17 @@ public final class TopicSplit extends KafkaPartitionSplit {
     return split instanceof TopicSplit own ? own.newest : Watermarks.NONE;
   }
 
-  /** That time, then the connector's own form with its version. */
+  static ReadPosition positionOf(KafkaPartitionSplit split) {
+    // The connector marks a new partition with a negative offset. Reading it from 0 notices expired
+    // rows.
+    return new ReadPosition(Math.max(0, split.getStartingOffset()), lookedOf(split));
+  }
+
+  private static LookAhead.Mark lookedOf(KafkaPartitionSplit split) {
+    return split instanceof TopicSplit own ? own.looked : LookAhead.Mark.NONE;
+  }
+
+  /** That time, from format 2 on the look-ahead's mark, then the connector's own versioned form. */
   public static final class Serializer implements SimpleVersionedSerializer<KafkaPartitionSplit> {
     private final KafkaPartitionSplitSerializer kafka = new KafkaPartitionSplitSerializer();
 
@@ -39,8 +54,12 @@ public final class TopicSplit extends KafkaPartitionSplit {
     @Override
     public byte[] serialize(KafkaPartitionSplit split) throws IOException {
       byte[] bytes = SimpleVersionedSerialization.writeVersionAndSerialize(kafka, split);
-      return ByteBuffer.allocate(Long.BYTES + bytes.length)
+      LookAhead.Mark looked = lookedOf(split);
+      return ByteBuffer.allocate(4 * Long.BYTES + bytes.length)
           .putLong(newestOf(split))
+          .putLong(looked.offset())
+          .putLong(looked.newest())
+          .putLong(looked.delayNanos())
           .put(bytes)
           .array();
     }
@@ -48,11 +67,17 @@ public final class TopicSplit extends KafkaPartitionSplit {
     @Override
     public KafkaPartitionSplit deserialize(int version, byte[] bytes) throws IOException {
       Manifest.requireKnownFormat(version);
+      ByteBuffer in = ByteBuffer.wrap(bytes);
+      long newest = in.getLong();
+      LookAhead.Mark looked =
+          version == 1
+              ? LookAhead.Mark.NONE
+              : new LookAhead.Mark(in.getLong(), in.getLong(), in.getLong());
       KafkaPartitionSplit split =
           SimpleVersionedSerialization.readVersionAndDeSerialize(
-              kafka, Arrays.copyOfRange(bytes, Long.BYTES, bytes.length));
+              kafka, Arrays.copyOfRange(bytes, in.position(), bytes.length));
       return new TopicSplit(
-          split.getTopicPartition(), split.getStartingOffset(), ByteBuffer.wrap(bytes).getLong());
+          split.getTopicPartition(), new ReadPosition(split.getStartingOffset(), looked), newest);
     }
   }
 }

@@ -1,0 +1,23 @@
+package dev.tidetable.internal.window;
+
+import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
+
+/** A kind of window: where the first one of a group's sorted rows ends, and when it runs. */
+interface WindowPolicy {
+  /** How many of the rows lie in the first window. */
+  int firstSize(PendingRows rows);
+
+  /**
+   * The time up to which rows must be released for the first window to run, or {@link Group#NEVER}.
+   *
+   * @param released how far these rows are released now
+   */
+  long completeAt(PendingRows rows, Frontier frontier, long released);
+
+  /** What the function is given for a window's rows. */
+  Window windowOf(Timetable rows);
+
+  /** The earliest time that is not late, once a window whose last row has this time has run. */
+  long floorAfter(long lastTime);
+}
