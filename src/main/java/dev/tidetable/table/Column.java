@@ -55,6 +55,16 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
   /** Whether the cell has no value. NaN and "" are values. */
   public abstract boolean isMissing(int row);
 
+  /** Whether no cell has a value. Such a column converts to any type. */
+  public final boolean isAllMissing() {
+    for (int row = 0; row < size; row++) {
+      if (!isMissing(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The cell as a Long, Double, Boolean, String or Instant; null where it is missing. */
   public abstract @Nullable Object get(int row);
 

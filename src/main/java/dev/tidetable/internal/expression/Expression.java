@@ -58,7 +58,7 @@ public final class Expression {
   /** The value for each row. */
   public Column evaluate(Timetable table) {
     try {
-      return root.fit(root.evaluate(table), wanted);
+      return root.fit(root.evaluate(table, row -> true), wanted);
     } catch (Mistake mistake) {
       throw new TidetableException(mistake.shownIn(text), mistake);
     }

@@ -1,5 +1,7 @@
 package dev.tidetable.internal.expression;
 
+import static dev.tidetable.internal.expression.WholeNumbers.rest;
+
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
@@ -7,9 +9,13 @@ import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,18 +50,74 @@ final class Kernels {
     return results.build();
   }
 
+  /**
+   * As {@link #arithmetic}, for an operation in which digits can cancel. A whole number that no
+   * double holds meets a double as it is, and only the result is rounded.
+   */
+  static Column exactly(
+      Column a,
+      Column b,
+      LongBinaryOperator whole,
+      DoubleBinaryOperator real,
+      BinaryOperator<BigDecimal> exact) {
+    if (a.type() == b.type()) {
+      return arithmetic(a, b, whole, real);
+    }
+    return reals(
+        a,
+        b,
+        row -> {
+          double x = real(a, row);
+          double y = real(b, row);
+          return (rest(a, row) == 0 && rest(b, row) == 0) || !Double.isFinite(x + y)
+              ? real.applyAsDouble(x, y)
+              : exact.apply(decimal(a, row), decimal(b, row)).doubleValue();
+        });
+  }
+
+  static Column divide(Column a, Column b) {
+    boolean whole = a instanceof LongColumn && b instanceof LongColumn;
+    return reals(
+        a,
+        b,
+        row ->
+            whole
+                ? WholeNumbers.quotient(bits(a, row), bits(b, row))
+                : real(a, row) / real(b, row));
+  }
+
   /** Has the divisor's sign. It is missing for a divisor of 0, since whole numbers have no NaN. */
   static Column modulo(Column a, Column b) {
-    Column divisor =
-        choose(test(b, b, row -> real(b, row) != 0), b, Column.repeat(b.type(), null, b.size()));
-    return arithmetic(
+    return exactly(
         a,
-        divisor,
+        onlyWhere(b, row -> real(b, row) != 0),
         Math::floorMod,
         (x, y) -> {
           double remainder = x % y;
           return remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder;
-        });
+        },
+        (x, y) -> x.subtract(x.divide(y, 0, RoundingMode.FLOOR).multiply(y)));
+  }
+
+  /** "Or" if {@code decisive} is true, else "and". That value settles it, even beside a gap. */
+  static Column logic(Column a, Column b, boolean decisive) {
+    ColumnBuilder results = new ColumnBuilder(ColumnType.BOOLEAN, a.size());
+    for (int row = 0; row < a.size(); row++) {
+      if (is(a, row, decisive) || is(b, row, decisive)) {
+        results.addBoolean(decisive);
+      } else if (a.isMissing(row) || b.isMissing(row)) {
+        results.addMissing();
+      } else {
+        results.addBoolean(!decisive);
+      }
+    }
+    return results.build();
+  }
+
+  /** The column, with the other rows missing. */
+  static Column onlyWhere(Column column, IntPredicate kept) {
+    return choose(
+        test(column, column, kept), column, Column.repeat(column.type(), null, column.size()));
   }
 
   static Column compare(Column a, Column b, Outcomes outcomes) {
@@ -73,7 +135,7 @@ final class Kernels {
           double y = real(b, row);
           if (x == y) {
             // A large whole number may only have been rounded to the double.
-            return outcomes.of(Long.compare(whole(a, row), whole(b, row)));
+            return outcomes.of(Double.compare(rest(a, row), rest(b, row)));
           }
           return (Double.isNaN(x) || Double.isNaN(y))
               ? outcomes.unordered
@@ -129,8 +191,26 @@ final class Kernels {
     return (String) Objects.requireNonNull(column.get(row));
   }
 
-  private static long whole(Column numbers, int row) {
-    return numbers instanceof DoubleColumn ? (long) real(numbers, row) : bits(numbers, row);
+  private static Column reals(Column a, Column b, IntToDoubleFunction value) {
+    ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, a.size());
+    for (int row = 0; row < a.size(); row++) {
+      if (a.isMissing(row) || b.isMissing(row)) {
+        results.addMissing();
+      } else {
+        results.addDouble(value.applyAsDouble(row));
+      }
+    }
+    return results.build();
+  }
+
+  private static boolean is(Column booleans, int row, boolean value) {
+    return !booleans.isMissing(row) && (bits(booleans, row) != 0) == value;
+  }
+
+  private static BigDecimal decimal(Column numbers, int row) {
+    return numbers instanceof DoubleColumn
+        ? new BigDecimal(real(numbers, row))
+        : BigDecimal.valueOf(bits(numbers, row));
   }
 
   private static long bits(Column column, int row) {

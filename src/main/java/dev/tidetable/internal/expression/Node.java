@@ -6,6 +6,7 @@ import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.Timetable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /** A part of an expression. */
 sealed interface Node {
@@ -15,7 +16,8 @@ sealed interface Node {
   /** What is known of its kind with no rows at hand. */
   Kind kind();
 
-  Column evaluate(Timetable table);
+  /** The value for each row. One that is not {@code used} may be missing instead of an error. */
+  Column evaluate(Timetable table, IntPredicate used);
 
   /** Checks this part where {@code wanted} is needed, and notes the kind that each column needs. */
   default void check(Kind wanted, Map<String, Kind> columns) {
@@ -30,7 +32,7 @@ sealed interface Node {
     if (own == wanted || wanted == Kind.ANY) {
       return column;
     }
-    if (!isBlank(column)) {
+    if (!column.isAllMissing()) {
       throw misfit(own, wanted);
     }
     return column.as(wanted.blank);
@@ -41,15 +43,6 @@ sealed interface Node {
         position(), "this gives " + own.words + ", but " + wanted.words + " is needed");
   }
 
-  private static boolean isBlank(Column column) {
-    for (int row = 0; row < column.size(); row++) {
-      if (!column.isMissing(row)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   /** A value, held as a column of one cell. */
   record Literal(int position, Column cell) implements Node {
     @Override
@@ -58,7 +51,7 @@ sealed interface Node {
     }
 
     @Override
-    public Column evaluate(Timetable table) {
+    public Column evaluate(Timetable table, IntPredicate used) {
       return cell.take(new int[table.rowCount()]);
     }
   }
@@ -86,7 +79,7 @@ sealed interface Node {
     }
 
     @Override
-    public Column evaluate(Timetable table) {
+    public Column evaluate(Timetable table, IntPredicate used) {
       int place = table.schema().indexOf(name);
       if (place >= 0) {
         return table.column(place);
@@ -127,26 +120,40 @@ sealed interface Node {
     }
 
     @Override
-    public Column evaluate(Timetable table) {
+    public Column evaluate(Timetable table, IntPredicate used) {
       Column[] values = new Column[operands.size()];
       Kind any = shared;
       Kind ofBlank = Kind.ANY;
       for (int i = 0; i < values.length; i++) {
-        values[i] = operands.get(i).evaluate(table);
+        int operand = i;
+        Column first = values[0];
+        IntPredicate counts =
+            i == 0 ? used : used.and(row -> operation.uses(operand, first.get(row)));
+        values[i] = operands.get(i).evaluate(table, counts);
         if (any == Kind.ANY && operation.takes().get(i) == Kind.ANY) {
           ofBlank = Kind.of(values[i].type());
-          any = isBlank(values[i]) ? Kind.ANY : ofBlank;
+          any = values[i].isAllMissing() ? Kind.ANY : ofBlank;
         }
       }
       for (int i = 0; i < values.length; i++) {
         values[i] = operands.get(i).fit(values[i], needed(i, any == Kind.ANY ? ofBlank : any));
       }
       try {
-        return operation.kernel().apply(values);
+        return compute(values, used);
       } catch (ArithmeticException e) {
         throw new Mistake(
             position,
             "the result does not fit in 64 bits; multiply by 1.0 first to compute in doubles");
+      }
+    }
+
+    private Column compute(Column[] values, IntPredicate used) {
+      try {
+        return operation.kernel().apply(values);
+      } catch (ArithmeticException overflow) {
+        // It may be in a row that a condition guards, as in if(n < 1000, n * n, 0).
+        values[0] = Kernels.onlyWhere(values[0], used);
+        return operation.kernel().apply(values);
       }
     }
 

@@ -8,10 +8,13 @@ import static dev.tidetable.internal.expression.Kind.TEXT;
 import dev.tidetable.internal.expression.Kernels.Outcomes;
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
@@ -45,10 +48,10 @@ final class Operations {
   }
 
   private void operators() {
-    binary("+", Math::addExact, Double::sum);
-    binary("-", Math::subtractExact, (a, b) -> a - b);
+    exact("+", Math::addExact, Double::sum, BigDecimal::add);
+    exact("-", Math::subtractExact, (a, b) -> a - b, BigDecimal::subtract);
     binary("*", Math::multiplyExact, (a, b) -> a * b);
-    binary("/", null, (a, b) -> a / b);
+    add("/", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.divide(in[0], in[1]));
     binary("^", null, Math::pow);
     add("%", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.modulo(in[0], in[1]));
     unary("-", Math::negateExact, a -> -a);
@@ -62,16 +65,8 @@ final class Operations {
     compare(">", new Outcomes(false, false, true, false));
     compare(">=", new Outcomes(false, true, true, false));
     List<Kind> two = List.of(BOOLEAN, BOOLEAN);
-    add(
-        "&&",
-        two,
-        BOOLEAN,
-        in -> Kernels.test(in[0], in[1], row -> isTrue(in[0], row) && isTrue(in[1], row)));
-    add(
-        "||",
-        two,
-        BOOLEAN,
-        in -> Kernels.test(in[0], in[1], row -> isTrue(in[0], row) || isTrue(in[1], row)));
+    add("&&", two, BOOLEAN, in -> Kernels.logic(in[0], in[1], false));
+    add("||", two, BOOLEAN, in -> Kernels.logic(in[0], in[1], true));
     add(
         "!",
         List.of(BOOLEAN),
@@ -85,7 +80,7 @@ final class Operations {
     unary("floor", a -> a, Math::floor);
     unary("ceil", a -> a, Math::ceil);
     unary("round", a -> a, Operations::round);
-    binary("round", null, Operations::roundToDigits);
+    binary("round", Operations::roundWhole, Operations::roundToDigits);
     binary("min", Math::min, Math::min);
     binary("max", Math::max, Math::max);
     unary("sqrt", null, Math::sqrt);
@@ -130,6 +125,18 @@ final class Operations {
     add(name, List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.arithmetic(in[0], in[1], whole, real));
   }
 
+  private void exact(
+      String name,
+      LongBinaryOperator whole,
+      DoubleBinaryOperator real,
+      BinaryOperator<BigDecimal> exact) {
+    add(
+        name,
+        List.of(NUMBER, NUMBER),
+        NUMBER,
+        in -> Kernels.exactly(in[0], in[1], whole, real, exact));
+  }
+
   private void compare(String name, Outcomes outcomes) {
     add(name, List.of(ANY, ANY), BOOLEAN, in -> Kernels.compare(in[0], in[1], outcomes));
   }
@@ -169,8 +176,16 @@ final class Operations {
         : value;
   }
 
+  private static long roundWhole(long value, long digits) {
+    return digits >= 0
+        ? value
+        : BigDecimal.valueOf(value)
+            .setScale((int) Math.max(digits, -20), RoundingMode.HALF_UP)
+            .longValueExact();
+  }
+
   private static double roundToDigits(double value, double digits) {
-    double scale = Math.pow(10, Math.abs(round(digits)));
+    double scale = Math.pow(10, Math.min(308, Math.abs(round(digits))));
     if (digits < 0) {
       return round(value / scale) * scale;
     }

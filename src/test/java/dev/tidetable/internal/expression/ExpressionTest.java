@@ -24,6 +24,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpressionTest {
   private static final Timetable ROW =
@@ -75,7 +76,28 @@ class ExpressionTest {
           car.engine.rpm * 2 + col("Air Quality") => 1803
           gap + 1 => null
           blank + 1 => null
-          gap > 1 || true => null
+          gap > 1 || true => true
+          gap > 1 && false => false
+          !(gap > 1 && n < 0) => true
+          if(gap > 1 || ok, 1, 2) => 1
+          blank || ok => true
+          if(big < 1000, big * big, 0) => 0
+          if(big > 1000, 0, abs(big * big) + 1) => 0
+          big < 1000 && big * big > 5 => false
+          ok || big * big > 5 => true
+          coalesce(n, big * big) => 7
+          big - 9007199254740992.0 => 1.0
+          -9007199254740992.0 + big => 1.0
+          big % 10.0 => 3.0
+          -big % 10.0 => 7.0
+          big + n / 0 => Infinity
+          1700000000000003000 / 1000 - 1700000000000000 => 3.0
+          9223372036854775807 < 9223372036854775808.0 => true
+          big == 9007199254740992.0 => false
+          0.0 == -0.0 => true
+          round(big, 0) => 9007199254740993
+          round(-big - 2, -1) => -9007199254741000
+          round(0.0, 400) + round(x, -400) => 0.0
           blank == n => null
           ismissing(gap) && !ismissing(nan) && isnan(nan) && !isfinite(nan) => true
           coalesce(gap, blank, n) => 7
@@ -85,7 +107,8 @@ class ExpressionTest {
           max(1, n, 3, 2, 0) + min(n, 2) => 9
           round(x) + round(-x) + round(0.49999999999999994) => 0.0
           round(pi, 2) => 3.14
-          round(1250, -2) => 1300.0
+          round(1250, -2) => 1300
+          round(1250.0, -2) => 1300.0
           floor(-x) * ceil(x) * sign(-n) * abs(-2) => 18.0
           log2(2^29) + log10(1000) + log(exp(1)) => 33.0
           hypot(3, 4) + sqrt(16) + cbrt(27) + pow(2, 3) => 20.0
@@ -131,6 +154,32 @@ class ExpressionTest {
     assertThatThrownBy(() -> Expression.of(text))
         .isInstanceOf(UsageException.class)
         .hasMessageStartingWith("at position " + message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,  true,  true,  true",
+    "true,  false, false, true",
+    "false, false, false, false",
+    "true,       ,      , true",
+    "false,      , false,     ",
+    "     ,      ,      ,     "
+  })
+  void logicHasThreeValuesInEitherOrder(Boolean a, Boolean b, Boolean and, Boolean or) {
+    Timetable row =
+        ROW.with("a", Column.repeat(ColumnType.BOOLEAN, a, 1))
+            .with("b", Column.repeat(ColumnType.BOOLEAN, b, 1));
+    assertThat(List.of("a && b", "b && a", "a || b", "b || a"))
+        .map(text -> Expression.of(text).evaluate(row).get(0))
+        .containsExactly(and, and, or, or);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"if(ok, big * big, 0)", "ok && big * big > 5", "coalesce(gap, big * big)"})
+  void anOverflowThatCountsIsAnError(String text) {
+    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW))
+        .hasMessageContaining("does not fit in 64 bits");
   }
 
   @Test
