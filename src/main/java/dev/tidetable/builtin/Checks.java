@@ -1,7 +1,10 @@
 package dev.tidetable.builtin;
 
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import dev.tidetable.table.Window;
+import java.util.List;
 
 /** The checks and the help of parameters that several functions have. */
 final class Checks {
@@ -14,6 +17,19 @@ final class Checks {
   static void columnName(String name) {
     if (name.isEmpty() || name.equals(Timetable.TIMESTAMP)) {
       throw new UsageException("a result column cannot be named \"" + name + "\"");
+    }
+  }
+
+  /** A result that took the name of a group's column would leave no sign of whose it is. */
+  static void keepsGroup(Window window, List<String> results) {
+    for (String name : window.groupBy()) {
+      if (results.contains(name)) {
+        throw new TidetableException(
+            "a result would replace the column \""
+                + name
+                + "\" that rows are grouped by; copy"
+                + " that column to another name in an earlier run of map, and group by the copy");
+      }
     }
   }
 

@@ -44,7 +44,7 @@ public record Ewma(
         Numbers.eachFinite(
             window,
             column,
-            (row, value) -> {
+            (row, value, rest) -> {
               average[0] =
                   Double.isNaN(average[0]) ? value : alpha * value + (1 - alpha) * average[0];
               return average[0];

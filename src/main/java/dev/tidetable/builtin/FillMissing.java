@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the cells of a column that are missing or not finite. */
@@ -55,7 +56,7 @@ public record FillMissing(
   @Override
   public Result<Timetable> apply(Window window, Timetable previous) {
     Timetable input = window.select(column);
-    Column cells = input.column(0);
+    Column cells = typed(input.column(0), previous);
     // Row 0 of the source is what the window's first gaps are filled with.
     int[] sources = new int[cells.size()];
     int last = 0;
@@ -72,7 +73,7 @@ public record FillMissing(
     Column filled = gaps ? behind(filler(cells, previous), cells).take(sources) : cells;
     return Result.of(
         window.with(as == null ? column : as, filled),
-        last == 0 || value != null ? previous : input.take(new int[] {last - 1}));
+        last == 0 ? previous : input.take(new int[] {last - 1}));
   }
 
   @Override
@@ -85,6 +86,24 @@ public record FillMissing(
     return Columns.all().any(column);
   }
 
+  /** The type of a column with no value may be a guess, so earlier values or the filler decide. */
+  private Column typed(Column cells, Timetable previous) {
+    if (!cells.isAllMissing()) {
+      return cells;
+    }
+    ColumnType type = cells.type();
+    if (!previous.isEmpty()) {
+      type = previous.column(0).type();
+    } else if (value != null && parse(value, type) == null) {
+      type =
+          Stream.of(ColumnType.LONG, ColumnType.BOOLEAN, ColumnType.TIME)
+              .filter(other -> parse(value, other) != null)
+              .findFirst()
+              .orElse(ColumnType.TEXT);
+    }
+    return type.isNumber() && cells.type().isNumber() ? cells : cells.as(type);
+  }
+
   private static boolean isGap(Column cells, int row) {
     return cells instanceof DoubleColumn doubles
         ? !Double.isFinite(doubles.getDouble(row))
@@ -95,32 +114,37 @@ public record FillMissing(
     if (value == null) {
       return previous.isEmpty() ? Column.repeat(cells.type(), null, 1) : previous.column(0);
     }
-    try {
-      Object cell =
-          switch (cells.type()) {
-            case LONG, DOUBLE -> number(new BigDecimal(value));
-            case BOOLEAN -> Map.of("true", true, "false", false).get(value);
-            case TIME -> Instant.parse(value);
-            case TEXT -> value;
-          };
-      if (cell != null) {
-        return Column.repeat(ColumnType.of(cell), cell, 1);
-      }
-    } catch (NumberFormatException | DateTimeException e) {
-      throw unfit(cells, e);
+    Object cell = parse(value, cells.type());
+    if (cell == null) {
+      throw new TidetableException(
+          "value \""
+              + value
+              + "\" does not fit the "
+              + cells.type()
+              + " column \""
+              + column
+              + "\"");
     }
-    throw unfit(cells, null);
+    return Column.repeat(ColumnType.of(cell), cell, 1);
+  }
+
+  /** The text as a cell for a column of this type, or null if it is none. */
+  private static @Nullable Object parse(String text, ColumnType type) {
+    try {
+      return switch (type) {
+        case LONG, DOUBLE -> number(new BigDecimal(text));
+        case BOOLEAN -> Map.of("true", true, "false", false).get(text);
+        case TIME -> Instant.parse(text);
+        case TEXT -> text;
+      };
+    } catch (NumberFormatException | DateTimeException e) {
+      return null;
+    }
   }
 
   private static Number number(BigDecimal decimal) {
     boolean whole = decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE;
     return whole ? (Number) decimal.longValue() : (Number) decimal.doubleValue();
-  }
-
-  private TidetableException unfit(Column cells, @Nullable Exception cause) {
-    return new TidetableException(
-        "value \"" + value + "\" does not fit the " + cells.type() + " column \"" + column + "\"",
-        cause);
   }
 
   private static Column behind(Column filler, Column cells) {

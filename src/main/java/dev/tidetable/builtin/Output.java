@@ -5,6 +5,7 @@ import dev.tidetable.table.Column;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,15 +68,22 @@ public record Output(
   /** The result table: what is kept of {@code input}, then {@code result}. */
   public Timetable table(Timetable input, String usualName, Column result) {
     String name = as == null ? usualName : as;
+    if (as == null && input instanceof Window window && window.groupBy().contains(name)) {
+      throw wouldReplace(name);
+    }
     if (keep.isEmpty()) {
       return input.withOnly(name, result);
     }
     Timetable kept = keep.equals(ALL) ? input : input.select(keptNames(input));
     if (as == null && kept.schema().has(name)) {
-      throw new TidetableException(
-          "the result would replace the input's column \"" + name + "\"; name it with as=NAME");
+      throw wouldReplace(name);
     }
     return kept.with(name, result);
+  }
+
+  private static TidetableException wouldReplace(String name) {
+    return new TidetableException(
+        "the result would replace the input's column \"" + name + "\"; name it with as=NAME");
   }
 
   private List<String> keptNames(Timetable input) {

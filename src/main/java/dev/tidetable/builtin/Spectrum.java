@@ -5,12 +5,14 @@ import dev.tidetable.function.Parameter;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
+import java.util.List;
 import org.jtransforms.fft.DoubleFFT_1D;
 
 /** The one-sided amplitude spectrum of each window. */
@@ -24,6 +26,7 @@ import org.jtransforms.fft.DoubleFFT_1D;
 public record Spectrum(
     @Parameter(ColumnFunction.COLUMN) String column, @Parameter(Checks.RATE) double rate)
     implements StatelessFunction {
+  private static final double LARGE = 0x1p32;
   private static final int LARGEST_KEPT_PLAN = 4096;
   private static final Memo<Integer, DoubleFFT_1D> PLANS =
       new Memo<>(size -> new DoubleFFT_1D(size));
@@ -35,16 +38,22 @@ public record Spectrum(
 
   @Override
   public Timetable apply(Window window) {
+    Checks.keepsGroup(window, List.of("frequency", "amplitude"));
     PrimitiveColumn numbers = Numbers.column(window, column);
     int n = numbers.size();
     double[] samples = new double[n];
     boolean complete = true;
+    // Measured from the first, large values keep the digits in which they differ.
+    double origin = n > 0 && Math.abs(Numbers.at(numbers, 0)) > LARGE ? Numbers.at(numbers, 0) : 0;
     for (int row = 0; row < n; row++) {
-      samples[row] = Numbers.at(numbers, row);
+      samples[row] = (Numbers.at(numbers, row) - origin) + WholeNumbers.rest(numbers, row);
       complete &= Double.isFinite(samples[row]);
     }
     if (complete && n > 1) {
       plan(n).realForward(samples);
+    }
+    if (origin != 0) {
+      samples[0] += origin * n;
     }
     int bins = n == 0 ? 0 : n / 2 + 1;
     ColumnBuilder frequencies = new ColumnBuilder(ColumnType.DOUBLE, bins);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
     result =
         "`count`, `sum`, `mean`, `std`, `rms`, `min`, `max`, `first` and `last` of the finite"
             + " values. `std` divides by n - 1, and is 0 for one value. With no value, all but"
-            + " `count` are missing.",
+            + " `count` are missing. A sum of whole numbers is exact, with an error past 2^63.",
     example = "column=price weight=volume --duration 1h")
 public record Stats(
     @Parameter(ColumnFunction.COLUMN) String column,
@@ -44,6 +44,7 @@ public record Stats(
 
   @Override
   public Timetable apply(Window window) {
+    Checks.keepsGroup(window, NAMES);
     PrimitiveColumn numbers = Numbers.column(window, column);
     Summary summary = new Summary(numbers);
     double mean =

@@ -43,9 +43,9 @@ public record Zscore(
         Numbers.eachFinite(
             window,
             column,
-            (row, value) -> {
-              double score = before.size() == length ? before.score(value) : Double.NaN;
-              before.add(0, value);
+            (row, value, rest) -> {
+              double score = before.size() == length ? before.score(value, rest) : Double.NaN;
+              before.add(0, value, rest);
               return score;
             });
     return Result.of(output.table(window, "zscore", scores), before.state());

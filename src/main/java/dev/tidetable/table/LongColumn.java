@@ -48,7 +48,10 @@ public final class LongColumn extends PrimitiveColumn {
     return row < 0 ? otherwise : bits(row);
   }
 
-  /** The values that are not missing. */
+  /**
+   * The values that are not missing. A stream's {@code sum()} and {@code average()} wrap around
+   * past 64 bits; {@link #cumsum} does not.
+   */
   public LongStream stream() {
     return IntStream.range(0, size).filter(row -> !isMissing(row)).mapToLong(this::bits);
   }

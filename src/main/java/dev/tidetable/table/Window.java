@@ -60,6 +60,11 @@ public final class Window extends Timetable {
     return TimeColumn.toInstant(end);
   }
 
+  /** The names of the columns that rows are grouped by. */
+  public List<String> groupBy() {
+    return groupBy;
+  }
+
   /** The values that this window's rows are grouped by; empty if all rows form one group. */
   public Map<String, @Nullable Object> group() {
     return first.select(groupBy).row(0).toMap();

@@ -9,6 +9,7 @@ import static dev.tidetable.table.ColumnType.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.table.Column;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -36,7 +37,8 @@ class BuiltinsTest {
         .containsEntry("sum", 2 * ODD + 2)
         .containsEntry("min", ODD)
         .containsEntry("max", ODD + 2);
-    assertThatThrownBy(() -> run(new Movmax("x", 2), input, 1))
+    assertThat(lastColumn(run(new Movmax("x", 2), input, 1))).containsExactly(ODD, null, ODD + 2);
+    assertThatThrownBy(() -> run(new Highpass("x", 0.1, 1, 2), input, 1))
         .hasMessageContaining(ODD + " would change");
   }
 
@@ -107,6 +109,34 @@ class BuiltinsTest {
         .containsExactly(0.5, 7.0);
     assertThatThrownBy(() -> run(new FillMissing("x", "none", null), x(LONG, null, 7), 2))
         .hasMessage("value \"none\" does not fit the long column \"x\"");
+  }
+
+  @Test
+  void aWindowWithNoValueIsFilledWithTheTypeOfTheOthers() {
+    List<Timetable> numbers = List.of(x(LONG, 7), x(TEXT, (Object) null));
+    assertThat(lastColumn(run(new FillMissing("x", 0), numbers))).containsExactly(7L, 0L);
+    List<Timetable> texts = List.of(x(LONG, (Object) null), x(TEXT, "a"), x(DOUBLE, (Object) null));
+    assertThat(lastColumn(run(new FillMissing("x"), texts))).containsExactly(null, "a", "a");
+    assertThat(lastColumn(run(new FillMissing("x", "none", null), texts)))
+        .containsExactly("none", "a", "none");
+  }
+
+  @Test
+  void aFilterKeepsARowForOneReasonThoughTheOtherIsMissing() {
+    Timetable input = x(LONG, 99, 20).with("pressure", Column.repeat(DOUBLE, null, 2));
+    assertThat(run(new Filter("x > 70 || pressure > 5"), input, 2)).isEqualTo(input.first(1));
+  }
+
+  @Test
+  void aResultNeverTakesThePlaceOfAGroupsColumn() {
+    Timetable input =
+        x(LONG, 1).with("rate", TextColumn.of("peak")).with("count", TextColumn.of("a"));
+    Window window = Window.ofRows(input, List.of("rate", "count"));
+    Rate rate = new Rate("x");
+    assertThatThrownBy(() -> rate.apply(window, rate.init())).hasMessageContaining("as=NAME");
+    assertThatThrownBy(() -> new Stats("x").apply(window)).hasMessageContaining("\"count\"");
+    Rate named = new Rate("x", Output.DEFAULT.named("speed"));
+    assertThat(named.apply(window, named.init()).table().columnNames()).containsExactly("speed");
   }
 
   @Test

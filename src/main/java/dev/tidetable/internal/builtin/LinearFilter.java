@@ -1,6 +1,7 @@
 package dev.tidetable.internal.builtin;
 
 import dev.tidetable.table.Column;
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,22 @@ public final class LinearFilter {
 
   /** Filters the finite values of a column, changing {@code delays}. */
   public Column over(Timetable table, String column, double[] delays) {
-    return Numbers.eachFinite(table, column, (row, value) -> step(value, delays));
+    return Numbers.eachFinite(
+        table,
+        column,
+        (row, value, rest) -> {
+          // A filter can cancel all the digits that the double has kept.
+          if (rest != 0) {
+            throw new TidetableException(
+                "column \""
+                    + column
+                    + "\": the whole number "
+                    + table.column(column).get(row)
+                    + " would change in a filter, which computes in doubles; use map first, to"
+                    + " subtract an offset or to multiply by 1.0");
+          }
+          return step(value, delays);
+        });
   }
 
   // Each section has one delay more than its order, which stays 0 and spares a special case.

@@ -31,13 +31,22 @@ public final class MovingMedian extends Trail {
 
   @Override
   double statistic() {
-    double below = values[lower.slots[0]];
-    return lower.size > upper.size ? below : below / 2 + values[upper.slots[0]] / 2;
+    int below = lower.slots[0];
+    if (lower.size > upper.size) {
+      return values[below];
+    }
+    int over = upper.slots[0];
+    double middle = values[below] / 2 + values[over] / 2;
+    if (!hasRests()) {
+      return middle;
+    }
+    double lost = Sum.roundingError(values[below] / 2, values[over] / 2, middle);
+    return middle + (lost + (rest(below) + rest(over)) / 2);
   }
 
   @Override
   void entered(int slot) {
-    (lower.size == 0 || values[slot] <= values[lower.slots[0]] ? lower : upper).add(slot);
+    (lower.size == 0 || !lower.isBefore(slot, lower.slots[0]) ? lower : upper).add(slot);
     balance();
   }
 
@@ -97,17 +106,16 @@ public final class MovingMedian extends Trail {
 
     /** Moves the hole up or down to where {@code slot} belongs, and puts it there. */
     private void settle(int slot, int hole) {
-      double rank = rank(slot);
       int place = hole;
-      while (place > 0 && rank < rank(slots[(place - 1) / 2])) {
+      while (place > 0 && isBefore(slot, slots[(place - 1) / 2])) {
         put(slots[(place - 1) / 2], place);
         place = (place - 1) / 2;
       }
       for (int child = 2 * place + 1; child < size; child = 2 * place + 1) {
-        if (child + 1 < size && rank(slots[child + 1]) < rank(slots[child])) {
+        if (child + 1 < size && isBefore(slots[child + 1], slots[child])) {
           child++;
         }
-        if (rank(slots[child]) >= rank) {
+        if (!isBefore(slots[child], slot)) {
           break;
         }
         put(slots[child], place);
@@ -116,8 +124,8 @@ public final class MovingMedian extends Trail {
       put(slot, place);
     }
 
-    private double rank(int slot) {
-      return sign * values[slot];
+    private boolean isBefore(int slot, int other) {
+      return sign * above(values[slot], rest(slot), other) < 0;
     }
 
     private void put(int slot, int place) {

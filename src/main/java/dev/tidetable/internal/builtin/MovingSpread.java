@@ -35,10 +35,10 @@ public final class MovingSpread extends SplitTrail {
   }
 
   /** By how many standard deviations {@code value} is above the mean of the trail. */
-  public double score(double value) {
+  public double score(double value, double rest) {
     double olderMean = olderMeans[slot(first)];
     double overall = olderMean + (mean - olderMean) * (double) (next - split) / size();
-    return (value - origin() - overall) / statistic();
+    return (above(value, rest, origin()) - overall) / statistic();
   }
 
   @Override
@@ -59,7 +59,7 @@ public final class MovingSpread extends SplitTrail {
     square = 0;
     for (long number = next - 1; number >= first; number--) {
       int slot = slot(number);
-      update(values[slot], next - number);
+      update(slot, next - number);
       olderMeans[slot] = mean;
       olderSquares[slot] = square;
     }
@@ -68,18 +68,18 @@ public final class MovingSpread extends SplitTrail {
   }
 
   @Override
-  void addToNewer(double value) {
-    update(value, next - split);
+  void addToNewer(int slot) {
+    update(slot, next - split);
   }
 
-  private void update(double value, long count) {
-    double shifted = value - origin();
+  private void update(int slot, long count) {
+    double shifted = above(values[slot], rest(slot), origin());
     double deviation = shifted - mean;
     mean += deviation / (double) count;
     square += deviation * (shifted - mean);
   }
 
-  private double origin() {
-    return values[slot(split - 1)];
+  private int origin() {
+    return slot(split - 1);
   }
 }

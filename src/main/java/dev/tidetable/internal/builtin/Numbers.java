@@ -1,5 +1,6 @@
 package dev.tidetable.internal.builtin;
 
+import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -13,8 +14,8 @@ import dev.tidetable.table.Timetable;
 public final class Numbers {
   /** The next result of a running calculation, or NaN if there is none. */
   public interface Step {
-    /** Takes the finite value of a row. */
-    double next(int row, double value);
+    /** Takes the finite value of a row: the nearest double, and its {@link WholeNumbers#rest}. */
+    double next(int row, double value, double rest);
   }
 
   private Numbers() {}
@@ -22,11 +23,14 @@ public final class Numbers {
   /** The result of {@code step} for each finite value, in order; other rows are missing. */
   public static Column eachFinite(Timetable table, String name, Step step) {
     PrimitiveColumn numbers = column(table, name);
-    DoubleColumn values = numbers instanceof DoubleColumn doubles ? doubles : table.doubles(name);
-    ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, values.size());
-    for (int row = 0; row < values.size(); row++) {
-      double value = values.getDouble(row);
-      addOrMissing(results, Double.isFinite(value) ? step.next(row, value) : Double.NaN);
+    ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
+    for (int row = 0; row < numbers.size(); row++) {
+      double value = at(numbers, row);
+      addOrMissing(
+          results,
+          Double.isFinite(value)
+              ? step.next(row, value, WholeNumbers.rest(numbers, row))
+              : Double.NaN);
     }
     return results.build();
   }
@@ -42,11 +46,9 @@ public final class Numbers {
     if (column.type().isNumber()) {
       return (PrimitiveColumn) column;
     }
-    for (int row = 0; row < column.size(); row++) {
-      if (!column.isMissing(row)) {
-        throw new TidetableException(
-            "column \"" + name + "\" is " + column.type() + ", but numbers are needed");
-      }
+    if (!column.isAllMissing()) {
+      throw new TidetableException(
+          "column \"" + name + "\" is " + column.type() + ", but numbers are needed");
     }
     return (PrimitiveColumn) column.as(ColumnType.LONG);
   }

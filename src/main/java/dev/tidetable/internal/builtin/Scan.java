@@ -1,5 +1,6 @@
 package dev.tidetable.internal.builtin;
 
+import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -75,19 +76,28 @@ public final class Scan {
     ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
     Number start = state.real != null ? (Number) state.real : (Number) state.whole;
     double earlier = start == null ? Double.NaN : start.doubleValue();
+    double earlierRest = state.whole == null ? 0 : WholeNumbers.rest(state.whole);
     for (int row = 0; row < numbers.size(); row++) {
       double value = Numbers.at(numbers, row);
       if (!Double.isFinite(value)) {
         results.addMissing();
         continue;
       }
-      if (rule == Rule.MIN ? earlier < value : rule == Rule.MAX && earlier > value) {
+      double rest = WholeNumbers.rest(numbers, row);
+      double change = (value - earlier) + (rest - earlierRest);
+      if (rule == Rule.MIN ? change > 0 : rule == Rule.MAX && change < 0) {
         value = earlier;
+        rest = earlierRest;
       }
-      Numbers.addOrMissing(results, rule == Rule.DIFFERENCE ? value - earlier : value);
+      Numbers.addOrMissing(results, rule == Rule.DIFFERENCE ? change : value);
       earlier = value;
+      earlierRest = rest;
     }
-    state = Double.isNaN(earlier) ? state : new State(null, earlier);
+    if (earlierRest != 0) {
+      state = new State(WholeNumbers.toLong(earlier, earlierRest), null);
+    } else if (!Double.isNaN(earlier)) {
+      state = new State(null, earlier);
+    }
     return results.build();
   }
 

@@ -23,14 +23,14 @@ abstract class SplitTrail extends Trail {
   /** Summarizes all the values as the older part, and empties the newer part's summary. */
   abstract void summarizeOlder();
 
-  abstract void addToNewer(double value);
+  abstract void addToNewer(int slot);
 
   @Override
   final void entered(int slot) {
     if (split == first) {
       makeAllOlder();
     } else {
-      addToNewer(values[slot]);
+      addToNewer(slot);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.builtin;
 
+import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -48,13 +49,26 @@ public final class Sum {
     for (int row = 0; row < numbers.size(); row++) {
       double value = Numbers.at(numbers, row);
       if (Double.isFinite(value)) {
-        add(value);
+        add(value, WholeNumbers.rest(numbers, row));
         sums.addDouble(value());
       } else {
         sums.addMissing();
       }
     }
     return sums.build();
+  }
+
+  /** What was lost when {@code a + b} was rounded to {@code sum}. */
+  static double roundingError(double a, double b, double sum) {
+    return Math.abs(a) >= Math.abs(b) ? (a - sum) + b : (b - sum) + a;
+  }
+
+  /** Adds a finite value and a small correction to it. */
+  void add(double value, double rest) {
+    add(value);
+    if (rest != 0) {
+      add(rest);
+    }
   }
 
   /** Adds a finite value. */
@@ -68,12 +82,11 @@ public final class Sum {
       }
       exact = false;
       rounded = (double) whole;
-      error = (double) (whole - (long) rounded);
+      error = WholeNumbers.rest(whole);
       whole = 0;
     }
     double next = rounded + value;
-    error +=
-        Math.abs(rounded) >= Math.abs(value) ? (rounded - next) + value : (value - next) + rounded;
+    error += roundingError(rounded, value, next);
     rounded = next;
   }
 

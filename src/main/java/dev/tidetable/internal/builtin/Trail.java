@@ -1,5 +1,6 @@
 package dev.tidetable.internal.builtin;
 
+import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -18,15 +19,17 @@ public abstract class Trail {
 
   /**
    * The values numbered from {@code first} up to {@code next}, each at its number modulo the ring's
-   * size, which is a power of two. Only a trail that is cut by time has times.
+   * size, which is a power of two. Only a trail that is cut by time has times. The {@link
+   * WholeNumbers#rest}s are there once a value has needed them.
    */
-  public record Ring(double[] values, long[] times, long first, long next) {}
+  public record Ring(double[] values, long[] times, long first, long next, double[] rests) {}
 
   static final double[] NONE = {};
   private static final long[] NO_TIMES = {};
-  static final Ring EMPTY = new Ring(NONE, NO_TIMES, 0, 0);
+  static final Ring EMPTY = new Ring(NONE, NO_TIMES, 0, 0, NONE);
 
   double[] values;
+  private double[] rests;
   long first;
   long next;
   private long[] times;
@@ -38,6 +41,7 @@ public abstract class Trail {
     this.rows = rows;
     span = duration == null ? 0 : duration.toNanos();
     values = ring.values;
+    rests = ring.rests;
     first = ring.first;
     next = ring.next;
     times = span == 0 ? NO_TIMES : ring.times;
@@ -54,14 +58,14 @@ public abstract class Trail {
     return Numbers.eachFinite(
         table,
         column,
-        (row, value) -> {
-          add(rowTimes.nanos(row), value);
+        (row, value, rest) -> {
+          add(rowTimes.nanos(row), value, rest);
           return statistic();
         });
   }
 
   /** Drops the values that this one puts out of reach, and adds it. */
-  public final void add(long time, double value) {
+  public final void add(long time, double value, double rest) {
     // A late row counts as being as new as the newest, so that values leave in the order they came.
     long now = span > 0 && size() > 0 ? Math.max(time, times[slot(next - 1)]) : time;
     while (size() > 0 && isOldestOut(now)) {
@@ -74,8 +78,15 @@ public abstract class Trail {
     if (size() == values.length) {
       grow();
     }
+    if (!hasRests() && needsRests(value, rest)) {
+      rests = new double[values.length];
+      grown();
+    }
     int slot = slot(next++);
     values[slot] = value;
+    if (hasRests()) {
+      rests[slot] = rest;
+    }
     if (span > 0) {
       times[slot] = now;
     }
@@ -94,11 +105,30 @@ public abstract class Trail {
 
   abstract void left(int slot);
 
-  /** The values are in new slots of a larger ring. */
+  /** The values are in new slots of a larger ring, or have rests from now on. */
   abstract void grown();
 
+  boolean needsRests(double value, double rest) {
+    return rest != 0;
+  }
+
+  final boolean hasRests() {
+    return rests.length > 0;
+  }
+
+  final double rest(int slot) {
+    return hasRests() ? rests[slot] : 0;
+  }
+
+  /** By how much a value is above the one in a slot. */
+  final double above(double value, double rest, int slot) {
+    return hasRests() || rest != 0
+        ? (value - values[slot]) + (rest - rest(slot))
+        : value - values[slot];
+  }
+
   final Ring ring() {
-    return new Ring(values, times, first, next);
+    return new Ring(values, times, first, next, rests);
   }
 
   final int slot(long number) {
@@ -112,15 +142,20 @@ public abstract class Trail {
   private void grow() {
     int capacity = Math.max(1, 2 * values.length);
     double[] moreValues = new double[capacity];
+    double[] moreRests = hasRests() ? new double[capacity] : NONE;
     long[] moreTimes = span == 0 ? NO_TIMES : new long[capacity];
     for (long number = first; number < next; number++) {
       int slot = (int) number & (capacity - 1);
       moreValues[slot] = values[slot(number)];
+      if (hasRests()) {
+        moreRests[slot] = rests[slot(number)];
+      }
       if (span > 0) {
         moreTimes[slot] = times[slot(number)];
       }
     }
     values = moreValues;
+    rests = moreRests;
     times = moreTimes;
     grown();
   }

@@ -29,6 +29,12 @@ class FunctionReferenceTest {
       row does not count towards a `length`. A length takes in at most 10,000,000 rows. A duration
       leaves out a row that is exactly that old.
 
+      `cumsum`, `cummin`, `cummax`, `filter` and `map` take late rows. By default the others see each
+      group's rows only in time order, and a row that comes too late for that is rejected.
+
+      Whole numbers count to their last digit, also past 2^53, where a double has too few; a result that
+      is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
+
       `stats` and `spectrum` give results for a whole window, which have a time window's start or a row
       window's last time. `filter` and `map` take [expressions](expressions.md).
 
