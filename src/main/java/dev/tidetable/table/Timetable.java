@@ -64,17 +64,18 @@ public sealed class Timetable implements Iterable<Row> permits Window {
     return new Timetable(times, schema, checked);
   }
 
-  /** The rows of all the tables in turn, with the columns of {@link Schema#merge}. */
+  /** The rows of all the tables in turn, with the columns of {@link CommonSchema}. */
   public static Timetable concat(List<? extends Timetable> tables) {
     if (tables.size() == 1) {
       return tables.get(0);
     }
-    Schema all = tables.isEmpty() ? Schema.EMPTY : tables.get(0).schema();
+    CommonSchema common = new CommonSchema();
     int rowCount = 0;
     for (Timetable table : tables) {
-      all = all.size() == 0 ? table.schema : all.merge(table.schema);
+      common.add(table);
       rowCount = Math.addExact(rowCount, table.rowCount());
     }
+    Schema all = common.schema();
     ColumnBuilder times = new ColumnBuilder(ColumnType.TIME, rowCount);
     ColumnBuilder[] builders = new ColumnBuilder[all.size()];
     for (int i = 0; i < builders.length; i++) {

@@ -10,9 +10,13 @@ final class SortedRun {
 
   /** The file and the buffers that the runs of one sorter share. */
   static final class Disk implements AutoCloseable {
-    private final ScratchFile file = new ScratchFile();
+    private final ScratchFile file;
     private final TableCodec codec = new TableCodec();
     private byte[] buffer = new byte[0];
+
+    Disk(ScratchFile file) {
+      this.file = file;
+    }
 
     @Override
     public void close() {

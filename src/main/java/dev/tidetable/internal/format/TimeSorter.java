@@ -2,6 +2,7 @@ package dev.tidetable.internal.format;
 
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
@@ -13,8 +14,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeSorter implements AutoCloseable {
   private static final int MOST_PIECES = 1024;
-  private static final int BLOCKS_AHEAD = 3;
 
   private final boolean sorts;
   private final long budget;
   private final long blockWeight;
+  private final Supplier<ScratchFile> scratch;
   private final Map<String, Long> unfitForDoubles = new HashMap<>();
-  private Schema schema = Schema.EMPTY;
+  private final CommonSchema columns = new CommonSchema();
   private long rowCount;
 
   // Batches are joined into blocks, and blocks are held until they are written as a run.
@@ -45,10 +46,7 @@ public final class TimeSorter implements AutoCloseable {
   private long lastTime = Long.MIN_VALUE;
   private long lastPlace = Long.MIN_VALUE;
 
-  // One task at a time writes or reads the runs, on another core.
-  private final Background<List<Batch>> diskWork = Background.eager();
   private @Nullable DiskRuns runs;
-  private @Nullable RunMerger merger;
   private boolean giving;
 
   public TimeSorter() {
@@ -56,6 +54,11 @@ public final class TimeSorter implements AutoCloseable {
   }
 
   TimeSorter(boolean sorts, long budget) {
+    this(sorts, budget, ScratchFile::new);
+  }
+
+  TimeSorter(boolean sorts, long budget, Supplier<ScratchFile> scratch) {
+    this.scratch = scratch;
     this.sorts = sorts;
     this.budget = budget;
     this.spillWeight = budget;
@@ -72,9 +75,9 @@ public final class TimeSorter implements AutoCloseable {
     return Math.min(Runtime.getRuntime().maxMemory() / 10, 256 << 20);
   }
 
-  /** The columns of all the batches so far, as by {@link Schema#merge}. */
+  /** The columns of all the batches so far, as by {@link CommonSchema}. */
   public Schema schema() {
-    return schema;
+    return columns.schema();
   }
 
   public long rowCount() {
@@ -86,7 +89,7 @@ public final class TimeSorter implements AutoCloseable {
       throw new IllegalStateException("rows were added after the first was taken");
     }
     Timetable rows = batch.rows();
-    schema = schema.size() == 0 ? rows.schema() : schema.merge(rows.schema());
+    columns.add(rows);
     if (batch.size() == 0) {
       return;
     }
@@ -105,29 +108,14 @@ public final class TimeSorter implements AutoCloseable {
       finish();
       giving = true;
     }
-    if (held.isEmpty() && merger != null) {
-      if (diskWork.isEmpty()) {
-        throw new TidetableException(
-            "an earlier read failed, and rows were lost; read the input again");
-      }
-      held.addAll(diskWork.take());
-      if (held.isEmpty()) {
-        // The run's output can use the room on the disk.
-        close();
-      } else {
-        readAhead();
-      }
-    }
-    Batch batch = held.poll();
-    return batch == null ? null : new Batch(batch.rows().conform(schema), batch.places());
+    Batch batch = runs == null ? held.poll() : runs.next();
+    return batch == null ? null : new Batch(batch.rows().conform(schema()), batch.places());
   }
 
   @Override
   public void close() {
     pieces.clear();
     held.clear();
-    diskWork.close();
-    merger = null;
     if (runs != null) {
       runs.close();
     }
@@ -150,7 +138,7 @@ public final class TimeSorter implements AutoCloseable {
 
   private void checkWidening() {
     for (Map.Entry<String, Long> unfit : unfitForDoubles.entrySet()) {
-      if (schema.type(unfit.getKey()) == ColumnType.DOUBLE) {
+      if (schema().type(unfit.getKey()) == ColumnType.DOUBLE) {
         throw new TidetableException(
             "column \""
                 + unfit.getKey()
@@ -176,7 +164,6 @@ public final class TimeSorter implements AutoCloseable {
     piecesWeight = 0;
     // Rows that go on in order from those on disk gain nothing by waiting in the heap.
     if (heldInOrder && runs != null && held.size() == 1) {
-      awaitDisk();
       runs.add(held.remove(), heldWeight);
       heldWeight = 0;
     } else if (heldWeight > spillWeight) {
@@ -217,15 +204,10 @@ public final class TimeSorter implements AutoCloseable {
   }
 
   private void spill() {
-    awaitDisk();
-    DiskRuns disk = runs == null ? new DiskRuns(sorts, blockWeight) : runs;
-    runs = disk;
-    Unsorted rows = takeHeld();
-    diskWork.add(
-        () -> {
-          rows.inOrder(block -> disk.add(block, Batches.weight(block.rows())));
-          return List.of();
-        });
+    if (runs == null) {
+      runs = new DiskRuns(sorts, blockWeight, scratch.get());
+    }
+    runs.addInBackground(takeHeld()::inOrder);
   }
 
   private Unsorted takeHeld() {
@@ -237,12 +219,6 @@ public final class TimeSorter implements AutoCloseable {
     return rows;
   }
 
-  private void awaitDisk() {
-    if (!diskWork.isEmpty()) {
-      diskWork.take();
-    }
-  }
-
   private void finish() {
     holdPieces();
     if (runs == null) {
@@ -250,26 +226,7 @@ public final class TimeSorter implements AutoCloseable {
       return;
     }
     spill();
-    awaitDisk();
-    merger = runs.merged(budget);
-    readAhead();
-  }
-
-  private void readAhead() {
-    RunMerger source = Objects.requireNonNull(merger);
-    diskWork.add(
-        () -> {
-          List<Batch> batches = new ArrayList<>();
-          for (long weight = 0; weight < BLOCKS_AHEAD * blockWeight || batches.isEmpty(); ) {
-            Batch batch = source.next();
-            if (batch == null) {
-              break;
-            }
-            batches.add(batch);
-            weight += Batches.weight(batch.rows());
-          }
-          return batches;
-        });
+    runs.merge(budget);
   }
 
   /** Rows that were held, and the share of them that makes a block. */

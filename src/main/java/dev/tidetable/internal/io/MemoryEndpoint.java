@@ -11,6 +11,7 @@ import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 public final class MemoryEndpoint implements Endpoint {
   private final String name;
   private final List<Timetable> tables = new ArrayList<>();
-  private Schema schema = Schema.EMPTY;
+  private CommonSchema columns = new CommonSchema();
   private volatile ReadOptions options = ReadOptions.DEFAULTS;
 
   public MemoryEndpoint(String name) {
@@ -57,11 +58,9 @@ public final class MemoryEndpoint implements Endpoint {
   }
 
   private synchronized void append(List<Timetable> written) {
-    Schema all = schema;
-    for (Timetable table : written) {
-      all = all.size() == 0 ? table.schema() : all.merge(table.schema());
-    }
-    schema = all;
+    CommonSchema all = new CommonSchema(columns);
+    written.forEach(all::add);
+    columns = all;
     tables.addAll(written);
   }
 
@@ -70,7 +69,7 @@ public final class MemoryEndpoint implements Endpoint {
   }
 
   private synchronized Schema columns() {
-    return schema;
+    return columns.schema();
   }
 
   private final class Reader implements Feed {

@@ -2,7 +2,10 @@ package dev.tidetable.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Schema;
@@ -87,31 +90,50 @@ class TimeSorterTest {
     assertThat(numbers).isEqualTo(lines.stream().map(Line::number).toList());
   }
 
+  /** It reads one row ahead, so most rows are still in the file when that is closed under it. */
   @Test
   void aReadThatFailedIsNeverFollowedByACleanEnd() {
-    try (TimeSorter sorter = new TimeSorter(true, 1)) {
-      for (int time = 0; time < 100; time++) {
-        sorter.add(Batch.numbered(at(time), time));
-      }
-      sorter.next();
-      // An interrupt fails the read only if that has to wait for the disk or the other thread.
-      int rows = 1;
-      boolean failed = false;
-      Thread.currentThread().interrupt();
-      try {
-        while (sorter.next() != null) {
-          rows++;
-        }
-      } catch (TidetableException e) {
-        failed = true;
-      } finally {
-        Thread.interrupted();
-      }
-      if (failed) {
-        assertThatThrownBy(sorter::next).hasMessageContaining("an earlier read failed");
-      } else {
-        assertThat(rows).isEqualTo(100);
-      }
+    ScratchFile file = new ScratchFile();
+    try (TimeSorter sorter = new TimeSorter(true, 1, () -> file)) {
+      addRows(sorter);
+      assertThat(sorter.next().rows()).isEqualTo(at(0));
+      file.close();
+      assertFailsForGood(sorter);
+    }
+  }
+
+  @Test
+  void aWriteThatFailedIsNeverFollowedByACleanEnd() {
+    ScratchFile file = new ScratchFile();
+    file.close();
+    try (TimeSorter sorter = new TimeSorter(true, 1, () -> file)) {
+      sorter.add(Batch.numbered(at(0), 0));
+      assertFailsForGood(sorter);
+    }
+  }
+
+  private static void addRows(TimeSorter sorter) {
+    for (int time = 0; time < 100; time++) {
+      sorter.add(Batch.numbered(at(time), time));
+    }
+  }
+
+  private static void assertFailsForGood(TimeSorter sorter) {
+    Throwable failure =
+        catchThrowable(
+            () -> {
+              while (sorter.next() != null) {
+                // Rows that were read ahead still come.
+              }
+            });
+    assertThat(failure)
+        .isInstanceOf(TidetableException.class)
+        .hasMessageContaining("cannot use a temporary file");
+    for (int again = 0; again < 3; again++) {
+      assertThatThrownBy(sorter::next)
+          .hasMessageContaining("rows were lost")
+          .cause()
+          .isSameAs(failure);
     }
   }
 
@@ -124,6 +146,29 @@ class TimeSorterTest {
       assertThat(sorter.next().rows())
           .isEqualTo(at(1).with("x", DoubleColumn.of(7)).with("s", TextColumn.of((String) null)));
     }
+  }
+
+  /** Each table has the one kind of value, or has none under any type. */
+  @Property(seed = "1", tries = 200)
+  void aColumnWithNoValueHasNoSayInTheType(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 16) int budgetBits) {
+    Random random = new Random(seed);
+    List<Object> cells = new ArrayList<>();
+    List<Object> result = new ArrayList<>();
+    Object value = List.of(9007199254740993L, 0.5, "a", true).get(random.nextInt(4));
+    try (TimeSorter sorter = new TimeSorter(true, 1L << budgetBits)) {
+      for (int row = 0; row < 20; row++) {
+        Object cell = random.nextInt(4) == 0 ? value : null;
+        ColumnType type =
+            cell == null ? ColumnType.values()[random.nextInt(5)] : ColumnType.of(cell);
+        sorter.add(Batch.numbered(at(-row).with("x", Column.repeat(type, cell, 1)), row));
+        cells.add(0, cell);
+      }
+      for (Batch next = sorter.next(); next != null; next = sorter.next()) {
+        result.addAll(next.rows().column("x").toList());
+      }
+    }
+    assertThat(result).isEqualTo(cells);
   }
 
   @Test
