@@ -14,6 +14,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers events into tables. It holds none past a watermark or a checkpoint, so has no state. */
 final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
@@ -23,11 +24,14 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
   private static final long FLUSH_MILLIS = 100;
 
   private final MapFunction<T, ?> cells;
+  private final @Nullable MapFunction<T, Instant> time;
   private transient ValueRows rows;
   private transient ColumnBuilder times;
 
+  /** With no {@code time}, it is looked for among the cells. */
   @SuppressWarnings("NullAway.Init") // Flink calls open before all else.
-  EventBatcher(MapFunction<T, ?> cells) {
+  EventBatcher(MapFunction<T, ?> cells, @Nullable MapFunction<T, Instant> time) {
+    this.time = time;
     this.cells = cells;
   }
 
@@ -35,7 +39,7 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
   @SuppressWarnings("FutureReturnValueIgnored") // A failure in a timer fails the task.
   public void open() {
     startTable();
-    getProcessingTimeService().scheduleWithFixedDelay(time -> flush(), FLUSH_MILLIS, FLUSH_MILLIS);
+    getProcessingTimeService().scheduleWithFixedDelay(now -> flush(), FLUSH_MILLIS, FLUSH_MILLIS);
   }
 
   @Override
@@ -45,8 +49,13 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
       throw new TidetableException(
           "the events have no timestamps; call assignTimestampsAndWatermarks before Tables.of");
     }
-    rows.add(cells.map(event.getValue()));
-    times.add(Instant.ofEpochMilli(event.getTimestamp()));
+    Object row = cells.map(event.getValue());
+    long millis = event.getTimestamp();
+    times.add(
+        time == null
+            ? RowTimes.found(row, millis)
+            : RowTimes.given(time.map(event.getValue()), millis));
+    rows.add(row);
     if (times.size() == MOST_ROWS) {
       flush();
     }
@@ -76,6 +85,8 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
 
   private void flush() {
     if (times.size() > 0) {
+      // A guessed type could clash with that of rows which wait for their window.
+      rows.dropUntyped();
       Timetable table = rows.build((TimeColumn) times.build());
       startTable();
       output.collect(new StreamRecord<>(table));

@@ -4,6 +4,7 @@ import dev.tidetable.internal.flink.data.FormType;
 import dev.tidetable.internal.flink.data.Forms;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
+import java.time.Instant;
 import java.util.Map;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -12,6 +13,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a stream of your own objects into tables for {@link TidetableOperator}, and back. */
 public final class Tables {
@@ -21,17 +23,40 @@ public final class Tables {
   private Tables() {}
 
   /**
-   * A row for each record, with a column for each component. A row's time is its event's timestamp
-   * in Flink, so a component named {@code timestamp} is left out.
+   * A row for each record, with a column for each component but one named {@code timestamp}.
+   *
+   * <p>A row's time is its event's timestamp in Flink, to the nanosecond if the record has an
+   * Instant in that millisecond. Of several Instants it takes the one named {@code timestamp}; if
+   * there is none, use {@link #timed(DataStream, MapFunction)}.
    */
   public static <T extends Record> SingleOutputStreamOperator<Timetable> of(DataStream<T> events) {
-    return batched(events, event -> event);
+    // A record that leaves doubt is refused before the job starts.
+    RowTimes.timeCell(events.getType().getTypeClass());
+    return batched(events, event -> event, null);
   }
 
-  /** A row for each event, with its timestamp in Flink and the cells that {@code cells} names. */
+  /**
+   * A row for each event, with the cells that {@code cells} names. Its time is the event's
+   * timestamp in Flink, to the nanosecond if the cell {@code timestamp} is an Instant.
+   */
   public static <T> SingleOutputStreamOperator<Timetable> of(
       DataStream<T> events, MapFunction<T, Map<String, ?>> cells) {
-    return batched(events, cells);
+    return batched(events, cells, null);
+  }
+
+  /**
+   * A row for each record, at the time that {@code time} gives. The event's timestamp in Flink must
+   * be that time's {@link Instant#toEpochMilli}, so that the watermarks hold for the rows.
+   */
+  public static <T extends Record> SingleOutputStreamOperator<Timetable> timed(
+      DataStream<T> events, MapFunction<T, Instant> time) {
+    return batched(events, event -> event, time);
+  }
+
+  /** As {@link #timed(DataStream, MapFunction)}, with the cells that {@code cells} names. */
+  public static <T> SingleOutputStreamOperator<Timetable> timed(
+      DataStream<T> events, MapFunction<T, Instant> time, MapFunction<T, Map<String, ?>> cells) {
+    return batched(events, cells, time);
   }
 
   /** An event for each row, with that row's time as its timestamp. */
@@ -43,9 +68,9 @@ public final class Tables {
   }
 
   private static <T> SingleOutputStreamOperator<Timetable> batched(
-      DataStream<T> events, MapFunction<T, ?> cells) {
+      DataStream<T> events, MapFunction<T, ?> cells, @Nullable MapFunction<T, Instant> time) {
     return events
-        .transform("events to tables", TYPE, new EventBatcher<>(cells))
+        .transform("events to tables", TYPE, new EventBatcher<>(cells, time))
         .setParallelism(events.getParallelism());
   }
 

@@ -40,7 +40,7 @@ final class PairTable implements PipelineSteps.Out {
       origins = Arrays.copyOf(origins, origins.length * 2);
     }
     origins[keys.size()] = current;
-    keys.add(key);
+    keys.add(isNone(key) ? keyOf(value, key) : key);
     values.add(value);
     onlyOwnRows &= value instanceof Row row && row.table() == window && row.index() == current;
   }
@@ -56,6 +56,18 @@ final class PairTable implements PipelineSteps.Out {
         ? table.with(
             Timetable.KEY, Column.repeat(table.schema().type(Timetable.KEY), null, rows.length))
         : table;
+  }
+
+  /** A value's own cell {@code key} would be lost, so it serves a row that never had a key. */
+  private @Nullable Object keyOf(@Nullable Object value, @Nullable Object none) {
+    boolean hadKey =
+        window.schema().has(Timetable.KEY) && !isNone(window.column(Timetable.KEY).get(current));
+    Object own = hadKey ? null : ValueRows.cell(value, Timetable.KEY);
+    return own == null ? none : own;
+  }
+
+  private static boolean isNone(@Nullable Object key) {
+    return key == null || "".equals(key);
   }
 
   private Timetable fromValues(TimeColumn times) {

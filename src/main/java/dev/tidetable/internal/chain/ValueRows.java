@@ -18,9 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a table of users' objects. A Row, a Map or a record gives its cells, and anything else is
- * the column {@code value}.
+ * the column {@code value}. Null is a row of missing cells.
  */
 public final class ValueRows {
+  private static final String VALUE = "value";
+
+  /** For a column with no value and no declared type. Most are numbers, and this joins any. */
+  private static final ColumnType GUESS = ColumnType.LONG;
+
   private static final Map<Class<?>, ColumnType> DECLARED_TYPES =
       Map.of(
           Long.class, ColumnType.LONG,
@@ -35,6 +40,7 @@ public final class ValueRows {
   private final Map<String, List<@Nullable Object>> cells = new LinkedHashMap<>();
   private final Map<String, ColumnType> typesOfMissing = new LinkedHashMap<>();
   private int size;
+  private boolean onlyNulls = true;
 
   /** Cells with these names are no columns. */
   public ValueRows(Set<String> leftOut) {
@@ -54,25 +60,58 @@ public final class ValueRows {
         put(
             component.getName(),
             Records.read(record, component),
-            DECLARED_TYPES.get(component.getType()));
+            component.getType().isEnum()
+                ? ColumnType.TEXT
+                : DECLARED_TYPES.get(component.getType()));
       }
-    } else {
-      put("value", value, ColumnType.TEXT);
+    } else if (value != null) {
+      put(VALUE, value, null);
     }
+    onlyNulls &= value == null;
     size++;
+  }
+
+  /** The cell of this name that {@link #add} would find in a Map or a record, or null. */
+  public static @Nullable Object cell(@Nullable Object value, String name) {
+    if (value instanceof Map<?, ?> map) {
+      // A sorted map of other keys would throw if it were asked for a string.
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        if (name.equals(entry.getKey())) {
+          return plain(entry.getValue());
+        }
+      }
+    } else if (value instanceof Record record) {
+      for (RecordComponent component : Records.components(record)) {
+        if (component.getName().equals(name)) {
+          return plain(Records.read(record, component));
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Leaves out the columns that have neither a value nor a declared type. */
+  public void dropUntyped() {
+    cells
+        .entrySet()
+        .removeIf(
+            column ->
+                !typesOfMissing.containsKey(column.getKey())
+                    && column.getValue().stream().allMatch(Objects::isNull));
   }
 
   /** The rows so far, with these times. */
   public Timetable build(TimeColumn times) {
     TimetableBuilder table = Timetable.builder().times(times);
+    if (onlyNulls) {
+      table.column(VALUE, Column.repeat(GUESS, null, size));
+    }
     cells.forEach(
         (name, values) -> {
-          ColumnType declared = typesOfMissing.get(name);
-          // With no value and no type there is no column: a guess could clash with later rows.
           if (values.stream().anyMatch(Objects::nonNull)) {
             table.values(name, padded(values));
-          } else if (declared != null) {
-            table.column(name, Column.repeat(declared, null, size));
+          } else {
+            table.column(name, Column.repeat(typesOfMissing.getOrDefault(name, GUESS), null, size));
           }
         });
     return table.build();
@@ -85,8 +124,11 @@ public final class ValueRows {
     if (cell == null && declared != null) {
       typesOfMissing.put(name, declared);
     }
-    padded(cells.computeIfAbsent(name, unused -> new ArrayList<>()))
-        .add(cell instanceof Enum<?> constant ? constant.name() : cell);
+    padded(cells.computeIfAbsent(name, unused -> new ArrayList<>())).add(plain(cell));
+  }
+
+  private static @Nullable Object plain(@Nullable Object cell) {
+    return cell instanceof Enum<?> constant ? constant.name() : cell;
   }
 
   private List<@Nullable Object> padded(List<@Nullable Object> values) {
