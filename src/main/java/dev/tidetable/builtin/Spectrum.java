@@ -10,6 +10,7 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.util.List;
@@ -20,12 +21,14 @@ import org.jtransforms.fft.DoubleFFT_1D;
     value = "The one-sided amplitude spectrum of each window.",
     result =
         "A row for each `frequency` from 0 to half the rate, with its `amplitude`. Rows are taken"
-            + " to be evenly spaced, and are not tapered. A window with a gap has missing"
-            + " amplitudes, so put `fillmissing` first if there can be one.",
+            + " to be evenly spaced, and are not tapered. The amplitudes are missing if a value is,"
+            + " so put `fillmissing` first if one can be. They are also missing if the times keep"
+            + " to the rate but skip a sample.",
     example = "column=volt rate=100 --rows 1024")
 public record Spectrum(
     @Parameter(ColumnFunction.COLUMN) String column, @Parameter(Checks.RATE) double rate)
     implements StatelessFunction {
+  private static final double JITTER = 0.1;
   private static final double LARGE = 0x1p32;
   private static final int LARGEST_KEPT_PLAN = 4096;
   private static final Memo<Integer, DoubleFFT_1D> PLANS =
@@ -42,7 +45,7 @@ public record Spectrum(
     PrimitiveColumn numbers = Numbers.column(window, column);
     int n = numbers.size();
     double[] samples = new double[n];
-    boolean complete = true;
+    boolean complete = !lacksRows(window.times());
     // Measured from the first, large values keep the digits in which they differ.
     double origin = n > 0 && Math.abs(Numbers.at(numbers, 0)) > LARGE ? Numbers.at(numbers, 0) : 0;
     for (int row = 0; row < n; row++) {
@@ -71,6 +74,23 @@ public record Spectrum(
   @Override
   public Columns columns() {
     return Columns.only().number(column);
+  }
+
+  /**
+   * Whether the times keep to the rate but for gaps. Times that do not, such as those of arrival,
+   * cannot show whether a row was lost.
+   */
+  private boolean lacksRows(TimeColumn times) {
+    int gaps = 0;
+    for (int row = 1; row < times.size(); row++) {
+      double samples = (double) (times.nanos(row) - times.nanos(row - 1)) * rate / 1e9;
+      if (samples > 2 - JITTER) {
+        gaps++;
+      } else if (Math.abs(samples - 1) > JITTER) {
+        return false;
+      }
+    }
+    return gaps > 0 && 2 * gaps < times.size();
   }
 
   private static DoubleFFT_1D plan(int size) {
