@@ -9,5 +9,7 @@ public enum KafkaType {
   /** Eight bytes, read as a column of doubles. */
   DOUBLE,
   /** UTF-8, read as a column of text. */
-  STRING
+  STRING,
+  /** A number written as text, such as {@code 20.5}, read as a column of doubles. */
+  NUMBER
 }

@@ -4,8 +4,8 @@ package dev.tidetable.options;
 public enum RepeatedHour {
   /** The one that the order of a file's rows shows. Where it shows none, that is an error. */
   INFER,
-  /** The one before the clocks go back. */
+  /** Where that order shows none, the one before the clocks go back. */
   FIRST,
-  /** The one after the clocks go back. */
+  /** Where that order shows none, the one after the clocks go back. */
   SECOND
 }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import java.time.ZoneOffset;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.KafkaType;
@@ -63,7 +64,9 @@ final class Converters {
 
   private static ZoneId zone(String text) {
     try {
-      return ZoneId.of(text);
+      // The offset itself is the default, which gives way to a zone in a file's header.
+      ZoneId zone = ZoneId.of(text);
+      return zone.equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : zone;
     } catch (DateTimeException e) {
       throw new TypeConversionException(
           "\""

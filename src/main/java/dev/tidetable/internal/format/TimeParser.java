@@ -1,5 +1,9 @@
 package dev.tidetable.internal.format;
 
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.time.DateTimeException;
+import dev.tidetable.table.UsageException;
 import dev.tidetable.internal.format.TimeSpellings.Spelled;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
@@ -28,15 +32,27 @@ public final class TimeParser {
   /** The format of a spreadsheet's serial numbers: local days since 30 December 1899. */
   public static final String SPREADSHEET_DAYS = "excel";
 
+  /** The format of local days since 1 January 1970, in which databases give dates. */
+  public static final String EPOCH_DAYS = "epoch-d";
+
+  /** The way on from a time that occurs twice. */
+  public static final String SAY_WHICH_HOUR =
+      "; say which is meant with --repeated-hour first or second";
+
+  private static final Pattern ISO_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]");
+  private static final Pattern DAY_START = Pattern.compile("\\d\\d?(?:\\D|$)");
   private static final long BILLION = 1_000_000_000L;
   private static final int LONGEST = 100;
   private static final int DATE_LENGTH = "2024-01-01".length();
   private static final int SECONDS_END = "2024-01-01T00:00:00".length();
 
-  private final ZoneId zone;
+  private final LocalZone localZone;
+  private final ZoneId givenZone;
   private final RepeatedHour repeatedHour;
   private final @Nullable DayClues clues;
   private final boolean spreadsheetDays;
+  private final boolean epochDays;
+  private final @Nullable DayOrder patternOrder;
   private final int epochUnit;
   private final @Nullable TimePattern pattern;
   private final char[] scratch = new char[LONGEST];
@@ -45,24 +61,28 @@ public final class TimeParser {
   private int lastDate = -1;
   private long lastMidnight;
 
+  /** A parser that takes each time by itself, as for a topic. */
   public TimeParser(ReadOptions options) {
-    this(options, null);
+    this(options, LocalZone.of(options, options.time()), null);
   }
 
   /** With {@code clues}, a date that reads two ways is noted there and is no error. */
-  public TimeParser(ReadOptions options, @Nullable DayClues clues) {
+  public TimeParser(ReadOptions options, LocalZone localZone, @Nullable DayClues clues) {
     String format = options.timeFormat();
-    this.zone = options.zone().normalized();
+    this.localZone = localZone;
+    this.givenZone = options.zone().normalized();
     this.repeatedHour = options.repeatedHour();
     this.clues = clues;
     this.spreadsheetDays = SPREADSHEET_DAYS.equals(format);
+    this.epochDays = EPOCH_DAYS.equals(format);
     this.epochUnit = format == null ? EpochNumbers.BY_SIZE : EpochNumbers.unitOf(format);
     this.pattern = format == null || countsUnits(format) ? null : new TimePattern(format);
+    this.patternOrder = pattern == null ? null : pattern.dayOrder();
   }
 
   /** Whether a time format is one for numbers, not a pattern. */
   public static boolean countsUnits(String format) {
-    return format.equals(SPREADSHEET_DAYS) || EpochNumbers.unitOf(format) != EpochNumbers.BY_SIZE;
+    return format.equals(SPREADSHEET_DAYS) || format.equals(EPOCH_DAYS) || EpochNumbers.unitOf(format) != EpochNumbers.BY_SIZE;
   }
 
   /** Nanoseconds since 1970. Text that is no time, or could be either of two, is an error. */
@@ -79,7 +99,7 @@ public final class TimeParser {
   public long parse(char[] text, int offset, int length) {
     long nanos = parseFirst(text, offset, length);
     if (repeat != null) {
-      throw new TidetableException(occursTwice(new String(text, offset, length), zone));
+      throw new TidetableException(occursTwice(new String(text, offset, length), repeat) + SAY_WHICH_HOUR);
     }
     return nanos;
   }
@@ -126,7 +146,7 @@ public final class TimeParser {
         epochUnit == EpochNumbers.BY_SIZE && isCompactDate(text, offset, length);
     if (pattern == null && !maybeCompactDate) {
       long nanos =
-          spreadsheetDays
+          spreadsheetDays || epochDays
               ? parseDays(text, offset, offset + length)
               : EpochNumbers.parse(text, offset, offset + length, epochUnit);
       if (nanos != NONE) {
@@ -139,10 +159,13 @@ public final class TimeParser {
       spelled = pattern == null ? spellings().parse(string) : pattern.parse(string);
     } catch (TidetableException e) {
       long nanos = parseIso(text, offset, offset + length);
-      if (nanos == NONE) {
+      if (nanos != NONE) {
+        return nanos;
+      }
+      spelled = pattern == null || e instanceof UsageException ? null : besidePattern(string);
+      if (spelled == null) {
         throw e;
       }
-      return nanos;
     }
     if (spelled == null) {
       throw notATime(
@@ -151,11 +174,30 @@ public final class TimeParser {
               ? "; if it counts from 1970, give --time-format epoch-s or epoch-ms"
               : "; if it is one, give its pattern with --time-format");
     }
-    LocalDateTime local = spelled.local();
-    ZoneId own = spelled.zone();
-    long seconds = toEpoch(local.toEpochSecond(ZoneOffset.UTC), own == null ? zone : own);
+    LocalDateTime clock = spelled.local();
+    String own = spelled.zone();
+    long seconds = clock.toEpochSecond(ZoneOffset.UTC);
+    seconds = own == null ? toEpoch(seconds) : toEpoch(seconds, zoneNamed(own, clock, string));
     return toNanos(
-        seconds, local.getLong(ChronoField.NANO_OF_SECOND), text, offset, offset + length);
+        seconds, clock.getLong(ChronoField.NANO_OF_SECOND), text, offset, offset + length);
+  }
+
+  /**
+   * A pattern is mostly given for the order of day and month. That also holds for a row that has no
+   * clock, another fraction or a zone.
+   */
+  private @Nullable Spelled besidePattern(String text) {
+    boolean known =
+        ISO_START.matcher(text).lookingAt() || DAY_START.matcher(text).lookingAt();
+    return patternOrder != null && known ? spellings().parse(text) : null;
+  }
+
+  private ZoneId zoneNamed(String name, LocalDateTime clock, String text) {
+    try {
+      return ZoneNames.resolve(name, clock, givenZone);
+    } catch (DateTimeException e) {
+      throw notATime(text, ": its zone is not known by that name");
+    }
   }
 
   /** Rounds to the millisecond, which is as fine as a spreadsheet counts. */
@@ -165,9 +207,9 @@ public final class TimeParser {
     if (billionths == NONE) {
       return NONE;
     }
-    long daysBefore1970 = 25_569;
+    long daysBefore1970 = epochDays ? 0 : 25_569;
     long millis = Math.round(((double) billionths / BILLION - (double) daysBefore1970) * 86.4e6);
-    long seconds = toEpoch(Math.floorDiv(millis, 1000), zone);
+    long seconds = toEpoch(Math.floorDiv(millis, 1000));
     return toNanos(seconds, Math.floorMod(millis, 1000) * 1_000_000L, text, from, to);
   }
 
@@ -187,7 +229,7 @@ public final class TimeParser {
     }
     long seconds = midnight(text, from);
     if (seconds == NONE || to - from == DATE_LENGTH) {
-      return seconds == NONE ? NONE : toNanos(toEpoch(seconds, zone), 0, text, from, to);
+      return seconds == NONE ? NONE : toNanos(toEpoch(seconds), 0, text, from, to);
     }
     if (to - from < SECONDS_END
         || (text[from + 10] != 'T' && text[from + 10] != ' ')
@@ -212,7 +254,7 @@ public final class TimeParser {
       fraction *= Powers.ofTen(9 - (at - start));
     }
     if (at == to) {
-      seconds = toEpoch(seconds, zone);
+      seconds = toEpoch(seconds);
     } else if (at + 1 != to || text[at] != 'Z') {
       if (at + 6 != to || (text[at] != '+' && text[at] != '-') || text[at + 3] != ':') {
         return NONE;
@@ -254,6 +296,13 @@ public final class TimeParser {
     return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1 : tens * 10 + ones;
   }
 
+  private long toEpoch(long localSeconds) {
+    if (localZone.isInDoubt(localSeconds)) {
+      throw new TidetableException(localZone.doubt());
+    }
+    return toEpoch(localSeconds, localZone.zone());
+  }
+
   private long toEpoch(long localSeconds, ZoneId in) {
     if (in instanceof ZoneOffset fixed) {
       return localSeconds - fixed.getTotalSeconds();
@@ -290,18 +339,22 @@ public final class TimeParser {
 
   private TimeSpellings spellings() {
     if (spellings == null) {
-      spellings = new TimeSpellings(clues);
+      spellings = 
+          patternOrder != null
+              ? new TimeSpellings(null, Set.of(patternOrder))
+              : new TimeSpellings(clues, clues == null ? DayOrder.ANY : clues.open());
     }
     return spellings;
   }
 
   /** What to say of a local time on the night that clocks go back. */
-  public static String occursTwice(String text, ZoneId zone) {
+  public static String occursTwice(String text, ZoneOffsetTransition change) {
     return "the time "
         + text
-        + " occurs twice in "
-        + zone
-        + ", as the clocks go back; say which is meant with --repeated-hour first or second";
+        + " occurs twice, as the clocks go back from "
+        + change.getOffsetBefore()
+        + " to "
+        + change.getOffsetAfter();
   }
 
   static TidetableException notATime(String text, String why) {

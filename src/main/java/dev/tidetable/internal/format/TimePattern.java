@@ -1,5 +1,8 @@
 package dev.tidetable.internal.format;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import dev.tidetable.internal.format.TimeSpellings.Spelled;
 import dev.tidetable.table.UsageException;
 import java.time.DateTimeException;
@@ -17,11 +20,24 @@ import java.util.Locale;
 
 /** A java.time pattern that the user gave. */
 final class TimePattern {
+  private static final Pattern DAY_ORDER =
+      Pattern.compile(
+          "(?:(?<day>dd?[-/. ]*M+[-/. ]*[yu]+)|(?<month>MM?[-/]dd?[-/][yu]+)"
+              + "|[yu]{2}[-/. ]*M+[-/. ]*dd?)(?![a-zA-Z]).*");
+  private static final Pattern WORD = Pattern.compile("(?<![A-Za-z/_])[A-Za-z]{2,5}(?![\\w/+-])");
+
   private final String pattern;
   private final DateTimeFormatter formatter;
+  private final boolean shortYear;
+  private final boolean zoneByName;
+  private final boolean spellsUtc;
 
   TimePattern(String pattern) {
     this.pattern = pattern;
+    String letters = pattern.replaceAll("'[^']*'", "'");
+    shortYear = letters.matches("[^yu]*[yu]{2}[^yu]*");
+    zoneByName = letters.matches("[^zv]*(z{1,3}|v)[^zv]*");
+    spellsUtc = pattern.matches(".*' ?(Z|UTC|GMT)'");
     if (pattern.contains("%") || pattern.startsWith("epoch")) {
       throw refusal("");
     }
@@ -39,7 +55,37 @@ final class TimePattern {
     }
   }
 
+  /** The order of day, month and year that it starts with, if that is one of the usual ones. */
+  @Nullable DayOrder dayOrder() {
+    Matcher start = DAY_ORDER.matcher(pattern);
+    if (!start.matches()) {
+      return null;
+    }
+    if (start.group("day") != null) {
+      return DayOrder.DAY_FIRST;
+    }
+    return start.group("month") != null ? DayOrder.MONTH_FIRST : DayOrder.YEAR_FIRST;
+  }
+
   Spelled parse(String text) {
+    // An abbreviation means what it does without a pattern, so Java is not shown it.
+    Matcher word = zoneByName ? WORD.matcher(text) : null;
+    while (word != null && word.find()) {
+      if (!ZoneNames.meanings(word.group()).isEmpty()) {
+        String inUtc = text.substring(0, word.start()) + "UTC" + text.substring(word.end());
+        Spelled spelled = parse(inUtc, text);
+        return "Z".equals(spelled.zone()) ? new Spelled(spelled.local(), word.group()) : spelled;
+      }
+    }
+    Spelled spelled = parse(text, text);
+    String zone = spelled.zone();
+    if (zoneByName && zone != null && zone.contains("/") && !text.contains(zone)) {
+      throw TimeParser.notATime(text, ": its zone is not known by that name");
+    }
+    return spelled;
+  }
+
+  private Spelled parse(String text, String written) {
     try {
       TemporalAccessor fields = formatter.parse(text);
       LocalTime time = fields.query(TemporalQueries.localTime());
@@ -49,11 +95,14 @@ final class TimePattern {
         throw refusal(" (it gives no hour of the day: H counts to 24, and M is the month)");
       }
       ZoneId offset = fields.query(TemporalQueries.offset());
+      ZoneId zone = offset == null ? fields.query(TemporalQueries.zoneId()) : offset;
+      LocalDate date = date(fields);
+      date = shortYear ? date.withYear(WrittenDate.fullYear(date.getYear() % 100)) : date;
       return new Spelled(
-          date(fields).atTime(time == null ? LocalTime.MIDNIGHT : time),
-          offset == null ? fields.query(TemporalQueries.zoneId()) : offset);
+          date.atTime(time == null ? LocalTime.MIDNIGHT : time),
+          zone != null ? zone.normalized().getId() : spellsUtc ? "Z" : null);
     } catch (DateTimeException e) {
-      throw TimeParser.notATime(text, " in --time-format '" + pattern + "'");
+      throw TimeParser.notATime(written, " in --time-format '" + pattern + "'");
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.tidetable.internal.format;
 
+import java.util.Set;
+import java.util.StringJoiner;
 import dev.tidetable.table.TidetableException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The ways in which people, spreadsheets and loggers write a date and time. */
 final class TimeSpellings {
   /** A reading of a clock, with the zone that the text names, if any. */
-  record Spelled(LocalDateTime local, @Nullable ZoneId zone) {}
+  record Spelled(LocalDateTime local, @Nullable String zone) {}
 
   private static final String GAP = "[ \\u00a0\\u202f]";
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? +)?";
@@ -33,19 +35,27 @@ final class TimeSpellings {
           + "*(?<p>[ap])\\.?m\\.?)?"
           + ZONE;
   private static final String ANY_CLOCK =
-      "(?:(?:t|_|:|,? +(?:at +|- +)?)" + CLOCK + "(?:\\[[\\w/+-]+]| \\([\\w ]+\\))?)?";
+      "(?:(?:t|_|:|,? +(?:at +|- +)?)" + CLOCK + "(?: ?[\\[(](?<aside>[\\w/:+ -]+)[\\])])?)?";
 
-  private static final Pattern YEAR_LAST =
-      compile("(?<d>\\d\\d?)(?<by>[-/])(?<m>\\d\\d?)\\k<by>(?<y>\\d{4}|(?<=/)\\d\\d)" + ANY_CLOCK);
+  // Without a clock, 12-34-56 is more often an ID.
+  private static final Pattern NUMBERS =
+      compile(
+          "(?<d>\\d\\d?)(?<by>[-/])(?<m>\\d\\d?)\\k<by>"
+              + "(?<y>\\d{4}|(?<=/)\\d\\d|\\d\\d(?=[t ]\\d\\d?:))"
+              + ANY_CLOCK);
+  // 1.2.10 is a version, not a date.
+  private static final Pattern POINTS =
+      compile(
+          "(?<d>\\d\\d?)(?<by>\\. ?)(?<m>\\d\\d?)\\. ?(?<y>\\d{4}|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)"
+              + ANY_CLOCK);
+  private static final Pattern NAMED =
+      compile(DAY + "\\.?(?<by>[-/ ]?)" + NAMED_MONTH + ",?[-/ ]?(?<y>\\d{4}|\\d\\d)" + ANY_CLOCK);
   private static final List<Pattern> SPELLINGS =
       List.of(
           compile("(?<y>\\d{4})[-/.](?<m>\\d\\d?|[a-z]{3,9})[-/.](?<d>\\d\\d?)" + ANY_CLOCK),
-          YEAR_LAST,
-          // Where dates have points, the day comes first. 1.2.10 is a version, not a date.
-          compile(
-              "(?<d>\\d\\d?)\\. ?(?<m>\\d\\d?)\\. ?(?<y>\\d{4}|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)"
-                  + ANY_CLOCK),
-          compile(DAY + "\\.?[-/ ]?" + NAMED_MONTH + ",?[-/ ]?(?<y>\\d{4}|\\d\\d)" + ANY_CLOCK),
+          NUMBERS,
+          POINTS,
+          NAMED,
           compile(NAMED_MONTH + "[-/ ]+" + DAY + ",?[-/ ]+(?<y>\\d{4})" + ANY_CLOCK),
           compile(NAMED_MONTH + " +" + DAY + " +" + CLOCK + " +(?<y>\\d{4})"),
           compile("(?<y>\\d{4})(?<m>\\d\\d)(?<d>\\d\\d)(?=[t ]\\d\\d?:)" + ANY_CLOCK),
@@ -61,12 +71,19 @@ final class TimeSpellings {
   private static final int MINUTES_LENGTH = "mm:ss".length();
 
   private final @Nullable DayClues clues;
+  private final Set<DayOrder> open;
   private @Nullable Spelled known;
   private String knownText = "";
   private Matcher last = SPELLINGS.get(0).matcher("");
+  private @Nullable WrittenDate written;
+  private DayOrder writtenOrder = DayOrder.DAY_FIRST;
+  private DayClues.@Nullable Hours writtenHours;
+  private DayClues.@Nullable Hours hours;
 
-  TimeSpellings(@Nullable DayClues clues) {
+  /** Dates are read in the {@code open} orders. Without clues, one that reads two ways is an error. */
+  TimeSpellings(@Nullable DayClues clues, Set<DayOrder> open) {
     this.clues = clues;
+    this.open = open;
   }
 
   private static Pattern compile(String spelling) {
@@ -77,6 +94,8 @@ final class TimeSpellings {
   @Nullable Spelled parse(String text) {
     Spelled spelled = inKnownHour(text);
     if (spelled == null) {
+      known = null;
+      hours = null;
       spelled = parseAnew(text);
       boolean endsInSeconds =
           spelled != null
@@ -85,6 +104,9 @@ final class TimeSpellings {
               && number("h") < 24;
       known = endsInSeconds ? spelled : null;
       knownText = text;
+    }
+    if (hours != null && spelled != null) {
+      hours.add(spelled.local().toLocalTime().toSecondOfDay());
     }
     return spelled;
   }
@@ -120,10 +142,8 @@ final class TimeSpellings {
       return null;
     }
     int day = last.group("d").isEmpty() ? 1 : number("d");
-    boolean swap = last.pattern().equals(YEAR_LAST) && isMonthFirst(day, month, text);
     try {
-      LocalDate date = LocalDate.of(year(), swap ? day : month, swap ? month : day);
-      return new Spelled(clock(date), zone(last.group("z")));
+      return new Spelled(clock(date(day, month, text)), zone(text));
     } catch (DateTimeException e) {
       throw TimeParser.notATime(text, ": " + e.getMessage());
     }
@@ -143,41 +163,58 @@ final class TimeSpellings {
     return false;
   }
 
-  private boolean isMonthFirst(int first, int second, String text) {
-    if (clues != null && clues.given() != DayOrder.UNKNOWN) {
-      return clues.given() == DayOrder.MONTH_FIRST;
+  private LocalDate date(int day, int month, String text) {
+    boolean shortYear = last.end("y") - last.start("y") == 2;
+    boolean numbers = last.pattern().equals(NUMBERS);
+    if (!numbers && !shortYear) {
+      return LocalDate.of(number("y"), month, day);
     }
-    if (first <= 12 && second <= 12 && first != second) {
-      if (clues == null) {
-        throw new TidetableException(doubt(text));
-      }
-      if (clues.doubt() == null) {
-        clues.doubt(doubt(text));
-      }
-    } else if (clues != null && Math.min(first, second) <= 12 && first != second) {
-      clues.show(second > 12 ? DayOrder.MONTH_FIRST : DayOrder.DAY_FIRST);
+    WrittenDate date = new WrittenDate(day, month, number("y"), shortYear, !numbers);
+    if (!date.equals(written)) {
+      writtenOrder = orderOf(date, text);
+      writtenHours = clues == null || open.size() == 1 ? null : clues.note(date);
+      written = date;
     }
-    return second > 12;
+    hours = writtenHours;
+    return date.read(writtenOrder);
   }
 
-  private String doubt(String text) {
-    String rest = last.group("y").length() == 2 ? "yy" : "yyyy";
+  private DayOrder orderOf(WrittenDate date, String text) {
+    Set<DayOrder> fitting = date.fitting(open);
+    DayOrder first = (fitting.isEmpty() ? open : fitting).iterator().next();
+    fitting.removeIf(order -> order != first && date.isSame(order, first));
+    if (fitting.size() > 1 && clues == null && !date.dayBeforeMonth()) {
+      throw new TidetableException(doubt(text, fitting));
+    }
+    if (fitting.size() > 1 && clues != null && !clues.hasOwnDoubt()) {
+      clues.doubt(doubt(text, fitting));
+    }
+    return first;
+  }
+
+  private String doubt(String text, Set<DayOrder> orders) {
+    String year = last.group("y").length() == 2 ? "yy" : "yyyy";
+    String month = last.pattern().equals(NAMED) ? "MMM" : "M";
+    String clock = "";
     if (last.group("h") != null) {
       boolean halfDays = last.group("p") != null;
-      rest += (halfDays ? " h:mm" : " H:mm") + (last.group("s") == null ? "" : ":ss");
-      rest += last.group("f") == null ? "" : "." + "S".repeat(last.group("f").length());
-      rest += halfDays ? " a" : "";
+      clock += (halfDays ? " h:mm" : " H:mm") + (last.group("s") == null ? "" : ":ss");
+      clock += last.group("f") == null ? "" : "." + "S".repeat(last.group("f").length());
+      clock += halfDays ? " a" : "";
     }
-    return String.format(
-        "\"%1$s\" could have the day or the month first; give --time-format"
-            + " 'd%2$sM%2$s%3$s' or 'M%2$sd%2$s%3$s'",
-        text, last.group("by"), rest);
-  }
-
-  private int year() {
-    int year = number("y");
-    // Two digits stand for 1969 to 2068, as in POSIX.
-    return last.group("y").length() > 2 ? year : year + (year < 69 ? 2000 : 1900);
+    StringJoiner firsts = new StringJoiner(" or the ");
+    StringJoiner patterns = new StringJoiner("' or '", "'", "'");
+    for (DayOrder order : orders) {
+      List<String> parts =
+          switch (order) {
+            case DAY_FIRST -> List.of("day", "d", month, year);
+            case MONTH_FIRST -> List.of("month", month, "d", year);
+            case YEAR_FIRST -> List.of("year", year, month, "d");
+          };
+      firsts.add(parts.get(0));
+      patterns.add(String.join(last.group("by"), parts.subList(1, 4)) + clock);
+    }
+    return "\"" + text + "\" could have the " + firsts + " first; give --time-format " + patterns;
   }
 
   private LocalDateTime clock(LocalDate date) {
@@ -214,23 +251,13 @@ final class TimeSpellings {
     return -1;
   }
 
-  /** Abbreviations that stand for several zones, such as CST and IST, are left out. */
-  private static @Nullable ZoneId zone(@Nullable String name) {
-    if (name == null) {
-      return null;
+  /** The zone after the clock, or else in brackets at the end. */
+  private @Nullable String zone(String text) {
+    String zone = last.group("z");
+    if (zone != null || !(text.endsWith(")") || text.endsWith("]"))) {
+      return zone;
     }
-    return switch (name.toUpperCase(Locale.ROOT)) {
-      case "Z", "UTC", "GMT", "WET" -> ZoneOffset.UTC;
-      case "CET", "WEST" -> ZoneOffset.ofHours(1);
-      case "CEST", "EET" -> ZoneOffset.ofHours(2);
-      case "EEST" -> ZoneOffset.ofHours(3);
-      case "JST" -> ZoneOffset.ofHours(9);
-      case "EDT" -> ZoneOffset.ofHours(-4);
-      case "EST" -> ZoneOffset.ofHours(-5);
-      case "MDT" -> ZoneOffset.ofHours(-6);
-      case "MST", "PDT" -> ZoneOffset.ofHours(-7);
-      case "PST" -> ZoneOffset.ofHours(-8);
-      default -> ZoneId.of(name).normalized();
-    };
+    String aside = last.group("aside");
+    return aside.toLowerCase(Locale.ROOT).startsWith("local") ? null : aside;
   }
 }

@@ -57,6 +57,7 @@ final class FileFeed implements Feed {
     this.request = request;
     this.listener = listener;
     this.input = open();
+    input.notices().forEach(listener::notice);
     reportUnusedTypes();
     if (request.from() instanceof StartAt.Last last) {
       toSkip = Math.max(0, input.rowCount() - last.rows());

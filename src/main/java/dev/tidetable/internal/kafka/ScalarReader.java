@@ -1,5 +1,9 @@
 package dev.tidetable.internal.kafka;
 
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.table.Timetable;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.TypeVotes;
@@ -17,18 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** Reads records' keys, or values in one of Kafka's own serializers, into a column. */
 final class ScalarReader {
   private static final int CACHE_BITS = 18;
+  private static final Pattern NUMBER =
+      Pattern.compile(" *+[-+]?\\d++(\\.\\d*+)?([eE][-+]?\\d++)? *+(\\r?\\n)?");
 
   private final String name;
   private final KafkaType serializer;
   private final FittedColumn cells;
   private final TextCache texts = new TextCache(CACHE_BITS);
+  private boolean seenBinary;
 
   /** {@code name} is "key" or "value". Without a serializer, the bytes are text. */
   ScalarReader(String name, @Nullable KafkaType serializer, ReadOptions read, Columns columns) {
     this.name = name;
     this.serializer = serializer == null ? KafkaType.STRING : serializer;
     Set<ColumnType> allowed = columns.types(name);
-    boolean typedBySchema = this.serializer == KafkaType.STRING && read.schema().has(name);
+    boolean typedBySchema = isText() && read.schema().has(name);
     ColumnType type = typedBySchema ? read.schema().type(name) : columnType();
     this.cells =
         new FittedColumn(
@@ -41,9 +48,13 @@ final class ScalarReader {
   private ColumnType columnType() {
     return switch (serializer) {
       case INT, LONG -> ColumnType.LONG;
-      case DOUBLE -> ColumnType.DOUBLE;
+      case DOUBLE, NUMBER -> ColumnType.DOUBLE;
       case STRING -> ColumnType.TEXT;
     };
+  }
+
+  private boolean isText() {
+    return serializer == KafkaType.STRING || serializer == KafkaType.NUMBER;
   }
 
   FittedColumn cells() {
@@ -60,6 +71,8 @@ final class ScalarReader {
       }
     } else if (serializer == KafkaType.STRING) {
       cells.addText(texts.of(bytes));
+    } else if (serializer == KafkaType.NUMBER) {
+      cells.addText(new String(bytes, StandardCharsets.UTF_8).strip());
     } else if (serializer == KafkaType.INT) {
       cells.addLong(sized(bytes, Integer.BYTES).getInt());
     } else if (serializer == KafkaType.LONG) {
@@ -70,6 +83,19 @@ final class ScalarReader {
   }
 
   private ByteBuffer sized(byte[] bytes, int length) {
+    // One int in 300,000 spells a number by chance, so there a sound one settles the question.
+    boolean trusted = seenBinary && length == Integer.BYTES && bytes.length == length;
+    if (!trusted && spellsNumber(bytes)) {
+      throw new TidetableException(
+          String.format(
+              Locale.ROOT,
+              "the %s is the text %s, not a binary %s; read it with --%s-type %s",
+              name,
+              Grid.quoted(new String(bytes, StandardCharsets.UTF_8).strip()),
+              serializer.name().toLowerCase(Locale.ROOT),
+              name,
+              name.equals(Timetable.KEY) ? "string" : "number"));
+    }
     if (bytes.length != length) {
       throw new TidetableException(
           String.format(
@@ -81,6 +107,16 @@ final class ScalarReader {
               serializer.name().toLowerCase(Locale.ROOT),
               length));
     }
+    seenBinary = true;
     return ByteBuffer.wrap(bytes);
+  }
+
+  private static boolean spellsNumber(byte[] bytes) {
+    for (byte b : bytes) {
+      if ((b < '+' || b > '9') && b != 'e' && b != 'E' && !Character.isWhitespace(b)) {
+        return false;
+      }
+    }
+    return NUMBER.matcher(new String(bytes, StandardCharsets.US_ASCII)).matches();
   }
 }

@@ -19,6 +19,7 @@ final class ScalarWriter {
     try {
       return switch (type) {
         case STRING -> text(cell);
+        case NUMBER -> text(cell instanceof Long ? cell : (Object) real(cell));
         case INT -> ByteBuffer.allocate(Integer.BYTES).putInt(Math.toIntExact(whole(cell))).array();
         case LONG -> ByteBuffer.allocate(Long.BYTES).putLong(whole(cell)).array();
         case DOUBLE -> ByteBuffer.allocate(Double.BYTES).putDouble(real(cell)).array();

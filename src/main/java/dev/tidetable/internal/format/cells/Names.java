@@ -14,6 +14,10 @@ public final class Names {
       Set.of("timestamp", "datetime", "date", "time", "ts", "epoch", "unixtime", "datum", "zeit");
   private static final Set<String> QUALIFIERS = Set.of("local", "utc", "gmt", "of", "day", "the");
 
+  private static final Set<String> START_WORDS =
+      Set.of("start", "starts", "from", "begin", "beginning", "von", "beginn", "debut", "début", "inicio", "van");
+  private static final Set<String> SPAN_WORDS = Set.of("interval", "period", "slot", "de", "at");
+
   private Names() {}
 
   /**
@@ -48,11 +52,47 @@ public final class Names {
 
   /** Whether a column of clock readings with this name goes with the dates in {@code dateName}. */
   static boolean isClockOf(String name, String dateName) {
-    List<String> own = words(name.replaceFirst("[(\\[].*", ""));
+    List<String> own = mainWords(name);
     List<String> dates = words(dateName);
     return own.stream().anyMatch(CLOCK_WORDS::contains)
         && own.stream()
             .allMatch(w -> CLOCK_WORDS.contains(w) || QUALIFIERS.contains(w) || dates.contains(w));
+  }
+
+  /** Whether the name says that these are the times, and not the times of something. */
+  static boolean isPlainTime(String name) {
+    List<String> own = mainWords(name);
+    own.removeAll(QUALIFIERS);
+    return String.join("", own).matches("(date)?time(stamp)?|ts|t|zeit(stempel)?");
+  }
+
+  /** Such as "Start", "From" or "Interval start time". */
+  static boolean isStart(String name) {
+    List<String> own = mainWords(name);
+    own.removeIf(w -> CLOCK_WORDS.contains(w) || QUALIFIERS.contains(w) || SPAN_WORDS.contains(w));
+    return own.size() == 1 && START_WORDS.contains(own.get(0));
+  }
+
+  /** Whether numbers under this name could be times of day. */
+  static boolean isHour(String name) {
+    return isStart(name)
+        || isClockOf(name, "end ending")
+        || String.join("", mainWords(name)).matches("hr|hh|he|hhmm(ss)?|hrmn|stunde");
+  }
+
+  static boolean isDay(String name) {
+    return words(name).stream().anyMatch(Set.of("day", "days", "date")::contains);
+  }
+
+  /** Such as "tz", "Time zone" or "utc_offset". */
+  public static boolean isZone(String name) {
+    return String.join("", mainWords(name))
+        .matches("tz(cd|name|id)?|timezone(name|id|offset)?|(utc|gmt|tz)offset|zeitzone");
+  }
+
+  /** The words before any unit or zone in brackets or after a comma. */
+  private static List<String> mainWords(String name) {
+    return words(name.replaceFirst("[(\\[,].*", ""));
   }
 
   private static String plain(String name) {

@@ -1,5 +1,9 @@
 package dev.tidetable.internal.format.cells;
 
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.table.UsageException;
+import java.util.regex.Pattern;
+import java.util.function.LongFunction;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.lines.Piece;
@@ -17,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the times of the rows of one piece of a file. */
 public final class RowTimeReader {
+  private static final Pattern MIDNIGHT =
+      Pattern.compile("(?i)[t ](0?0:00(:00(\\.0+)?)?z?|12:00(:00)? ?am)$");
+
+  private final ClockForm form;
   private final TimeParser parser;
   private final TimeParser dates;
   private final TimeParser usual;
@@ -26,38 +34,61 @@ public final class RowTimeReader {
   private long nanos;
   private @Nullable ZoneOffsetTransition repeat;
 
-  public RowTimeReader(ReadOptions options, DayClues clues, int expectedRows) {
+  /** {@code zone} is that of the times that name none. */
+  public RowTimeReader(
+      ReadOptions options, LocalZone zone, ClockForm form, DayClues clues, int expectedRows) {
     String format = options.timeFormat();
-    parser = new TimeParser(options, clues);
+    this.form = form;
+    parser = new TimeParser(options, zone, clues);
     patternOfDates =
         format != null
-            && (TimeParser.countsUnits(format) || !(format.contains("H") || format.contains("h")));
-    dates = patternOfDates ? new TimeParser(options.withZone(ZoneOffset.UTC)) : parser;
-    usual = patternOfDates ? new TimeParser(options.withTimeFormat(null)) : parser;
+            && (TimeParser.countsUnits(format) || !format.replaceAll("'.*?'", "").matches(".*[HhkK].*"));
+    dates = patternOfDates ? new TimeParser(options, LocalZone.UTC, null) : parser;
+    usual = patternOfDates ? new TimeParser(options.withTimeFormat(null), zone, null) : parser;
     times = new ColumnBuilder(ColumnType.TIME, expectedRows);
+  }
+
+  static boolean endsInMidnight(String date) {
+    return MIDNIGHT.matcher(date).find();
   }
 
   /** Reads the next row's time, or throws why it cannot. */
   public void read(char[] text, int from, int to) {
-    read(parser, text, from, to);
+    if (form == ClockForm.USUAL) {
+      read(parser, text, from, to);
+    } else {
+      read(new String(text, from, to - from), null);
+    }
   }
 
   /** Reads it from one cell, or from a date and a time of day. */
   public void read(String time, @Nullable String clock) {
     if (clock == null) {
-      read(time.toCharArray(), 0, time.length());
+      char[] text = form.usual(time).toCharArray();
+      read(parser, text, 0, text.length);
       return;
     }
     if (time.isEmpty() || clock.isEmpty()) {
       throw noTime();
     }
-    String date =
-        patternOfDates
-            ? LocalDate.ofInstant(TimeColumn.toInstant(dates.parse(time)), ZoneOffset.UTC)
-                .toString()
-            : time;
-    char[] both = (date + " " + clock).toCharArray();
+    String date = time.indexOf(':') < 0 ? time : MIDNIGHT.matcher(time).replaceFirst("");
+    if (patternOfDates) {
+      date = LocalDate.ofInstant(TimeColumn.toInstant(dates.parse(date)), ZoneOffset.UTC).toString();
+    }
+    char[] both = (date + " " + form.usual(clock)).toCharArray();
     read(usual, both, 0, both.length);
+  }
+
+  /** The time in these cells, or NONE. */
+  long tryToRead(String time, @Nullable String clock) {
+    try {
+      read(time, clock);
+      return nanos;
+    } catch (UsageException e) {
+      throw e;
+    } catch (TidetableException e) {
+      return TimeParser.NONE;
+    }
   }
 
   private void read(TimeParser with, char[] text, int from, int to) {
@@ -71,13 +102,20 @@ public final class RowTimeReader {
   /** Keeps the time last read, now that the whole row has been found good. */
   public void keep(long line) {
     if (repeat != null) {
-      repeats.add(new Piece.Repeat(times.size(), line, repeat));
+      repeats.add(new Piece.Repeat(times.size(), line, repeat, List.of()));
     }
     times.addBits(nanos);
   }
 
-  public List<Piece.Repeat> repeats() {
-    return repeats;
+  public boolean hasRepeats() {
+    return !repeats.isEmpty();
+  }
+
+  /** The rows whose local time occurs twice. {@code cells} gives those of the row at a line. */
+  public List<Piece.Repeat> repeats(LongFunction<List<String>> cells) {
+    return repeats.stream()
+        .map(r -> new Piece.Repeat(r.row(), r.line(), r.change(), cells.apply(r.line())))
+        .toList();
   }
 
   public TimeColumn build() {

@@ -1,5 +1,8 @@
 package dev.tidetable.internal.format.cells;
 
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.ZoneNames;
+import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.internal.format.TimeParser;
@@ -10,38 +13,57 @@ import java.time.ZoneOffset;
 
 /** Tells whether a cell is a date, whichever way its day and month are to be read. */
 public final class TimeProbe {
+  private final ReadOptions options;
   private final TimeParser parser;
   private final boolean patterned;
 
   public TimeProbe(ReadOptions options) {
     String format = options.timeFormat();
-    parser = new TimeParser(options.withZone(ZoneOffset.UTC), new DayClues(DayOrder.UNKNOWN));
+    this.options = options.withRepeatedHour(RepeatedHour.FIRST);
+    parser = new TimeParser(this.options.withZone(ZoneOffset.UTC), LocalZone.UTC, new DayClues(DayOrder.ANY));
     patterned = format != null && !TimeParser.countsUnits(format);
   }
 
   /** Whether it has the form of a date, if perhaps an impossible one. */
   public boolean looksLikeTime(String cell) {
-    return parser.isSpelledTime(cell) || (patterned && reads(cell));
+    return parser.isSpelledTime(cell) || (patterned && reads(cell, true));
   }
 
   /** Whether it can be read as a date. An epoch number is not one. */
   public boolean isTime(String cell) {
-    return (patterned || parser.isSpelledTime(cell)) && reads(cell);
+    return (patterned || parser.isSpelledTime(cell)) && reads(cell, false);
+  }
+
+  /** As {@link #isTime}, or it would be one if the name of its zone had one meaning. */
+  boolean isTimeInSomeZone(String cell) {
+    return (patterned || parser.isSpelledTime(cell)) && reads(cell, true);
+  }
+
+  /** Whether it is a time that names no zone. */
+  boolean isLocal(String cell) {
+    LocalZone other = LocalZone.of(options.withZone(ZoneOffset.ofHours(1)), null);
+    return reads(cell, false)
+        && parser.parse(cell) != new TimeParser(options.withZone(ZoneOffset.UTC), other, new DayClues(DayOrder.ANY)).parse(cell);
+  }
+
+  /** A reader of rows' times that takes dates and zones as this probe does. */
+  RowTimeReader reader(ClockForm form) {
+    return new RowTimeReader(options, LocalZone.UTC, form, new DayClues(DayOrder.ANY), 0);
   }
 
   /** Whether it is a date with no time of day. */
   boolean isDateOnly(String cell) {
-    return cell.indexOf(':') < 0 && reads(cell) && parser.parse(cell) % 86_400_000_000_000L == 0;
+    return cell.indexOf(':') < 0 && reads(cell, false) && parser.parse(cell) % 86_400_000_000_000L == 0;
   }
 
-  private boolean reads(String cell) {
+  private boolean reads(String cell, boolean inSomeZone) {
     try {
       parser.parse(cell);
       return true;
     } catch (UsageException e) {
       throw e;
     } catch (TidetableException e) {
-      return false;
+      return inSomeZone && e instanceof ZoneNames.Unsettled;
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.tidetable.internal.format.csv;
 
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.DecimalMark;
@@ -19,11 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class CellReader {
   /** What the readers of one chunk share. */
-  record Tools(NumberScanner numbers, TimeParser times, TextCache texts, Plan plan) {}
+  record Tools(NumberScanner numbers, DayClues clues, TextCache texts, Plan plan) {}
 
   private final Field field;
   private final Tools tools;
   private final boolean verbatim;
+  private @Nullable TimeParser times;
   private ColumnType type;
   private ColumnBuilder cells;
   private boolean beyondDoubles;
@@ -174,11 +178,23 @@ final class CellReader {
     }
   }
 
+  /** A column's own heading may name another zone than that of the rows' times. */
+  private TimeParser times() {
+    if (times == null) {
+      ReadOptions options = tools.plan().request().options();
+      String heading = tools.plan().header().get(field.position());
+      boolean ownZone = LocalZone.namedIn(heading) != null;
+      LocalZone zone = ownZone ? LocalZone.of(options, heading) : tools.plan().zone();
+      times = new TimeParser(options, zone, tools.clues());
+    }
+    return times;
+  }
+
   private void readTime(char[] chars, int from, int to) {
     missing =
         !Character.isDigit(chars[from]) && Words.isMissing(new String(chars, from, to - from));
     if (!missing) {
-      bits = tools.times().parse(chars, from, to - from);
+      bits = times().parse(chars, from, to - from);
     }
   }
 }

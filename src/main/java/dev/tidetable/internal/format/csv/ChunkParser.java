@@ -1,5 +1,7 @@
 package dev.tidetable.internal.format.csv;
 
+import java.util.Map;
+import java.util.HashMap;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
@@ -58,12 +60,10 @@ final class ChunkParser implements Dialect.Rows {
     width = plan.header().size();
     timePosition = plan.times().time();
     clockPosition = plan.times().clock();
-    ReadOptions options = plan.request().options();
-    clues = new DayClues(plan.request().dayOrder());
+    clues = new DayClues(plan.request().dayOrders());
     int expectedRows = expectedRows(chunk, width);
-    times = new RowTimeReader(options, clues, expectedRows);
-    CellReader.Tools tools =
-        new CellReader.Tools(new NumberScanner(), new TimeParser(options, clues), texts, plan);
+    times = new RowTimeReader(plan.request().forRowTimes(), plan.zone(), plan.times().form(), clues, expectedRows);
+    CellReader.Tools tools = new CellReader.Tools(new NumberScanner(), clues.cells(), texts, plan);
     readers = new CellReader[plan.fields().size()];
     readerAt = new CellReader[width];
     for (int i = 0; i < readers.length; i++) {
@@ -97,7 +97,15 @@ final class ChunkParser implements Dialect.Rows {
     }
     Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
     return new Parsed(
-        chunk, plan, new Piece(rows, faults, times.repeats(), clues), stop, needsTypes);
+        chunk, plan, new Piece(rows, faults, repeats(), clues), stop, needsTypes);
+  }
+
+  private List<Piece.Repeat> repeats() {
+    Map<Long, List<String>> cells = new HashMap<>();
+    if (times.hasRepeats()) {
+      TextRow.read(plan.dialect(), chunk, Integer.MAX_VALUE).forEach(row -> cells.put(row.line(), row.cells()));
+    }
+    return times.repeats(line -> cells.getOrDefault(line, List.of()));
   }
 
   @Override
@@ -204,6 +212,7 @@ final class ChunkParser implements Dialect.Rows {
     // A comment must not swallow the rows after it by opening a quote.
     boolean oneLine = text.indexOf('\n') < 0 && text.indexOf('\r') < 0;
     return row.isBlank()
+        || row.isAnnotation()
         || (row.isComment() && oneLine && (timePosition == 0 || row.width() != width))
         || Plan.repeats(plan.header(), row);
   }

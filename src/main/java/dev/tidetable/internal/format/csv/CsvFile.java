@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.csv;
 
+import java.util.Set;
 import dev.tidetable.internal.format.Background;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.internal.format.TextCache;
@@ -59,7 +60,7 @@ public final class CsvFile implements PieceReader {
         }
         List<TextRow> data = new ArrayList<>(rows);
         data.removeIf(row -> row.line() < header.lines());
-        Plan found = Plan.of(dialect, header.names(), data, request);
+        Plan found = Plan.of(dialect, header, data, request);
         // Rows that have been passed on cannot be given another type.
         plan = chunks.isLive() ? found.withTextForUntyped() : found;
         first = head.from(head.skipLines(0, header.lines()));
@@ -107,8 +108,8 @@ public final class CsvFile implements PieceReader {
   }
 
   @Override
-  public Piece again(DayOrder order) {
-    plan = plan.with(order);
+  public Piece again(Set<DayOrder> orders) {
+    plan = plan.with(orders);
     last = parse(Objects.requireNonNull(last).chunk(), plan);
     return last.piece();
   }

@@ -1,5 +1,8 @@
 package dev.tidetable.internal.format.csv;
 
+import dev.tidetable.internal.format.LocalZone;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.NumberScanner;
@@ -20,10 +23,12 @@ import java.util.Set;
  * The row that names a file's columns, among titles, comments and units.
  *
  * @param names as written, and "" where a column has none
+ * @param units what stands between each name and the data
+ * @param zone what the lines above the names give as a time zone, or ""
  * @param lines how many lines stand above the data
  * @param hasData whether a row of data was seen, without which the choice is a guess
  */
-record Header(List<String> names, long lines, boolean hasData) {
+record Header(List<String> names, List<String> units, String zone, long lines, boolean hasData) {
   private static final int MOST_UNIT_ROWS = 2;
   private static final int ROWS_PROFILED = 12;
 
@@ -96,7 +101,7 @@ record Header(List<String> names, long lines, boolean hasData) {
       }
       boolean hasData = data < rows.size();
       if (best < 0) {
-        return new Header(Collections.nCopies(width, ""), 0, hasData);
+        return new Header(Collections.nCopies(width, ""), List.of(), "", 0, hasData);
       }
       int start = best + 1;
       int unitRows = 0;
@@ -105,7 +110,37 @@ record Header(List<String> names, long lines, boolean hasData) {
               || (isUnits(rows.get(start)) && ++unitRows <= MOST_UNIT_ROWS))) {
         start++;
       }
-      return new Header(names(rows.get(best)), rows.get(start - 1).nextLine(), hasData);
+      return new Header(
+          names(rows.get(best)),
+          units(rows.subList(best + 1, start)),
+          zoneAbove(best),
+          rows.get(start - 1).nextLine(),
+          hasData);
+    }
+
+    private List<String> units(List<TextRow> below) {
+      return IntStream.range(0, width)
+          .mapToObj(i -> below.stream().map(row -> row.cell(i)).collect(Collectors.joining(" ")))
+          .toList();
+    }
+
+    /** Such as "Time zone: CET", or a cell "timezone" with its value beside or under it. */
+    private String zoneAbove(int header) {
+      for (int at = 0; at < header; at++) {
+        TextRow row = rows.get(at);
+        for (int i = 0; i < row.extent(); i++) {
+          String[] label = row.cell(i).split("[:=]", 2);
+          if (Names.isZone(label[0])) {
+            String under = at + 1 < header ? rows.get(at + 1).cell(i) : "";
+            for (String value : List.of(label[label.length - 1].strip(), row.cell(i + 1), under)) {
+              if (LocalZone.mentioned(value, "").rival() != null) {
+                return value;
+              }
+            }
+          }
+        }
+      }
+      return "";
     }
 
     private Holds profile(List<TextRow> last, int column) {
@@ -156,10 +191,12 @@ record Header(List<String> names, long lines, boolean hasData) {
       Set<String> distinct = new HashSet<>(names);
       distinct.remove("");
       boolean tooShort = data < rows.size() && 2 * row.extent() <= rows.get(data).extent();
-      if (row.isBlank() || (found == 0 && (isAnchored(row) || tooShort))) {
+      if (row.isBlank() || row.isAnnotation() || (found == 0 && (isAnchored(row) || tooShort))) {
         return new int[0];
       }
-      boolean namesTimes = anchor >= 0 && Names.suggestsTime(row.cell(anchor));
+      boolean namesTimes =
+          IntStream.range(0, width)
+              .anyMatch(i -> (i == anchor || holds[i] == Holds.TIMES) && Names.suggestsTime(row.cell(i)));
       int gapsBelow = 0;
       for (int i = position + 1; i < data; i++) {
         boolean gap = rows.get(i).isBlank() || rows.get(i).line() > rows.get(i - 1).nextLine();

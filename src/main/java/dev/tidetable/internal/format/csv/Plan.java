@@ -1,5 +1,10 @@
 package dev.tidetable.internal.format.csv;
 
+import java.util.Set;
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.cells.Sample;
+import dev.tidetable.internal.format.cells.TimeSearch;
+import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.cells.NameMatch;
@@ -20,6 +25,7 @@ import java.util.List;
  *
  * @param header the names as written, one for each cell that a row must have
  * @param names the names of the columns at the same positions
+ * @param zone that of the times that name none
  * @param fields the columns that are read
  */
 record Plan(
@@ -27,21 +33,26 @@ record Plan(
     List<String> header,
     List<String> names,
     TimeColumns times,
+    LocalZone zone,
     List<Field> fields,
     Request request) {
 
   /** The plan for a file whose data starts with these rows. */
-  static Plan of(Dialect dialect, List<String> written, List<TextRow> data, Request request) {
+  static Plan of(Dialect dialect, Header top, List<TextRow> data, Request request) {
+    List<String> written = top.names();
     List<TextRow> sample = sample(data, written);
     sample = sample.subList(0, Math.min(sample.size(), TypeVotes.SAMPLE_SIZE));
     List<String> header = header(written, sample);
     List<TextRow> rows = sample;
-    TimeColumns times = TimeColumns.find(header, i -> values(rows, i), request.options());
+    Sample cells = new Sample(header, i -> rows.stream().map(r -> Words.trim(r.cell(i))).toList());
+    TimeColumns times = TimeSearch.find(cells, request.options());
+    LocalZone zone = ZoneSearch.find(cells, times, top.units(), top.zone(), request);
     List<String> names = NameMatch.of(header, request);
     for (String wanted : request.columns().names()) {
       if (!names.contains(wanted) && !wanted.equals(Timetable.TIMESTAMP)) {
         requireDecoded(String.join("", header), request);
-        throw new TidetableException(Grid.printable(Spelling.unknown("column", wanted, header)));
+        String complaint = Grid.printable(Spelling.unknown("column", wanted, header));
+        request.remarks().lacks(wanted, new TidetableException(complaint));
       }
     }
     FieldSurvey survey = new FieldSurvey(rows, names, times.time(), dialect.delimiter(), request);
@@ -59,12 +70,11 @@ record Plan(
     if (columns > Schema.MAX_COLUMNS) {
       throw new TidetableException(columns + " columns are past the limit of 10,000");
     }
-    return new Plan(dialect, header, names, times, fields, request);
+    return new Plan(dialect, header, names, times, zone, fields, request);
   }
 
-  Plan with(DayOrder order) {
-    Request known = new Request(request.options(), request.columns(), request.earlier(), order);
-    return new Plan(dialect, header, names, times, fields, known);
+  Plan with(Set<DayOrder> orders) {
+    return new Plan(dialect, header, names, times, zone, fields, request.with(orders));
   }
 
   /** Gives types to the columns that have their first values in these rows. */
@@ -73,7 +83,7 @@ record Plan(
         new FieldSurvey(sample(rows, header), names, times.time(), dialect.delimiter(), request);
     List<Field> typed = new ArrayList<>(fields);
     typed.replaceAll(field -> field.type() == null ? survey.field(field.position()) : field);
-    return new Plan(dialect, header, names, times, typed, request);
+    return new Plan(dialect, header, names, times, zone, typed, request);
   }
 
   /** Makes text, which loses nothing, of the columns that have had no value. */
@@ -84,7 +94,7 @@ record Plan(
             f.type() == null
                 ? new Field(f.position(), f.name(), ColumnType.TEXT, false, false, f.mark())
                 : f);
-    return new Plan(dialect, header, names, times, typed, request);
+    return new Plan(dialect, header, names, times, zone, typed, request);
   }
 
   Schema schema() {
@@ -113,7 +123,7 @@ record Plan(
     sample.removeIf(
         row ->
             row.isBlank()
-                || (row.isComment() && row.width() != header.size())
+                || (row.isComment() && (row.width() != header.size() || row.isAnnotation()))
                 || repeats(header, row));
     return sample;
   }

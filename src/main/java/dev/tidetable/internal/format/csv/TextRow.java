@@ -53,6 +53,11 @@ record TextRow(long line, List<String> cells, BitSet quoted, int width) {
     return first.startsWith("#") && !(width > 1 && first.matches("#(N/A|[A-Z/0]+[!?]|##+)"));
   }
 
+  /** InfluxDB has these above each table, with a cell for every column. */
+  boolean isAnnotation() {
+    return cell(0).matches("#(group|datatype|default)");
+  }
+
   private static final class Collector implements Dialect.Rows {
     private final List<TextRow> rows = new ArrayList<>();
     private final int most;

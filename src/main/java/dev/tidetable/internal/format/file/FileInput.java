@@ -1,5 +1,9 @@
 package dev.tidetable.internal.format.file;
 
+import java.util.Set;
+import java.util.Queue;
+import java.util.ArrayDeque;
+import dev.tidetable.internal.format.DaySurvey;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
@@ -32,6 +36,9 @@ public final class FileInput implements AutoCloseable {
   private final long totalBytes;
   private final Pieces pieces;
   private final TimeSorter held;
+  private final DaySurvey days = new DaySurvey();
+  private final Queue<Timetable> settled = new ArrayDeque<>();
+  private boolean ended;
   private Schema schema = Schema.EMPTY;
   private long rowCount;
   private @Nullable Batch waiting;
@@ -94,6 +101,11 @@ public final class FileInput implements AutoCloseable {
     return schema;
   }
 
+  /** What a person should know about how the input is read. */
+  public List<String> notices() {
+    return pieces.notices();
+  }
+
   /** Whether rows are given as they come, so that {@link #next} may wait. */
   public boolean isLive() {
     return sources.get(0).isLive();
@@ -126,6 +138,7 @@ public final class FileInput implements AutoCloseable {
       for (Batch batch = read(); batch != null; batch = read()) {
         held.add(batch);
       }
+      pieces.requireColumns();
       List<String> names = new ArrayList<>(pieces.names());
       List<ColumnType> types = new ArrayList<>();
       for (String name : names) {
@@ -155,19 +168,32 @@ public final class FileInput implements AutoCloseable {
   }
 
   /** The next rows in file order, perhaps none. */
-  @SuppressWarnings("ReferenceEquality") // Each file has one Source.
   private @Nullable Batch read() {
+    while (settled.isEmpty() && !ended) {
+      readPiece();
+    }
+    Timetable rows = settled.poll();
+    if (rows == null) {
+      return null;
+    }
+    rowCount += rows.rowCount();
+    return Batch.numbered(rows, rowCount - rows.rowCount());
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each file has one Source.
+  private void readPiece() {
     Piece piece = pieces.next();
     progress.at(pieces.bytesRead(), totalBytes);
     if (hours != null && (piece == null || pieces.source() != current)) {
-      hours.finish();
+      settled.addAll(hours.finish());
       hours = null;
     }
     if (piece == null) {
-      return null;
+      ended = true;
+      return;
     }
     current = pieces.source();
-    hours = hours == null ? new RepeatedHours(current.name(), options.zone()) : hours;
+    hours = hours == null ? new RepeatedHours(current.name(), options.repeatedHour()) : hours;
     piece = withDayOrder(piece);
     for (Piece.Fault fault : piece.faults()) {
       BadRow row =
@@ -177,32 +203,37 @@ public final class FileInput implements AutoCloseable {
       }
       rejected.accept(row);
     }
-    Timetable rows = hours.settle(piece, pieces.line());
-    rowCount += rows.rowCount();
-    return Batch.numbered(rows, rowCount - rows.rowCount());
+    settled.addAll(hours.settle(piece, pieces.line()));
   }
 
-  /** The first date that reads one way only settles the order of day and month for all. */
+  /** All the dates of an input have day, month and year in one order. */
   private Piece withDayOrder(Piece piece) {
     DayClues clues = piece.clues();
-    if (clues.shown() == DayOrder.UNKNOWN && clues.doubt() == null) {
-      return piece;
+    days.add(clues);
+    Set<DayOrder> orders = days.possible();
+    if (clues.doubt() != null) {
+      orders = isLive() ? days.best() : days.sure();
+      orders = orders.isEmpty() && !isLive() ? scout(clues) : orders;
     }
-    DayOrder order = clues.shown() == DayOrder.UNKNOWN && !isLive() ? scout() : clues.shown();
-    if (order == DayOrder.UNKNOWN) {
+    if (orders.isEmpty()) {
       throw new TidetableException(pieces.source().name() + ": " + clues.doubt());
     }
-    return pieces.again(order);
+    return orders.equals(clues.open()) ? piece : pieces.again(orders);
   }
 
-  private DayOrder scout() {
-    try (Pieces ahead = new Pieces(sources, options, columns)) {
+  private Set<DayOrder> scout(DayClues first) {
+    DaySurvey all = new DaySurvey();
+    // It is quicker without the other columns, if they have no such dates.
+    Columns read = first.cells().isEmpty() ? Columns.only() : columns;
+    try (Pieces ahead = new Pieces(sources, options, read)) {
       for (Piece piece = ahead.next(); piece != null; piece = ahead.next()) {
-        if (piece.clues().shown() != DayOrder.UNKNOWN) {
-          return piece.clues().shown();
+        all.add(piece.clues());
+        Set<DayOrder> sure = all.sure();
+        if (!sure.isEmpty() && all.hasSeenDoubt()) {
+          return sure;
         }
       }
     }
-    return DayOrder.UNKNOWN;
+    return all.best();
   }
 }

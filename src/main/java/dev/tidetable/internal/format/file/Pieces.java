@@ -27,11 +27,12 @@ final class Pieces implements AutoCloseable {
   private final Columns columns;
   private final Set<String> names = new LinkedHashSet<>();
   private final Map<String, ColumnType> types = new HashMap<>();
-  private DayOrder dayOrder = DayOrder.UNKNOWN;
+  private final FileRemarks remarks;
+  private Set<DayOrder> dayOrders = DayOrder.ANY;
   private Schema lastSchema = Schema.EMPTY;
   private int position = -1;
   private long bytesBefore;
-  private boolean anyText;
+  private int filesWithText;
   private @Nullable OpenFile file;
   private @Nullable PieceReader reader;
 
@@ -39,6 +40,7 @@ final class Pieces implements AutoCloseable {
     this.sources = sources;
     this.options = options;
     this.columns = columns;
+    this.remarks = new FileRemarks(sources.size());
   }
 
   /** The next piece, or null after the last of the last file. */
@@ -65,9 +67,9 @@ final class Pieces implements AutoCloseable {
   }
 
   /** See {@link PieceReader#again}. */
-  Piece again(DayOrder order) {
-    dayOrder = order;
-    return Objects.requireNonNull(reader).again(order);
+  Piece again(Set<DayOrder> orders) {
+    dayOrders = orders;
+    return Objects.requireNonNull(reader).again(orders);
   }
 
   /** The file of the last piece. */
@@ -89,9 +91,18 @@ final class Pieces implements AutoCloseable {
     return names;
   }
 
+  /** Refuses a column that was asked for and is in no file. All of them must have been read. */
+  void requireColumns() {
+    remarks.requireColumns(filesWithText);
+  }
+
+  List<String> notices() {
+    return remarks.notices();
+  }
+
   /** Whether any file so far had more than white space. */
   boolean anyText() {
-    return anyText;
+    return filesWithText > 0;
   }
 
   @Override
@@ -126,8 +137,8 @@ final class Pieces implements AutoCloseable {
       return false;
     }
     file = new OpenFile(sources.get(++position));
-    reader = file.reader(new Request(options, columns, Map.copyOf(types), dayOrder));
-    anyText |= reader != null;
+    reader = file.reader(new Request(options, columns, Map.copyOf(types), dayOrders, source().isLive(), remarks));
+    filesWithText += reader == null ? 0 : 1;
     return true;
   }
 }

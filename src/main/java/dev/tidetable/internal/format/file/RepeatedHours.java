@@ -2,41 +2,47 @@ package dev.tidetable.internal.format.file;
 
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.lines.Piece;
-import dev.tidetable.table.TidetableException;
+import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells apart the two hours that have the same local times on the night that clocks go back. In a
- * file that runs forwards or backwards through them, the times turn back exactly once, and there
- * the other hour starts. Any other order is an error.
+ * Gives the rows of one file their true times on the night that clocks go back. Rows wait here
+ * while their {@link Stretch} cannot yet tell which hour they are in.
  */
 final class RepeatedHours {
-  private final String file;
-  private final ZoneId zone;
+  /** How many different times before a stretch show how many rows share one. */
+  private static final int RECENT = 8;
 
-  // The last time as written, and how many rows in a row had it.
+  private record Waiting(Timetable rows, long[] times) {}
+
+  private final String file;
+  private final RepeatedHour choice;
+  private final List<Waiting> waiting = new ArrayList<>();
+
+  // The last time as written, and how many rows had it and each of the few before it.
   private long previous = TimeParser.NONE;
-  private int copies;
+  private final int[] copies = new int[RECENT];
+  private int newest;
   private @Nullable Stretch stretch;
 
-  RepeatedHours(String file, ZoneId zone) {
+  /** {@code choice} is for the rows that their order does not place. */
+  RepeatedHours(String file, RepeatedHour choice) {
     this.file = file;
-    this.zone = zone;
+    this.choice = choice;
   }
 
-  /** The rows of the next piece, which starts at {@code line}, with their true times. */
-  Timetable settle(Piece piece, long line) {
+  /** Takes the next piece, which starts at {@code line}, and gives the rows that are settled. */
+  List<Timetable> settle(Piece piece, long line) {
     Timetable rows = piece.rows();
     List<Piece.Repeat> repeats = piece.repeats();
-    if (zone.getRules().isFixedOffset() && repeats.isEmpty() && stretch == null) {
-      return rows;
+    if (repeats.isEmpty() && stretch == null) {
+      countLast(rows.times());
+      return List.of(rows);
     }
     long[] times = new long[rows.rowCount()];
     Arrays.setAll(times, rows.times()::bits);
@@ -45,77 +51,56 @@ final class RepeatedHours {
       long time = times[row];
       Piece.Repeat repeat =
           next < repeats.size() && repeats.get(next).row() == row ? repeats.get(next++) : null;
-      if (stretch != null && (repeat == null || !repeat.change().equals(stretch.change))) {
-        stretch.end(time);
+      if (stretch != null && !stretch.takes(times, row, repeat)) {
+        stretch.end();
         stretch = null;
       }
-      if (repeat != null) {
-        stretch =
-            stretch == null ? new Stretch(repeat.change(), time, line + repeat.line()) : stretch;
-        times[row] += stretch.shift(time);
+      if (stretch == null && repeat != null) {
+        int usual = Arrays.stream(copies).max().orElse(0);
+        stretch = new Stretch(file, line + repeat.line(), repeat.change(), previous, usual, choice);
+        stretch.takes(times, row, repeat);
       }
-      copies = time == previous ? copies + 1 : 1;
+      if (repeat == null) {
+        count(time);
+      }
+    }
+    waiting.add(new Waiting(rows, times));
+    return stretch != null && stretch.holdsRows() ? List.of() : release();
+  }
+
+  /** The file has ended. Gives the rows that still wait. */
+  List<Timetable> finish() {
+    if (stretch != null) {
+      stretch.end();
+      stretch = null;
+    }
+    return release();
+  }
+
+  private List<Timetable> release() {
+    List<Timetable> settled =
+        waiting.stream().map(w -> w.rows().withTimes(TimeColumn.ofNanos(w.times()))).toList();
+    waiting.clear();
+    return settled;
+  }
+
+  /** Only the last few times count, so most of a piece is not looked at. */
+  private void countLast(TimeColumn times) {
+    int from = Math.max(0, times.size() - 1);
+    for (int changes = 0; from > 0 && changes <= RECENT; from--) {
+      changes += times.bits(from) == times.bits(from - 1) ? 0 : 1;
+    }
+    for (int row = from; row < times.size(); row++) {
+      count(times.bits(row));
+    }
+  }
+
+  private void count(long time) {
+    if (time != previous) {
+      newest = (newest + 1) % RECENT;
+      copies[newest] = 0;
       previous = time;
     }
-    return repeats.isEmpty() ? rows : rows.withTimes(TimeColumn.ofNanos(times));
-  }
-
-  /** The file has ended. */
-  void finish() {
-    if (stretch != null) {
-      stretch.end(TimeParser.NONE);
-    }
-  }
-
-  /** Rows in a row whose times all occur twice. */
-  private final class Stretch {
-    private final ZoneOffsetTransition change;
-    private final long first;
-    private final long line;
-    private final boolean startsFile = previous == TimeParser.NONE;
-    private final boolean backwards;
-    private final int usualCopies = Math.max(1, copies);
-    private int rows;
-    private boolean oneTime = true;
-    private boolean turned;
-
-    Stretch(ZoneOffsetTransition change, long first, long line) {
-      this.change = change;
-      this.first = first;
-      this.line = line;
-      this.backwards = previous > first;
-    }
-
-    /** What to add to the next row's time, which is that of the first of the two hours. */
-    long shift(long time) {
-      oneTime &= time == first;
-      // With a row an hour, the time does not turn back, but comes twice as often as others do.
-      boolean turns =
-          rows > 0
-              && (oneTime ? rows == usualCopies : time != previous && time < previous != backwards);
-      if (turns && turned) {
-        throw unclear();
-      }
-      turned |= turns;
-      rows++;
-      return turned == backwards ? 0 : -change.getDuration().toNanos();
-    }
-
-    /** {@code following} is the time of the next row, or NONE. */
-    void end(long following) {
-      boolean endsFile = following == TimeParser.NONE;
-      boolean goesOn = endsFile || following < first == backwards;
-      boolean clear = turned ? !oneTime || rows == 2 * usualCopies : endsFile && !startsFile;
-      if (!goesOn || !clear) {
-        throw unclear();
-      }
-    }
-
-    private TidetableException unclear() {
-      LocalDateTime local =
-          LocalDateTime.ofInstant(TimeColumn.toInstant(first), change.getOffsetBefore());
-      String reason = TimeParser.occursTwice(local.toString(), zone);
-      return new TidetableException(new BadRow(file, line, "", reason).describe());
-    }
+    copies[newest]++;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.file;
 
+import java.io.BufferedInputStream;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.text.Glob;
 import dev.tidetable.internal.text.Grid;
@@ -64,7 +65,8 @@ final class Sources {
     if (live) {
       return new Source(name, -1, () -> new FileInputStream(name), () -> {});
     }
-    try (InputStream in = new FileInputStream(name)) {
+    // Unbuffered, Java 17 asks for the position before it reads many bytes, and a pipe has none.
+    try (InputStream in = new BufferedInputStream(new FileInputStream(name))) {
       return pipe(name, in, false, progress);
     }
   }

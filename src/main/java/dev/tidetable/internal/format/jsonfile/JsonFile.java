@@ -1,5 +1,9 @@
 package dev.tidetable.internal.format.jsonfile;
 
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.cells.ClockForm;
+import java.util.Map;
+import java.util.HashMap;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.internal.format.TimeParser;
@@ -46,7 +50,7 @@ public final class JsonFile implements PieceReader {
   /** The columns that were asked for, or the key, which no row has had so far. */
   private final Set<String> unseen = new LinkedHashSet<>();
 
-  private DayOrder dayOrder;
+  private Set<DayOrder> dayOrders;
   private @Nullable JsonLayout layout;
   private JsonDecoder decoder;
   private List<Event> events = List.of();
@@ -56,7 +60,7 @@ public final class JsonFile implements PieceReader {
   private JsonFile(Events source, Request request) {
     this.source = source;
     this.request = request;
-    this.dayOrder = request.dayOrder();
+    this.dayOrders = request.dayOrders();
     // Until an event has a field, this one only says what is wrong with each.
     ReadOptions plain = ReadOptions.DEFAULTS;
     this.decoder = new JsonDecoder(plain, Columns.all(), Envelope.FILE, new TimeParser(plain));
@@ -86,8 +90,8 @@ public final class JsonFile implements PieceReader {
     if (events.isEmpty()) {
       for (String name : unseen) {
         if (layout != null && request.columns().names().contains(name)) {
-          throw new TidetableException(
-              Grid.printable(Spelling.unknown("column", name, layout.written())));
+          String complaint = Grid.printable(Spelling.unknown("column", name, layout.written()));
+          request.remarks().lacks(name, new TidetableException(complaint));
         }
       }
       return null;
@@ -102,12 +106,12 @@ public final class JsonFile implements PieceReader {
       findLayout(bytes);
     }
     decoded = decoder.decode(bytes, Long.MAX_VALUE);
-    return again(dayOrder);
+    return again(dayOrders);
   }
 
   @Override
-  public Piece again(DayOrder order) {
-    dayOrder = order;
+  public Piece again(Set<DayOrder> orders) {
+    dayOrders = orders;
     JsonDecoder.Rows rows = Objects.requireNonNull(decoded);
     List<Piece.Fault> faults = new ArrayList<>();
     for (JsonDecoder.Problem problem : rows.problems()) {
@@ -116,14 +120,23 @@ public final class JsonFile implements PieceReader {
       faults.add(
           fault(problem.event(), undecodable ? Words.undecodable(encoding) : problem.reason()));
     }
-    DayClues clues = new DayClues(order);
-    RowTimeReader times = new RowTimeReader(request.options(), clues, rows.events().length);
+    DayClues clues = new DayClues(orders);
+    RowTimeReader times = new RowTimeReader(request.forRowTimes(), layout == null ? LocalZone.UTC : layout.zone(), layout == null ? ClockForm.USUAL : layout.form(), clues, rows.events().length);
     int[] kept = readTimes(rows, times, faults);
     faults.sort(Comparator.comparingLong(Piece.Fault::line));
     Timetable good = kept.length == rows.events().length ? rows.rows() : rows.rows().take(kept);
     Timetable table = layout == null ? Timetable.empty() : rename(good, times.build(), layout);
     schema = table.schema();
-    return new Piece(table, faults, times.repeats(), clues);
+    return new Piece(table, faults, repeats(times), clues);
+  }
+
+  /** The parts of an object between its commas do as cells, since they are only compared. */
+  private List<Piece.Repeat> repeats(RowTimeReader times) {
+    Map<Long, String> texts = new HashMap<>();
+    if (times.hasRepeats()) {
+      events.forEach(event -> texts.merge(event.line() - line(), event.text(), (a, b) -> ""));
+    }
+    return times.repeats(at -> List.of(texts.getOrDefault(at, "").split(",", -1)));
   }
 
   @Override
@@ -213,12 +226,12 @@ public final class JsonFile implements PieceReader {
       if (unseen.contains(name) && column.toList().stream().anyMatch(Objects::nonNull)) {
         unseen.remove(name);
       }
-      // The decoder is told that a key is text, and so always has one.
-      boolean noKey =
-          Timetable.KEY.equals(name)
-              && unseen.contains(name)
-              && !request.options().schema().has(name);
-      if (!noKey) {
+      // The decoder has a key and each column asked for, whether or not this file does.
+      boolean absent =
+          unseen.contains(name)
+              && !request.options().schema().has(name)
+              && (Timetable.KEY.equals(name) || !request.live());
+      if (!absent) {
         names.add(name);
         types.add(column.type());
         columns.add(column);

@@ -1,5 +1,10 @@
 package dev.tidetable.internal.format.jsonfile;
 
+import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.cells.Sample;
+import dev.tidetable.internal.format.cells.TimeSearch;
+import dev.tidetable.internal.format.cells.ZoneSearch;
+import dev.tidetable.internal.format.cells.ClockForm;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.NameMatch;
 import dev.tidetable.internal.format.cells.TimeColumns;
@@ -31,6 +36,8 @@ final class JsonLayout {
   private final List<String> written;
   private final Map<String, String> nameOfField = new HashMap<>();
   private final Map<String, String> fieldOfName = new HashMap<>();
+  private final ClockForm form;
+  private final LocalZone zone;
   private final String timeField;
   private final @Nullable String clockField;
 
@@ -42,8 +49,10 @@ final class JsonLayout {
     written.replaceAll(f -> f.equals(NameMatch.OTHER_TIMESTAMP) ? Timetable.TIMESTAMP : f);
     Schema texts = Schema.of(fields, Collections.nCopies(fields.size(), ColumnType.TEXT));
     Timetable cells = decoder(texts, Columns.all()).decode(sample, Long.MAX_VALUE).rows();
-    TimeColumns times =
-        TimeColumns.find(written, i -> values(cells.text(fields.get(i))), request.options());
+    Sample first = new Sample(written, i -> cells(cells.text(fields.get(i))));
+    TimeColumns times = TimeSearch.find(first, request.options());
+    form = times.form();
+    zone = ZoneSearch.find(first, times, List.of(), "", request);
     timeField = fields.get(times.time());
     clockField = times.clock() < 0 ? null : fields.get(times.clock());
     List<String> names = NameMatch.of(written, request);
@@ -72,6 +81,14 @@ final class JsonLayout {
   /** Whether the first events have this column. */
   boolean has(String name) {
     return fieldOfName.containsKey(name);
+  }
+
+  ClockForm form() {
+    return form;
+  }
+
+  LocalZone zone() {
+    return zone;
   }
 
   String timeField() {
@@ -137,14 +154,12 @@ final class JsonLayout {
     return field.equals(timeField) || field.equals(clockField);
   }
 
-  private static List<String> values(TextColumn column) {
-    List<String> values = new ArrayList<>();
+  private static List<String> cells(TextColumn column) {
+    List<String> cells = new ArrayList<>();
     for (int row = 0; row < column.size(); row++) {
       String cell = column.get(row);
-      if (cell != null && !cell.isBlank()) {
-        values.add(cell.strip());
-      }
+      cells.add(cell == null ? "" : cell.strip());
     }
-    return values;
+    return cells;
   }
 }

@@ -15,6 +15,10 @@ public record Piece(Timetable rows, List<Fault> faults, List<Repeat> repeats, Da
   /** A row that could not be read. */
   public record Fault(long line, String text, String reason) {}
 
-  /** A row whose local time occurs twice, on either side of {@code change}. */
-  public record Repeat(int row, long line, ZoneOffsetTransition change) {}
+  /**
+   * A row whose local time occurs twice, on either side of {@code change}.
+   *
+   * @param cells all that it has, read or not, since one may name its meter
+   */
+  public record Repeat(int row, long line, ZoneOffsetTransition change, List<String> cells) {}
 }

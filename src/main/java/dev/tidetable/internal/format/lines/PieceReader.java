@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.lines;
 
+import java.util.Set;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.table.Schema;
 import java.io.IOException;
@@ -10,8 +11,8 @@ public interface PieceReader extends AutoCloseable {
   /** The next piece, or null at the end. */
   @Nullable Piece next() throws IOException;
 
-  /** The last piece once more, with its dates read in this order, as all later ones will be. */
-  Piece again(DayOrder order);
+  /** The last piece once more, with its dates read in these orders, as all later ones will be. */
+  Piece again(Set<DayOrder> orders);
 
   /** The line of the file at which the last piece starts, or at which reading failed. */
   long line();

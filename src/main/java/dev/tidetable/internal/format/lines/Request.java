@@ -1,5 +1,7 @@
 package dev.tidetable.internal.format.lines;
 
+import java.util.Set;
+import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
@@ -10,7 +12,22 @@ import java.util.Map;
  * What is asked of the reader of one file.
  *
  * @param earlier the types that columns had in the files before this one
- * @param dayOrder as far as those files showed it
+ * @param dayOrders those that are still open after those files
+ * @param live whether rows are passed on as they come
  */
 public record Request(
-    ReadOptions options, Columns columns, Map<String, ColumnType> earlier, DayOrder dayOrder) {}
+    ReadOptions options,
+    Columns columns,
+    Map<String, ColumnType> earlier,
+    Set<DayOrder> dayOrders,
+    boolean live,
+    Remarks remarks) {
+  public Request with(Set<DayOrder> orders) {
+    return new Request(options, columns, earlier, orders, live, remarks);
+  }
+
+  /** The options for the rows' times, where a repeated hour is left to their order if it can be. */
+  public ReadOptions forRowTimes() {
+    return live ? options : options.withRepeatedHour(RepeatedHour.INFER);
+  }
+}
