@@ -3,8 +3,11 @@ package dev.tidetable.processor;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
+import dev.tidetable.options.Late;
+import dev.tidetable.options.OnError;
 import java.time.Duration;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one call of a processor has done, and what it holds.
@@ -13,7 +16,7 @@ import java.util.StringJoiner;
  * @param rowsOut result rows
  * @param windows windows that have run
  * @param late rows older than one that their group had already passed to the function
- * @param rejected events that could not be read, and late rows that were set aside
+ * @param rejected all that was set aside: events that could not be read, late rows and results
  * @param skipped records with no value
  * @param waiting rows that have been read and wait for their window
  * @param groups groups with a state
@@ -21,6 +24,9 @@ import java.util.StringJoiner;
  * @param enoughDelay the maximum delay with which no row would have been late; zero if none was, or
  *     if none would have helped
  * @param lag how far event time is behind the clock
+ * @param rejectedLate how many of the rejected are late rows
+ * @param rejectedResults how many are results that the output could not take; they count in {@code
+ *     rowsOut} too
  */
 public record RunSummary(
     long rowsIn,
@@ -33,7 +39,38 @@ public record RunSummary(
     long groups,
     long openWindows,
     Duration enoughDelay,
-    Duration lag) {
+    Duration lag,
+    long rejectedLate,
+    long rejectedResults) {
+  /** A summary in which all that was rejected could not be read. */
+  public RunSummary(
+      long rowsIn,
+      long rowsOut,
+      long windows,
+      long late,
+      long rejected,
+      long skipped,
+      long waiting,
+      long groups,
+      long openWindows,
+      Duration enoughDelay,
+      Duration lag) {
+    this(
+        rowsIn,
+        rowsOut,
+        windows,
+        late,
+        rejected,
+        skipped,
+        waiting,
+        groups,
+        openWindows,
+        enoughDelay,
+        lag,
+        0,
+        0);
+  }
+
   static RunSummary of(Counts counts) {
     return new RunSummary(
         counts.get(Figure.ROWS_IN),
@@ -46,7 +83,33 @@ public record RunSummary(
         counts.get(Figure.GROUPS),
         counts.get(Figure.OPEN_WINDOWS),
         Duration.ofMillis(counts.get(Figure.ENOUGH_DELAY_MILLIS)),
-        Duration.ofMillis(counts.get(Figure.LAG_MILLIS)));
+        Duration.ofMillis(counts.get(Figure.LAG_MILLIS)),
+        counts.get(Figure.REJECTED_LATE),
+        counts.get(Figure.REJECTED_RESULTS));
+  }
+
+  /** How many of the rejected are events that could not be read. */
+  public long unreadable() {
+    return rejected - rejectedLate - rejectedResults;
+  }
+
+  /**
+   * Whether over 1% of the events, or of the results, were set aside. The command line then exits
+   * with status 3.
+   */
+  public boolean rejectedTooMany() {
+    return rejectedTooMany(null, null);
+  }
+
+  /**
+   * As {@link #rejectedTooMany()}, for a run that was given these options, or null. {@link
+   * OnError#REJECT} excuses unreadable events, and {@link Late#REJECT} late rows.
+   */
+  public boolean rejectedTooMany(@Nullable OnError onError, @Nullable Late lateRows) {
+    long events =
+        (onError == OnError.REJECT ? 0 : unreadable())
+            + (lateRows == Late.REJECT ? 0 : rejectedLate);
+    return 100 * events > rowsIn + unreadable() || 100 * rejectedResults > rowsOut;
   }
 
   /** One line, such as "1,050 rows in, 1,050 out, 11 windows", with whatever else is not zero. */
@@ -67,7 +130,10 @@ public record RunSummary(
               + (openWindows > 0 ? " in " + Amounts.of(openWindows, "open window") : ""));
     }
     if (rejected > 0) {
-      line.add(Amounts.of(rejected) + " rejected");
+      line.add(
+          Amounts.of(rejected)
+              + " rejected"
+              + (rejectedResults > 0 ? " (" + Amounts.of(rejectedResults, "result") + ")" : ""));
     }
     if (skipped > 0) {
       line.add(Amounts.of(skipped, "tombstone") + " skipped");

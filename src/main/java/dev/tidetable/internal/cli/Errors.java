@@ -13,6 +13,7 @@ import picocli.CommandLine;
 final class Errors {
   private static final int FAILED = 1;
   private static final int WRONG_ARGUMENTS = 2;
+  private static final int TOO_MANY_REJECTED = 3;
 
   private Errors() {}
 
@@ -20,6 +21,9 @@ final class Errors {
     try {
       command.run();
       return 0;
+    } catch (TooManyRejected e) {
+      Stderr.say(String.valueOf(e.getMessage()));
+      return TOO_MANY_REJECTED;
     } catch (RuntimeException | Error e) {
       if (isClosedPipe(e)) {
         return 0;

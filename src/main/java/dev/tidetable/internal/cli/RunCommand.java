@@ -2,6 +2,8 @@ package dev.tidetable.internal.cli;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.io.StreamParts;
+import dev.tidetable.internal.kafka.Rejections;
 import dev.tidetable.internal.loader.FunctionLoader;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.Order;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -156,6 +159,8 @@ final class RunCommand implements Runnable {
     boolean betweenTopics = input instanceof KafkaStream && output instanceof KafkaStream;
     boolean live =
         input instanceof KafkaStream ? until == null : isPipe(in) && streams.order == Order.ARRIVAL;
+    AtomicBoolean stopped = new AtomicBoolean();
+    RunSummary summary;
     try (FunctionLoader loader = new FunctionLoader(entries(classpath));
         RunReporter reporter =
             new RunReporter(input, live, out.equals(FileEndpoint.STANDARD), streams.order);
@@ -165,6 +170,7 @@ final class RunCommand implements Runnable {
       if (betweenTopics || live) {
         Signals.onStop(
             () -> {
+              stopped.set(true);
               reporter.notice(
                   betweenTopics
                       ? "stopping with a savepoint; the same command goes on from there"
@@ -172,7 +178,7 @@ final class RunCommand implements Runnable {
               processor.requestStop();
             });
       }
-      RunSummary summary = runToGoal(processor);
+      summary = runToGoal(processor);
       if (betweenTopics && until != null && !drain) {
         reporter.explainOpenWindows(summary);
       }
@@ -183,6 +189,23 @@ final class RunCommand implements Runnable {
     } catch (TidetableException e) {
       throw Hints.forUnquotedText(e, words);
     }
+    // A job on a cluster can also be stopped from elsewhere.
+    boolean hasEnd = !(input instanceof KafkaStream) || until != null || windows != null;
+    if (hasEnd && !stopped.get()) {
+      checkRejected(summary, input, output, betweenTopics);
+    }
+  }
+
+  private void checkRejected(
+      RunSummary summary, EventStream input, EventStream output, boolean betweenTopics) {
+    EventStream given = streams.rejectedStream();
+    String place = given == null ? output.name() + Rejections.TOPIC_SUFFIX : given.name();
+    TooManyRejected.check(
+        summary,
+        StreamParts.of(input).endpoint().onError(streams.onError, given != null),
+        options.late,
+        given != null || betweenTopics ? place : null,
+        place);
   }
 
   private RunSummary runToGoal(EventStreamProcessor processor) {

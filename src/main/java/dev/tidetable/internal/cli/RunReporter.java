@@ -76,7 +76,7 @@ final class RunReporter implements RunListener, AutoCloseable {
   }
 
   void explainUnkeptRows(RunSummary summary) {
-    if (summary.rejected() > 0) {
+    if (summary.rejected() > summary.rejectedResults()) {
       notice("the rejected rows are left only in the input; --rejected FILE keeps them");
     }
   }

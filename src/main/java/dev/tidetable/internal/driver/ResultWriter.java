@@ -43,6 +43,7 @@ final class ResultWriter implements AutoCloseable {
   /** Shows results as they come, and sets aside any that the stream cannot take. */
   void goLive() {
     live = true;
+    setAside.keepResultsIn(sink.placeForRefused());
   }
 
   /** Whether the stream has failed a live run, so that it may lack results. */

@@ -5,6 +5,7 @@ import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Outgoing;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.data.WindowQuota;
+import dev.tidetable.internal.flink.sink.RejectedResults;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.window.Control;
@@ -58,6 +59,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   private transient JobReport.Publisher report;
   private transient long heldBack;
   private transient boolean reportedRejection;
+  private transient boolean reportedResult;
 
   @SuppressWarnings("NullAway.Init") // Flink calls initializeState before all else.
   private WindowOperator(
@@ -114,6 +116,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   public void open() {
     if (ownJob) {
       report.register(getRuntimeContext(), startId);
+      RejectedResults.listen(this::countRejectedResult);
     }
     MetricGroup metrics = getMetricGroup().addGroup("tidetable");
     Arrays.stream(Figure.values())
@@ -208,6 +211,15 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
     }
     if (engine.isDone()) {
       WindowQuota.set(startId, true);
+    }
+  }
+
+  private void countRejectedResult(Rejected result) {
+    engine.counts().add(Figure.REJECTED, 1);
+    engine.counts().add(Figure.REJECTED_RESULTS, 1);
+    if (!reportedResult) {
+      reportedResult = true;
+      notice("rejected " + result.describe());
     }
   }
 

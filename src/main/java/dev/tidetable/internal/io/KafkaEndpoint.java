@@ -1,6 +1,7 @@
 package dev.tidetable.internal.io;
 
 import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.kafka.Rejections;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.kafka.TopicFeed;
 import dev.tidetable.internal.kafka.TopicWriter;
@@ -11,6 +12,7 @@ import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +57,23 @@ public record KafkaEndpoint(
       if (!rows.isEmpty()) {
         writer(rows).write(rows);
       }
+    }
+
+    @Override
+    public void write(Timetable rows, Consumer<Rejected> refused) {
+      writer().write(rows, refused);
+    }
+
+    @Override
+    public Destination placeForRefused() {
+      return () ->
+          new KafkaEndpoint(
+                  topic.sibling(name() + Rejections.TOPIC_SUFFIX),
+                  format,
+                  missing,
+                  1,
+                  transactional)
+              .write();
     }
 
     @Override

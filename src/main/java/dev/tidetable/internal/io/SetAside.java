@@ -1,6 +1,7 @@
 package dev.tidetable.internal.io;
 
 import dev.tidetable.internal.format.file.Progress;
+import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.table.Timetable;
@@ -15,17 +16,18 @@ import org.jspecify.annotations.Nullable;
 public final class SetAside implements FeedListener, AutoCloseable {
   private static final int MOST_TOLD = 5;
 
-  private final @Nullable Endpoint target;
+  private final @Nullable Destination target;
   private final Consumer<String> notices;
   private final Progress progress;
   private @Nullable TableSink sink;
+  private @Nullable SetAside ofResults;
   private long rejected;
   private long results;
   private long skipped;
   private boolean unflushed;
 
   /** With no target, the events stay only where they came from. */
-  public SetAside(@Nullable Endpoint target, Consumer<String> notices, Progress progress) {
+  public SetAside(@Nullable Destination target, Consumer<String> notices, Progress progress) {
     this.target = target;
     this.notices = notices;
     this.progress = progress;
@@ -56,19 +58,23 @@ public final class SetAside implements FeedListener, AutoCloseable {
 
   @Override
   public void rejected(Rejected event) {
-    if (++rejected <= MOST_TOLD) {
-      notices.accept("rejected " + event.describe());
-    }
+    rejected++;
+    tell(rejected - results, "event", event);
     keep(event);
   }
 
   /** Takes a result that the output cannot. The first are told of, however many events were. */
   public void rejectedResult(Rejected result) {
     rejected++;
-    if (++results <= MOST_TOLD) {
-      notices.accept("rejected " + result.describe());
+    tell(++results, "result", result);
+    (ofResults == null ? this : ofResults).keep(result);
+  }
+
+  /** A result is in no input, so it is kept even if no place has been named for rejected events. */
+  public void keepResultsIn(@Nullable Destination place) {
+    if (target == null && place != null) {
+      ofResults = new SetAside(place, notices, progress);
     }
-    keep(result);
   }
 
   /** Keeps an event that has been counted and told of elsewhere. */
@@ -102,13 +108,28 @@ public final class SetAside implements FeedListener, AutoCloseable {
       unflushed = false;
       sink.flush();
     }
+    if (ofResults != null) {
+      ofResults.flush();
+    }
   }
 
   public void commit() {
+    if (ofResults != null) {
+      ofResults.commit();
+    }
     dropEarlierRows();
     if (sink != null) {
       sink.commit();
       close();
+    }
+  }
+
+  /** After the first few, each tenfold count is told of, so that a flood is never silent. */
+  private void tell(long count, String kind, Rejected last) {
+    if (count <= MOST_TOLD) {
+      notices.accept("rejected " + last.describe());
+    } else if (count % 100 == 0 && Long.toString(count).matches("10+")) {
+      notices.accept(Amounts.of(count, kind) + " rejected so far, the last " + last.describe());
     }
   }
 
@@ -126,6 +147,9 @@ public final class SetAside implements FeedListener, AutoCloseable {
 
   @Override
   public void close() {
+    if (ofResults != null) {
+      ofResults.close();
+    }
     if (sink != null) {
       sink.close();
       sink = null;

@@ -19,12 +19,21 @@ public interface TableSink extends AutoCloseable {
     write(rows);
   }
 
+  /** Where the rows that are refused go, unless another place is named. */
+  default @Nullable Destination placeForRefused() {
+    return null;
+  }
+
   /** Adds an event that was set aside: as a row of text, unless the stream can hold its bytes. */
   default void write(Rejected event) {
     Map<String, @Nullable Object> cells = new LinkedHashMap<>();
     cells.put("origin", event.origin());
     cells.put("reason", event.reason());
     cells.put("event", event.value() == null ? null : LosslessUtf8.decode(event.value()));
+    // A line of a file has no key.
+    if (event.partition() >= 0 || event.offset() < 0) {
+      cells.put(Timetable.KEY, event.key() == null ? "" : LosslessUtf8.decode(event.key()));
+    }
     write(Timetable.builder().row(Instant.now(), cells).build());
   }
 

@@ -139,15 +139,8 @@ public final class Cluster implements AutoCloseable {
   public TopicRules rules(String topic) {
     int partitions = require(topic).partitions().size();
     Config config = config(new ConfigResource(ConfigResource.Type.TOPIC, topic));
-    boolean logAppendTime = setting(config, "message.timestamp.type", "").equals("LogAppendTime");
-    boolean expires = setting(config, "cleanup.policy", "").contains("delete") && !logAppendTime;
-    return new TopicRules(
-        partitions,
-        logAppendTime,
-        Math.min(
-            Clients.MAX_RECORD_BYTES,
-            Integer.parseInt(setting(config, "max.message.bytes", "1048588"))),
-        expires ? Long.parseLong(setting(config, "retention.ms", "-1")) : -1);
+    return TopicRules.of(
+        partitions, (name, otherwise) -> setting(config, name, otherwise), address);
   }
 
   /** Each partition's first offset. */

@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns rows into Kafka records. An instance serves one thread. */
 public final class RecordEncoder {
+  /** Hears what became of each row. */
+  interface Receiver {
+    void encoded(int row, ProducerRecord<byte[], byte[]> record);
+
+    void unfit(int row, String reason);
+  }
+
   private final String topic;
   private final int partitionCount;
   private final boolean logAppendTime;
@@ -57,6 +64,25 @@ public final class RecordEncoder {
       @Nullable String fallbackKey,
       long nowMillis,
       Consumer<ProducerRecord<byte[], byte[]>> out) {
+    encode(
+        rows,
+        fallbackKey,
+        nowMillis,
+        new Receiver() {
+          @Override
+          public void encoded(int row, ProducerRecord<byte[], byte[]> record) {
+            out.accept(record);
+          }
+
+          @Override
+          public void unfit(int row, String reason) {
+            throw new TidetableException(reason);
+          }
+        });
+  }
+
+  /** As above, but only a fault of the columns, which all rows share, is thrown. */
+  void encode(Timetable rows, @Nullable String fallbackKey, long nowMillis, Receiver out) {
     if (rows.isEmpty()) {
       return;
     }
@@ -66,21 +92,24 @@ public final class RecordEncoder {
     TimeColumn times = rows.times();
     for (int row = 0; row < times.size(); row++) {
       long nanos = times.bits(row);
-      byte[] value;
+      byte[] value = values == null ? jsonOf(rows, row) : null;
       try {
-        Object own = keys == null ? null : keys.get(row);
-        useKey(own == null || "".equals(own) ? fallbackKey : own);
-        value = values == null ? jsonOf(rows, row) : scalarOf(values.get(row));
+        useKey(keyOf(keys == null ? null : keys.get(row), fallbackKey));
+        value = values == null ? value : scalarOf(values.get(row));
         if (value != null && value.length > JsonEvents.MAX_BYTES) {
           throw new TidetableException(
               "an event of " + value.length + " bytes is past the limit of 16 MB");
         }
       } catch (TidetableException e) {
-        throw new TidetableException(
-            "the row at " + TimeColumn.toInstant(nanos) + ": " + e.getMessage(), e);
+        out.unfit(row, "the row at " + TimeColumn.toInstant(nanos) + ": " + e.getMessage());
+        continue;
       }
-      out.accept(record(nanos, nowMillis, value));
+      out.encoded(row, record(nanos, nowMillis, value));
     }
+  }
+
+  static @Nullable Object keyOf(@Nullable Object own, @Nullable String fallbackKey) {
+    return own == null || "".equals(own) ? fallbackKey : own;
   }
 
   private ProducerRecord<byte[], byte[]> record(

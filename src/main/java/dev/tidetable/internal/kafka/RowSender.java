@@ -2,21 +2,27 @@ package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.LosslessUtf8;
 import dev.tidetable.internal.text.Durations;
+import dev.tidetable.internal.text.Grid;
+import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes rows for a topic, and refuses by name any that the topic would not take or not keep. */
 public final class RowSender {
-  /** Kafka's own fields in a batch of one record, at their longest. */
-  private static final int OVERHEAD_BYTES = 100;
+  /** More than the one header that a row can have. */
+  private static final int HEADER_BYTES = 64;
+
+  /** A record ages on its way, and the broker's clock may be ahead. */
+  private static final long TRAVEL_MILLIS = 60_000;
 
   private final String topic;
   private final TopicRules rules;
+  private final int room;
+  private final long maxAgeMillis;
   private final RecordEncoder encoder;
   private final Consumer<ProducerRecord<byte[], byte[]>> out;
 
@@ -27,61 +33,89 @@ public final class RowSender {
       Consumer<ProducerRecord<byte[], byte[]>> out) {
     this.topic = topic;
     this.rules = rules;
+    this.room = rules.room();
+    this.maxAgeMillis = rules.maxAgeMillis() - Math.min(TRAVEL_MILLIS, rules.maxAgeMillis() / 10);
     this.encoder = new RecordEncoder(format, topic, rules.partitions(), rules.logAppendTime());
     this.out = out;
   }
 
   /** Sends the rows in order, with {@code fallbackKey} for those that have no key. */
   public void send(Timetable rows, @Nullable String fallbackKey) {
+    send(
+        rows,
+        fallbackKey,
+        refused -> {
+          throw new TidetableException(refused.reason());
+        });
+  }
+
+  /** As above, but it goes on after a row that is refused. */
+  public void send(Timetable rows, @Nullable String fallbackKey, Consumer<Rejected> refused) {
     long now = System.currentTimeMillis();
-    long oldest = rules.retentionMillis() < 0 ? Long.MIN_VALUE : now - rules.retentionMillis();
-    int[] row = {0};
     encoder.encode(
         rows,
         fallbackKey,
         now,
-        record -> {
-          if (record.timestamp() < oldest) {
-            throw new TidetableException(
-                "the topic "
-                    + topic
-                    + " would delete the row of "
-                    + rows.times().instant(row[0])
-                    + " at once: it keeps rows for "
-                    + Durations.format(Duration.ofMillis(rules.retentionMillis()))
-                    + ". Set its retention.ms to -1, or write to a new topic");
+        new RecordEncoder.Receiver() {
+          @Override
+          public void encoded(int row, ProducerRecord<byte[], byte[]> record) {
+            String reason = whyRefused(record, now, rows, row);
+            if (reason == null) {
+              out.accept(record);
+            } else {
+              unfit(row, reason);
+            }
           }
-          // Headers are few and short, so only a record near the limit is measured with them.
-          long size = OVERHEAD_BYTES + length(record.key()) + length(record.value());
-          if (size + OVERHEAD_BYTES > rules.maxMessageBytes()
-              && size + headerBytes(record) > rules.maxMessageBytes()) {
-            String key =
-                record.key() == null ? "" : " with the key " + LosslessUtf8.decode(record.key());
-            throw new TidetableException(
-                "the row of "
-                    + rows.times().instant(row[0])
-                    + key
-                    + " is "
-                    + length(record.value())
-                    + " bytes, past the limit of the topic "
-                    + topic
-                    + ": its max.message.bytes is "
-                    + rules.maxMessageBytes());
+
+          @Override
+          public void unfit(int row, String reason) {
+            refused.accept(
+                Rejections.ofResult(topic, rows.slice(row, row + 1), fallbackKey, reason));
           }
-          row[0]++;
-          out.accept(record);
         });
   }
 
-  private static long headerBytes(ProducerRecord<byte[], byte[]> record) {
-    long bytes = 0;
-    for (Header header : record.headers()) {
-      bytes += header.key().length() + length(header.value());
-    }
-    return bytes;
+  /** Sends what was set aside, or as much of it as the topic takes. */
+  public void send(Rejected event) {
+    out.accept(RejectedRecords.of(event, topic, rules));
   }
 
-  private static long length(byte @Nullable [] bytes) {
-    return bytes == null ? 0 : bytes.length;
+  private @Nullable String whyRefused(
+      ProducerRecord<byte[], byte[]> record, long now, Timetable rows, int row) {
+    long age = now - record.timestamp();
+    if (rules.retentionMillis() >= 0 && age > rules.retentionMillis()) {
+      return "the topic %s would delete %s at once: it keeps rows for %s. Set its retention.ms to -1, or write to a new topic"
+          .formatted(topic, name(rows, row), spelt(rules.retentionMillis()));
+    }
+    if (age > maxAgeMillis) {
+      return "the topic %s would refuse %s: it takes timestamps up to %s old. Raise its message.timestamp.before.max.ms"
+          .formatted(topic, name(rows, row), spelt(rules.maxAgeMillis()));
+    }
+    if (record.key() == null && rules.compacted()) {
+      return "%s has no key, and the topic %s is compacted, so it needs one. Give the rows a column \"key\", or a group"
+          .formatted(name(rows, row), topic);
+    }
+    // Only a record near the limit is measured with its header.
+    if (RecordSizes.of(record.key()) + RecordSizes.of(record.value()) + HEADER_BYTES > room
+        && RecordSizes.of(record) > room) {
+      return "%s%s is %s bytes, past the limit of the topic %s: its max.message.bytes is %s"
+          .formatted(
+              name(rows, row),
+              record.key() == null
+                  ? ""
+                  : " with the key " + Grid.quoted(LosslessUtf8.decode(record.key())),
+              RecordSizes.of(record),
+              topic,
+              rules.maxMessageBytes());
+    }
+    return null;
+  }
+
+  private static String name(Timetable rows, int row) {
+    return "the row of " + rows.times().instant(row);
+  }
+
+  private static String spelt(long millis) {
+    return Durations.format(Duration.ofMillis(millis));
   }
 }

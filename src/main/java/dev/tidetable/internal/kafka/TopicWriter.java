@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -85,8 +86,13 @@ public final class TopicWriter implements AutoCloseable {
     sender.send(rows, null);
   }
 
+  /** Goes on after a row that the topic cannot take. */
+  public void write(Timetable rows, Consumer<Rejected> refused) {
+    sender.send(rows, null, refused);
+  }
+
   public void write(Rejected event) {
-    send(Rejections.toRecord(event, topic.name()));
+    sender.send(event);
   }
 
   /** Returns once readers can see all that was written. More may be written after it. */

@@ -53,6 +53,7 @@ final class Admission {
       append(id, group, batch, from, to);
       return;
     }
+    counts.add(Figure.REJECTED_LATE, late.size());
     reject(id, late, "late: " + why(group));
     Batch rest =
         batch.take(

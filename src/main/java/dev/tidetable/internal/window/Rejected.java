@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the topic or file
  * @param partition -1 for a file
- * @param offset for a file, the line
+ * @param offset for a file, the line; -1 for a result, whose source is the output that refused it
  * @param millis the record's timestamp, or -1
  */
 public record Rejected(
@@ -24,6 +24,9 @@ public record Rejected(
   public record Header(String name, byte @Nullable [] value) {}
 
   public String origin() {
+    if (offset < 0) {
+      return "a result for " + source;
+    }
     return partition < 0
         ? source + ", line " + offset
         : source + ", partition " + partition + ", offset " + offset;

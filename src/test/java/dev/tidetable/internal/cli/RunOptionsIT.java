@@ -73,7 +73,9 @@ class RunOptionsIT {
         file, "time,value\n2024-01-01T00:00:01Z,1\n" + Instant.now().plusSeconds(600) + ",2\n");
     InProcess.run("write %s %s", file, in).succeeded();
     assertThat(
-            between("cumsum column=value --until end --late reject --max-ahead 1m")
+            between(
+                    "cumsum column=value --until end --late reject --max-ahead 1m --on-error"
+                        + " reject")
                 .succeeded()
                 .stderr())
         .contains("0 out", "2 rejected", "1 late");

@@ -17,13 +17,16 @@ import dev.tidetable.processor.RunSummary;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.testing.Await;
 import dev.tidetable.testing.TestBroker;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -123,28 +126,72 @@ class ForeignEventsIT {
   }
 
   @Test
-  void aResultTooLargeForItsTopicStopsTheRunAndIsNamed() {
-    kafka.createTopic(out, 1, Map.of("max.message.bytes", "2000"));
-    kafka.produce(List.of(event("big", "{'R':1,'note':'" + "x".repeat(3000) + "'}")));
-    assertThatThrownBy(() -> run(processor(new Filter("R > 0"))))
-        .isInstanceOf(TidetableException.class)
-        .hasMessageContainingAll("1970-01-01T00:00:01Z", "key big", "max.message.bytes is 2000");
+  void noFloodOfBadEventsStopsARunThatHasReadGoodOnes() {
+    kafka.produce(Collections.nCopies(10, event("a", "{'R':1}")));
+    kafka.produce(Collections.nCopies(5000, event("a", "R=1")));
+    kafka.produce(Collections.nCopies(25, event("a", "{'R':1}")));
+    String elsewhere = uniqueName("aside");
+    // Less than one of the producer's batches.
+    kafka.createTopic(elsewhere, 1, Map.of("max.message.bytes", "2000"));
+
+    run(sum().rejected(KafkaStream.of(kafka.bootstrap(), elsewhere)));
+
+    assertThat(contents(out)).hasSize(35).endsWith("a {'sum':35}");
+    assertThat(contents(elsewhere)).hasSize(5000).containsOnly("a R=1");
+    assertThat(kafka.topics()).doesNotContain(rejected);
   }
 
   @Test
-  void mostlyBadEventsStopTheRunUntilItIsToldToSetThemAside() {
-    kafka.produce(Collections.nCopies(10, event("a", "{'R':1}")));
-    kafka.produce(Collections.nCopies(200, event("a", "R=1")));
-    String elsewhere = uniqueName("aside");
-    KafkaStream aside = KafkaStream.of(kafka.bootstrap(), elsewhere);
-    assertThatThrownBy(() -> run(sum().rejected(aside)))
-        .hasMessageContainingAll("most recent events", "JSON", "--on-error reject");
+  void aBadEventThatItsTopicCannotTakeIsCutAndKeepsItsOrigin() {
+    kafka.createTopic(rejected, 1, Map.of("max.message.bytes", "1048588"));
+    String roomy = uniqueName("roomy");
+    kafka.createTopic(roomy, 1, Map.of("max.message.bytes", "3000000"));
+    // Random bytes grow when they are compressed.
+    byte[] noise = new byte[1_048_450];
+    new Random(7).nextBytes(noise);
+    byte[] packable = bytes("{'R':1,'a':'" + "a".repeat(18 << 20) + "'}");
+    List<ProducerRecord<byte[], byte[]>> events =
+        List.of(
+            new ProducerRecord<>(roomy, 0, 1000L, null, bytes("{'R':1}")),
+            new ProducerRecord<>(roomy, 0, 1000L, bytes("k"), noise),
+            new ProducerRecord<>(roomy, 0, 1000L, null, packable),
+            new ProducerRecord<>(roomy, 0, 1000L, noise, bytes("bad")),
+            new ProducerRecord<>(roomy, 0, 1000L, null, bytes("{'R':2}")));
+    events.get(3).headers().add("huge", noise).add("trace", bytes("t-1"));
+    try (var producer = kafka.producer(Map.of("compression.type", "lz4"))) {
+      events.forEach(event -> Await.result(() -> producer.send(event).get()));
+    }
 
-    run(sum().rejected(aside).onError(OnError.REJECT));
+    run(processor(roomy, new Cumsum("R")));
 
-    assertThat(contents(out)).hasSize(10).endsWith("a {'sum':10}");
-    assertThat(contents(elsewhere)).hasSize(200);
-    assertThat(kafka.topics()).doesNotContain(rejected);
+    assertThat(contents(out)).containsExactly("null {'sum':1}", "null {'sum':3}");
+    List<ConsumerRecord<byte[], byte[]>> aside = kafka.readCommitted(rejected);
+    assertThat(aside)
+        .map(record -> header(record, "tidetable-offset") + " " + header(record, "tidetable-cut"))
+        .containsExactly("1 1048451", "2 " + packable.length, "3 2096921");
+    assertThat(header(aside.get(1), "tidetable-reason")).contains("16 MB", "cut from 18,874,382");
+    assertIsMostOfAMegabyteOf(noise, aside.get(0).value());
+    assertIsMostOfAMegabyteOf(packable, aside.get(1).value());
+    assertIsMostOfAMegabyteOf(noise, aside.get(2).key());
+    assertThat(text(aside.get(2).value()) + header(aside.get(2), "trace")).isEqualTo("badt-1");
+  }
+
+  private static void assertIsMostOfAMegabyteOf(byte[] whole, byte[] kept) {
+    assertThat(Arrays.mismatch(whole, kept)).isEqualTo(kept.length).isGreaterThan(1_047_000);
+  }
+
+  @Test
+  void aReaderLosesNoGoodRowAmongManyBadEvents() {
+    kafka.produce(
+        IntStream.range(0, 300)
+            .mapToObj(n -> event("a", n % 3 == 0 ? "{'R':" + n + "}" : "bad"))
+            .toList());
+    List<Object> read = new ArrayList<>();
+    try (KafkaStream stream = KafkaStream.of(kafka.bootstrap(), in).rows(50)) {
+      read.addAll(stream.readTimetable().column("R").toList());
+      read.addAll(stream.readTimetable().column("R").toList());
+    }
+    assertThat(read).isEqualTo(IntStream.range(0, 100).mapToObj(n -> 3L * n).toList());
   }
 
   @Test
@@ -175,7 +222,11 @@ class ForeignEventsIT {
   }
 
   private ProcessorBuilder processor(StreamFunction<?> function) {
-    return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), in), function)
+    return processor(in, function);
+  }
+
+  private ProcessorBuilder processor(String input, StreamFunction<?> function) {
+    return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), input), function)
         .output(KafkaStream.of(kafka.bootstrap(), out))
         .state(state);
   }

@@ -80,7 +80,7 @@ final class SumRun {
   List<String> arguments(String... more) {
     List<String> all = new ArrayList<>(List.of("cumsum", "column=R", "--group-by", "key"));
     all.addAll(List.of("--rows", "10", "--in", kafka.uri(in), "--out", kafka.uri(out)));
-    all.addAll(List.of("--state", state.toUri().toString()));
+    all.addAll(List.of("--state", state.toUri().toString(), "--on-error", "reject"));
     all.addAll(List.of(more));
     return all;
   }

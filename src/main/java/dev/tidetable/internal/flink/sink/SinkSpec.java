@@ -1,12 +1,16 @@
 package dev.tidetable.internal.flink.sink;
 
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.kafka.TopicRules;
 import dev.tidetable.internal.resume.Identity;
 import dev.tidetable.internal.resume.Ledger;
+import dev.tidetable.table.TidetableException;
 import java.io.Serializable;
 import java.time.Duration;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /**
  * Where the job writes.
@@ -30,6 +34,18 @@ public record SinkSpec(
     return given.matches("\\d{1,10}")
         ? Duration.ofMillis(Long.parseLong(given))
         : transactionTimeout;
+  }
+
+  /** Asks the broker. A user who may not see the topic's settings gets Kafka's usual ones. */
+  TopicRules fetchRejectedRules() {
+    try (Cluster cluster = Cluster.of(output)) {
+      return cluster.rules(rejected);
+    } catch (TidetableException e) {
+      if (KafkaErrors.find(e, AuthorizationException.class) == null) {
+        throw e;
+      }
+      return new TopicRules(1, false, TopicRules.USUAL_MAX_BYTES, -1);
+    }
   }
 
   Topic ledger() {

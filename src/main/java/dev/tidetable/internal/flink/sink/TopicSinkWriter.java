@@ -2,15 +2,18 @@ package dev.tidetable.internal.flink.sink;
 
 import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.data.Outgoing;
-import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.kafka.RejectedRecords;
 import dev.tidetable.internal.kafka.RowSender;
+import dev.tidetable.internal.kafka.TopicRules;
 import dev.tidetable.internal.window.GroupId;
+import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
@@ -44,6 +47,8 @@ final class TopicSinkWriter
           ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
       kafka;
   private final RowSender sender;
+  private final Consumer<Rejected> rejectResult = this::rejectResult;
+  private @Nullable TopicRules rejectedRules;
   private boolean written;
   private boolean prepared;
 
@@ -60,16 +65,16 @@ final class TopicSinkWriter
   @Override
   public void write(Outgoing value, Context context) {
     written = true;
-    if (value instanceof Outgoing.Results results) {
-      try {
-        sender.send(results.rows(), GroupId.toKey(results.groupId()));
-      } catch (TidetableException e) {
-        throw Failures.inTask(e);
+    try {
+      if (value instanceof Outgoing.Results results) {
+        sender.send(results.rows(), GroupId.toKey(results.groupId()), rejectResult);
+      } else if (value instanceof Outgoing.Refused refused) {
+        setAside(refused.event());
+      } else {
+        send(((Outgoing.Sealed) value).receipt().toRecord(spec.ledger().name()));
       }
-    } else if (value instanceof Outgoing.Refused refused) {
-      send(Rejections.toRecord(refused.event(), spec.rejected()));
-    } else {
-      send(((Outgoing.Sealed) value).receipt().toRecord(spec.ledger().name()));
+    } catch (TidetableException e) {
+      throw Failures.inTask(e);
     }
   }
 
@@ -113,6 +118,19 @@ final class TopicSinkWriter
     } catch (Exception e) {
       LoggerFactory.getLogger(TopicSinkWriter.class).warn("The producer did not close cleanly.", e);
     }
+  }
+
+  /** It goes into the transaction that would have had the result, so it too is written once. */
+  private void rejectResult(Rejected result) {
+    setAside(result);
+    RejectedResults.report(result);
+  }
+
+  private void setAside(Rejected event) {
+    if (rejectedRules == null) {
+      rejectedRules = spec.fetchRejectedRules();
+    }
+    send(RejectedRecords.of(event, spec.rejected(), rejectedRules));
   }
 
   private void send(ProducerRecord<byte[], byte[]> record) {
