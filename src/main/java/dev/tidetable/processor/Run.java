@@ -1,10 +1,13 @@
 package dev.tidetable.processor;
 
+import dev.tidetable.internal.chain.SlowCalls;
 import dev.tidetable.internal.driver.DirectDriver;
 import dev.tidetable.internal.io.RehearsalEndpoint;
+import dev.tidetable.internal.kafka.BrokerWait;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Goal;
 import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.table.TidetableException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,6 +25,7 @@ final class Run implements RunObserver {
   private final AtomicReference<@Nullable Throwable> unheard = new AtomicReference<>();
   private volatile boolean stopRequested;
   private volatile @Nullable Thread worker;
+  private volatile @Nullable SlowCalls slowCalls;
   private @Nullable Runnable stopFollowing;
 
   Run(RunListener listener, Consumer<RunSummary> summaries) {
@@ -30,9 +34,13 @@ final class Run implements RunObserver {
   }
 
   /** Does the work in this thread. */
+  @SuppressWarnings("try")
   void here(Supplier<@Nullable Counts> work) {
-    worker = Thread.currentThread();
-    try {
+    Thread thread = Thread.currentThread();
+    worker = thread;
+    try (BrokerWait wait = BrokerWait.allow(this::notice, this::stopRequested);
+        SlowCalls slow = SlowCalls.inThread(thread, this::notice)) {
+      slowCalls = slow;
       Counts counts = work.get();
       if (counts != null) {
         summaries.accept(RunSummary.of(counts));
@@ -116,6 +124,7 @@ final class Run implements RunObserver {
     }
     // A function or a listener may stop its own run, and must not wait for itself.
     if (hasEnded() || !Thread.currentThread().equals(worker)) {
+      awaitStop();
       await();
     }
   }
@@ -160,6 +169,15 @@ final class Run implements RunObserver {
   @Override
   public boolean stopRequested() {
     return stopRequested;
+  }
+
+  /** A function that never returns must not keep its caller, perhaps a shutdown hook, for ever. */
+  private void awaitStop() {
+    SlowCalls slow = slowCalls;
+    String stuck = slow == null ? null : slow.awaitUnlessStuck(ended);
+    if (stuck != null) {
+      throw new TidetableException("the run cannot stop: " + stuck);
+    }
   }
 
   private void end() {

@@ -140,6 +140,13 @@ public final class Processes {
       return this;
     }
 
+    /** Lets the process write no larger file, which stands in for a full disk. */
+    public Launch fileLimit(int megabytes) {
+      String limit = "ulimit -f " + megabytes * 1024;
+      wrapper = List.of("bash", "-c", limit + " && LC_ALL=C exec \"$@\"", "bash");
+      return this;
+    }
+
     /** Starts the process, for the caller to close. */
     public CliProcess start() {
       List<String> whole = new ArrayList<>(command);

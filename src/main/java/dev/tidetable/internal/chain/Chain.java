@@ -10,6 +10,7 @@ import dev.tidetable.table.Window;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,12 @@ public final class Chain implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final StreamFunction<?>[] steps;
+
+  /** The same in the copies that Flink makes for its tasks. */
+  private final long id = ThreadLocalRandom.current().nextLong();
+
   private transient volatile @Nullable StateCodec codec;
+  private transient @Nullable CallWatch watch;
 
   public Chain(List<? extends StreamFunction<?>> steps) {
     if (steps.isEmpty()) {
@@ -62,11 +68,15 @@ public final class Chain implements Serializable {
   /** The states of a new group, one for each step. */
   public Object[] init() {
     Object[] states = new Object[steps.length];
+    CallWatch calls = watch();
     for (int i = 0; i < steps.length; i++) {
+      calls.enter(i, states);
       try {
         states[i] = Objects.requireNonNull(steps[i].init(), "the initial state is null");
       } catch (RuntimeException e) {
         throw FunctionFailure.of(steps[i], "in init()", e);
+      } finally {
+        calls.leave();
       }
     }
     return states;
@@ -75,13 +85,17 @@ public final class Chain implements Serializable {
   /** The results for one window. Each step's next state replaces its element of {@code states}. */
   public Timetable apply(Window window, Object[] states) {
     Timetable rows = window;
+    CallWatch calls = watch();
     for (int i = 0; i < steps.length; i++) {
+      calls.enter(i, window);
       try {
         Result<?> result = call(steps[i], i == 0 ? window : window.withRows(rows), states[i]);
         states[i] = result.state();
         rows = window.withGroupColumns(result.table());
       } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
         throw FunctionFailure.of(steps[i], window, e);
+      } finally {
+        calls.leave();
       }
       if (rows.isEmpty() && i + 1 < steps.length) {
         return Timetable.empty();
@@ -112,6 +126,17 @@ public final class Chain implements Serializable {
   public Shipment checkPortable() {
     decode(encode(init()));
     return new Shipment(this);
+  }
+
+  boolean isCopyOf(Chain other) {
+    return id == other.id;
+  }
+
+  private CallWatch watch() {
+    if (watch == null) {
+      watch = CallWatch.of(this);
+    }
+    return watch;
   }
 
   // Made on first use: a run on a file stores no state, and need not load Jackson's data binding.

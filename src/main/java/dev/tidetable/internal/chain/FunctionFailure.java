@@ -17,13 +17,6 @@ final class FunctionFailure {
   private FunctionFailure() {}
 
   static TidetableException of(StreamFunction<?> step, Window window, Throwable cause) {
-    Map<String, ?> group = window.group();
-    String ofGroup =
-        group.isEmpty()
-            ? ""
-            : group.entrySet().stream()
-                .map(cell -> cell.getKey() + "=" + cell.getValue())
-                .collect(Collectors.joining(", ", " of group ", ""));
     // A first step has the window's columns and those that it declares, so this is a later one.
     String hint =
         Spelling.unknownIn("column", cause)
@@ -35,8 +28,19 @@ final class FunctionFailure {
                         + " give that one keep="
                         + name)
             .orElse("");
-    return of(
-        step, "on the window " + window.start() + " to " + window.end() + ofGroup, cause, hint);
+    return of(step, where(window), cause, hint);
+  }
+
+  /** Such as "on the window A to B of group key=7". */
+  static String where(Window window) {
+    Map<String, ?> group = window.group();
+    String ofGroup =
+        group.isEmpty()
+            ? ""
+            : group.entrySet().stream()
+                .map(cell -> cell.getKey() + "=" + cell.getValue())
+                .collect(Collectors.joining(", ", " of group ", ""));
+    return "on the window " + window.start() + " to " + window.end() + ofGroup;
   }
 
   static TidetableException of(StreamFunction<?> step, String where, Throwable cause) {
@@ -45,16 +49,22 @@ final class FunctionFailure {
 
   private static TidetableException of(
       StreamFunction<?> step, String where, Throwable cause, String hint) {
-    StringBuilder message =
-        new StringBuilder(StepName.of(step).name())
-            .append(" failed ")
-            .append(where)
-            .append(": ")
-            .append(cause instanceof TidetableException ? cause.getMessage() : cause)
-            .append(hint);
     // The frames are part of the message because only text is sure to get back from a cluster.
+    return new TidetableException(
+        StepName.of(step).name()
+            + " failed "
+            + where
+            + ": "
+            + (cause instanceof TidetableException ? cause.getMessage() : cause)
+            + hint
+            + usersFrames(cause.getStackTrace()),
+        cause);
+  }
+
+  /** The frames in the user's code, each on a new line. */
+  static String usersFrames(StackTraceElement[] frames) {
+    StringBuilder message = new StringBuilder();
     int shown = 0;
-    StackTraceElement[] frames = cause.getStackTrace();
     for (int i = 0; i < frames.length; i++) {
       StackTraceElement frame = frames[i];
       if (frame.getClassName().equals(Chain.class.getName()) || shown == MOST_FRAMES) {
@@ -74,7 +84,7 @@ final class FunctionFailure {
         shown++;
       }
     }
-    return new TidetableException(message.toString(), cause);
+    return message.toString();
   }
 
   private static boolean isUsers(StackTraceElement frame) {

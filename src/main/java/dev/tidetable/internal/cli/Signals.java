@@ -1,12 +1,21 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.chain.SlowCalls;
 import java.lang.reflect.Proxy;
-import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Turns Ctrl-C and SIGTERM into a clean stop. A second one ends the process at once. */
+/**
+ * Turns Ctrl-C and SIGTERM into a clean stop. A second one ends the process at once, and so does a
+ * function that keeps the stop waiting too long.
+ */
 final class Signals {
-  private static final int INTERRUPTED = 130;
+  /** With the status that a shell gives a process that the signal has ended. */
+  private static final Map<String, Integer> STATUS = Map.of("INT", 130, "TERM", 143);
+
+  private static final int HOOK_SECONDS = 5;
 
   private Signals() {}
 
@@ -20,25 +29,35 @@ final class Signals {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      Object ours =
-          Proxy.newProxyInstance(
-              Signals.class.getClassLoader(),
-              new Class<?>[] {handler},
-              (proxy, method, arguments) -> {
-                if (asked.getAndSet(true)) {
-                  Stderr.say("stopped at once");
-                  System.exit(INTERRUPTED);
-                }
-                stop.run();
-                return null;
-              });
-      for (String name : List.of("INT", "TERM")) {
+      for (Map.Entry<String, Integer> kind : STATUS.entrySet()) {
+        Object ours =
+            Proxy.newProxyInstance(
+                Signals.class.getClassLoader(),
+                new Class<?>[] {handler},
+                (proxy, method, arguments) -> {
+                  if (asked.getAndSet(true)) {
+                    exit("stopped at once", kind.getValue());
+                  }
+                  stop.run();
+                  // Each signal has a daemon thread of its own, which a clean stop leaves behind.
+                  String stuck = SlowCalls.all().awaitUnlessStuck(new CompletableFuture<>());
+                  exit("stopped without waiting any longer: " + stuck, kind.getValue());
+                  return null;
+                });
         signal
             .getMethod("handle", signal, handler)
-            .invoke(null, signal.getConstructor(String.class).newInstance(name), ours);
+            .invoke(null, signal.getConstructor(String.class).newInstance(kind.getKey()), ours);
       }
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("this JVM has no sun.misc.Signal", e);
     }
+  }
+
+  /** The shutdown hooks take open transactions back, but may wait for a broker or a function. */
+  private static void exit(String message, int status) {
+    CompletableFuture.delayedExecutor(HOOK_SECONDS, TimeUnit.SECONDS, Runnable::run)
+        .execute(() -> Runtime.getRuntime().halt(status));
+    Stderr.say(message);
+    System.exit(status);
   }
 }

@@ -4,6 +4,7 @@ import dev.tidetable.internal.io.FileEndpoint;
 import dev.tidetable.internal.io.KafkaEndpoint;
 import dev.tidetable.internal.io.StreamParts;
 import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.kafka.BrokerWait;
 import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.text.Amounts;
@@ -92,22 +93,46 @@ final class WriteCommand implements Runnable {
   @Mixin StreamOptions streams;
 
   @Override
+  @SuppressWarnings("try")
   public void run() {
+    try (BrokerWait unused = BrokerWait.allow(Stderr::say, () -> false)) {
+      write();
+    }
+  }
+
+  private void write() {
     EventStream input = streams.input(source, target);
     EventStream output = output();
     if (GivenOptions.has(streams.command, "--partitions")
         && StreamParts.of(output).endpoint() instanceof KafkaEndpoint endpoint) {
       reportOtherPartitions(endpoint.topic());
     }
+    try (TableSink sink = StreamParts.of(output).endpoint().write()) {
+      long written = copy(input, sink);
+      if (KafkaOptions.isTopic(target)) {
+        // Cut short now, the write would end as a failure with its rows perhaps committed.
+        Signals.onStop(() -> Stderr.say("finishing the commit; a second signal cuts it short"));
+      }
+      sink.commit();
+      report(written, output);
+    }
+  }
+
+  /** The input is closed before the commit, so that nothing is left to fail after it. */
+  private long copy(EventStream input, TableSink sink) {
     long written = 0;
-    try (TableSink sink = StreamParts.of(output).endpoint().write();
-        Reading reading =
-            new Reading(
-                streams,
-                input,
-                key == null ? Columns.all() : Columns.all().any(key),
-                StartAt.BEGINNING,
-                target.equals(FileEndpoint.STANDARD) ? null : "writing")) {
+    try (Reading reading =
+        new Reading(
+            streams,
+            input,
+            key == null ? Columns.all() : Columns.all().any(key),
+            StartAt.BEGINNING,
+            target.equals(FileEndpoint.STANDARD) ? null : "writing")) {
+      if (reading.isLive() && KafkaOptions.isTopic(target) && !noTransaction) {
+        Stderr.say(
+            "readers see no row until the input ends, as the write is one transaction; for an"
+                + " endless pipe give --no-transaction");
+      }
       sink.write(keyed(reading.header()));
       for (Timetable rows = reading.next(); rows != null; rows = reading.next()) {
         sink.write(keyed(rows));
@@ -117,8 +142,11 @@ final class WriteCommand implements Runnable {
         }
       }
       reading.finish();
-      sink.commit();
     }
+    return written;
+  }
+
+  private void report(long written, EventStream output) {
     boolean toFile = !KafkaOptions.isTopic(target) && !target.equals(FileEndpoint.STANDARD);
     Stderr.say(
         "wrote "

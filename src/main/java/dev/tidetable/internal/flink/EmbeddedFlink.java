@@ -3,7 +3,6 @@ package dev.tidetable.internal.flink;
 import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.table.TidetableException;
 import java.net.BindException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -13,14 +12,17 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
-import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.slf4j.LoggerFactory;
 
 /** All of Flink inside this JVM. It starts in the background, while the job is being laid out. */
@@ -58,24 +60,35 @@ final class EmbeddedFlink implements FlinkHost {
     all.addAll(job);
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(all, functions);
     build.accept(env);
-    JobGraph graph = env.getStreamGraph().getJobGraph(functions, null);
-    for (Path jar : request.jars()) {
-      graph.addJar(org.apache.flink.core.fs.Path.fromLocalFile(jar.toAbsolutePath().toFile()));
+    StreamGraph plan = env.getStreamGraph();
+    var checkpoints = new Path(all.get(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
+    if (isLocal(checkpoints)) {
+      plan.setCheckpointStorage(StateDisk.storage(checkpoints, all));
     }
+    JobGraph graph = plan.getJobGraph(functions, null);
+    for (var jar : request.jars()) {
+      graph.addJar(Path.fromLocalFile(jar.toAbsolutePath().toFile()));
+    }
+    var state = checkpoints.getParent();
+    String folder = isLocal(state) ? state.getPath() : state.toString();
     try {
       started.get();
+      return new EmbeddedJob(
+          cluster,
+          cluster.submitJob(graph).get().getJobID(),
+          folder,
+          all.contains(StateRecoveryOptions.SAVEPOINT_PATH));
     } catch (ExecutionException e) {
       if (KafkaErrors.find(e, BindException.class) != null && request.uiPort() != 0) {
         throw new TidetableException(
             "--ui " + request.uiPort() + ": that port is in use; choose another", e);
       }
+      if (isLocal(state)) {
+        // Flink unpacks a part of itself into the scratch folder.
+        StateDisk.requireNoRefusal(folder, e);
+      }
       throw e;
     }
-    return new MiniClusterJobClient(
-        cluster.submitJob(graph).get().getJobID(),
-        cluster,
-        EmbeddedFlink.class.getClassLoader(),
-        MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
   }
 
   @Override
@@ -92,12 +105,16 @@ final class EmbeddedFlink implements FlinkHost {
   public void close() {
     try {
       started.get();
-      cluster.closeAsync().get(30, TimeUnit.SECONDS);
+      cluster.closeAsync().get(10, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException e) {
       // The job is over and its state is stored, or it never ran and the caller has the cause.
       LoggerFactory.getLogger(EmbeddedFlink.class).debug("Flink did not shut down cleanly.", e);
     }
+  }
+
+  private static boolean isLocal(Path folder) {
+    return "file".equals(folder.toUri().getScheme());
   }
 }

@@ -1,17 +1,21 @@
 package dev.tidetable.internal.flink;
 
+import dev.tidetable.internal.chain.SlowCalls;
 import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.kafka.BrokerWatch;
 import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.internal.kafka.OpenWrites;
+import dev.tidetable.internal.kafka.Transactions;
 import dev.tidetable.internal.resume.RunRequest;
 import dev.tidetable.internal.window.Counts;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -19,7 +23,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -33,6 +36,10 @@ final class JobWatch {
   /** How long a stop waits for its savepoint. The last checkpoint is as safe to go on from. */
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(45);
 
+  private static final Duration CANCEL_PATIENCE = Duration.ofSeconds(5);
+  private static final int FAILED_SAVEPOINTS_NOTICE = 10;
+  private static final Duration IDLE_NOTICE = Duration.ofSeconds(30);
+
   private final JobClient job;
   private final Supplier<Future<Map<String, Object>>> accumulators;
   private final JobRequest request;
@@ -43,7 +50,9 @@ final class JobWatch {
   private JobReport report = JobReport.of(Map.of());
   private @Nullable CompletableFuture<String> stopping;
   private @Nullable Instant giveUpAt;
-  private boolean started;
+  private volatile boolean started;
+  private int failedSavepoints;
+  private Instant idleNoticeAt = Instant.now().plus(IDLE_NOTICE);
 
   /** {@code expectedEvents} is how many the run will read, or -1. */
   JobWatch(
@@ -76,6 +85,20 @@ final class JobWatch {
 
   /** Returns when the job has ended, and throws if it failed. */
   void await(String savepointFolder, Duration refreshEvery) throws InterruptedException {
+    // An embedded job dies with the process, and its open transactions would hold readers up.
+    Runnable abort = this::abortTransactions;
+    if (job instanceof EmbeddedJob) {
+      OpenWrites.add(abort);
+    }
+    try (SlowCalls calls = SlowCalls.of(request.chain(), observer::notice)) {
+      follow(savepointFolder, refreshEvery, calls);
+    } finally {
+      OpenWrites.remove(abort);
+    }
+  }
+
+  private void follow(String savepointFolder, Duration refreshEvery, SlowCalls calls)
+      throws InterruptedException {
     CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
 
     RunRequest run = request.run();
@@ -92,8 +115,18 @@ final class JobWatch {
                   .getAllAccumulatorResults());
           return;
         } catch (TimeoutException stillRunning) {
-          Stream.of(broker, other).filter(Objects::nonNull).forEach(BrokerWatch::check);
+          List<BrokerWatch> brokers = other == null ? List.of(broker) : List.of(broker, other);
+          brokers.forEach(BrokerWatch::check);
           refresh();
+          if (started && report.running() < parallelism) {
+            brokers.forEach(BrokerWatch::checkName);
+          }
+          try {
+            check(calls);
+          } catch (TidetableException incurable) {
+            abandon();
+            throw incurable;
+          }
           boolean wasStopping = stoppedIt();
           stopIfDue(savepointFolder);
           if (stoppedIt() && !wasStopping) {
@@ -104,11 +137,74 @@ final class JobWatch {
       }
     } catch (ExecutionException e) {
       if (KafkaErrors.find(e, JobCancellationException.class) == null) {
+        if (job instanceof EmbeddedJob embedded) {
+          embedded.requireCurable(e);
+        }
         throw Failures.ofJob(e);
       }
       stopping = null;
       observer.notice(
           "the job ended with no savepoint; the same command goes on from its last checkpoint");
+    }
+  }
+
+  /** Throws if there is no point in waiting for the job. */
+  private void check(SlowCalls calls) throws InterruptedException {
+    boolean running = report.running() == parallelism;
+    if (job instanceof EmbeddedJob embedded) {
+      embedded.check(running, observer::notice);
+    } else if (running) {
+      idleNoticeAt = Instant.now().plus(IDLE_NOTICE);
+    } else if (Instant.now().isAfter(idleNoticeAt)) {
+      idleNoticeAt = Instant.MAX;
+      observer.notice(
+          "the job is not running yet; the cluster's web page shows whether it waits for slots,"
+              + " restores its state or has failed");
+    }
+    if (stopping != null && stopping.isCompletedExceptionally()) {
+      try {
+        stopping.get();
+      } catch (ExecutionException e) {
+        savepointFailed(e);
+      }
+    }
+    if (giveUpAt != null && Instant.now().isAfter(giveUpAt)) {
+      String stuck = calls.stuck();
+      if (stuck != null) {
+        throw new TidetableException(
+            "stopped with no savepoint, and the same command goes on from the last checkpoint: "
+                + stuck);
+      }
+    }
+  }
+
+  /** It is tried again, which a run with a goal would otherwise do in silence for ever. */
+  private void savepointFailed(ExecutionException failure) {
+    if (job instanceof EmbeddedJob embedded) {
+      embedded.requireCurable(failure);
+    }
+    if (++failedSavepoints == FAILED_SAVEPOINTS_NOTICE && giveUpAt == null) {
+      observer.notice("still trying to stop with a savepoint: " + Failures.root(failure));
+    }
+  }
+
+  /** A task that is cancelled takes its transaction back, unless its function never returns. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The job's result shows how a cancellation went.
+  private void abandon() throws InterruptedException {
+    job.cancel();
+    try {
+      job.getJobExecutionResult().get(CANCEL_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException ended) {
+      // A cancelled job has no result.
+    } catch (TimeoutException stuck) {
+      abortTransactions();
+    }
+  }
+
+  /** A copy that has not got as far as running may not be the one that they belong to. */
+  private void abortTransactions() {
+    if (started) {
+      Transactions.abandon(request.run().output(), request.run().identity().transactionPrefix());
     }
   }
 

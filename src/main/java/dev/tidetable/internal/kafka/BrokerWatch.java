@@ -23,6 +23,7 @@ public final class BrokerWatch implements AutoCloseable {
   private @Nullable KafkaFuture<TopicDescription> answer;
   private Instant askAt = Instant.now().plus(INTERVAL);
   private boolean away;
+  private boolean nameless;
   private int partitions;
 
   public BrokerWatch(Topic topic, Consumer<String> notices) {
@@ -42,13 +43,12 @@ public final class BrokerWatch implements AutoCloseable {
         if (KafkaErrors.find(e, UnknownTopicOrPartitionException.class) != null && !wasAway) {
           notices.accept("the topic " + topic.name() + " is gone; waiting for it");
         } else if (!wasAway) {
-          notices.accept(
-              "waiting for the broker at " + topic.bootstrap() + ", which does not answer");
+          notices.accept(BrokerWait.waitingNotice(topic, BrokerWait.SILENT));
         }
         away = true;
       }
       if (wasAway && !away) {
-        notices.accept("the broker at " + topic.bootstrap() + " is back; going on");
+        notices.accept(BrokerWait.backNotice(topic));
       }
       answer = null;
       askAt = Instant.now().plus(INTERVAL);
@@ -62,6 +62,15 @@ public final class BrokerWatch implements AutoCloseable {
               .get(topic.name());
     }
     return partitions;
+  }
+
+  /** For a job that is restarting. Its new clients need the name, which this one may not. */
+  public void checkName() {
+    boolean wasNameless = nameless;
+    nameless = !BrokerAddress.resolves(topic.bootstrap());
+    if (nameless && !wasNameless) {
+      notices.accept(BrokerWait.waitingNotice(topic, BrokerWait.NO_NAME));
+    }
   }
 
   @Override

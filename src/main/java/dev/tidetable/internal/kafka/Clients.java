@@ -1,10 +1,13 @@
 package dev.tidetable.internal.kafka;
 
+import dev.tidetable.internal.window.Pause;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -13,7 +16,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * that the guarantees rest on.
  */
 public final class Clients {
-  /** How long a broker may be silent before a command that is only starting gives up. */
+  /** How long a broker may be silent, unless a {@link BrokerWait} holds. */
   public static final Duration PATIENCE = Duration.ofSeconds(8);
 
   /** The limit on one event, with room for its key and headers. */
@@ -81,8 +84,23 @@ public final class Clients {
   }
 
   public static KafkaConsumer<byte[], byte[]> consumer(Topic topic, Map<String, String> settings) {
-    return KafkaErrors.explained(
-        topic, () -> new KafkaConsumer<>(consumerProperties(topic, settings)));
+    return create(topic, () -> new KafkaConsumer<>(consumerProperties(topic, settings)));
+  }
+
+  /** Makes a client, which Kafka does only while the broker's name resolves. */
+  static <T> T create(Topic topic, Supplier<T> constructor) {
+    BrokerWait wait = BrokerWait.current();
+    while (true) {
+      try {
+        return constructor.get();
+      } catch (KafkaException e) {
+        if (!KafkaErrors.isUnknownHost(e) || !wait.expects(topic)) {
+          throw KafkaErrors.explain(topic, e);
+        }
+        wait.waiting(topic, BrokerWait.NO_NAME);
+        Pause.of(Duration.ofSeconds(1));
+      }
+    }
   }
 
   private static Properties merge(

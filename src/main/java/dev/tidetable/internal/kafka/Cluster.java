@@ -6,6 +6,7 @@ import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
@@ -27,42 +31,68 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a Kafka cluster about its topics, and makes and deletes them. No question creates one. */
 public final class Cluster implements AutoCloseable {
+  private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
+  private static final Duration NOTICE_AFTER = Duration.ofSeconds(5);
+
   private final Topic address;
   private final Admin admin;
+  private final Duration patience;
 
-  private Cluster(Topic address, Admin admin) {
+  private Cluster(Topic address, Admin admin, Duration patience) {
     this.address = address;
     this.admin = admin;
+    this.patience = patience;
   }
 
   /** A client for the cluster that {@code topic} is on. It connects on the first question. */
   public static Cluster of(Topic topic) {
     Properties properties = Clients.adminProperties(topic);
-    properties.putIfAbsent(
-        "default.api.timeout.ms",
-        properties.getProperty("request.timeout.ms", String.valueOf(Clients.PATIENCE.toMillis())));
-    properties.putIfAbsent("request.timeout.ms", properties.getProperty("default.api.timeout.ms"));
-    return new Cluster(topic, KafkaErrors.explained(topic, () -> Admin.create(properties)));
+    String given =
+        properties.getProperty(
+            "default.api.timeout.ms", properties.getProperty("request.timeout.ms"));
+    if (given != null) {
+      properties.putIfAbsent("request.timeout.ms", given);
+    }
+    return new Cluster(
+        topic,
+        Clients.create(topic, () -> Admin.create(properties)),
+        given == null ? Clients.PATIENCE : Duration.ofMillis(Long.parseLong(given.trim())));
   }
 
   public Admin admin() {
     return admin;
   }
 
-  /** The answer to a question that was put to {@link #admin}. */
+  /** The answer to a question that was put to {@link #admin}, which gives up after a minute. */
   public <T> T await(Future<T> answer) {
-    return KafkaErrors.await(address, answer);
+    return await(answer, Instant.now());
+  }
+
+  /** The answer to a question that is safe to repeat, for as long as a {@link BrokerWait} holds. */
+  public <T> T ask(Supplier<Future<T>> question) {
+    Instant askedAt = Instant.now();
+    while (true) {
+      try {
+        return await(question.get(), askedAt);
+      } catch (TidetableException e) {
+        if (KafkaErrors.find(e, TimeoutException.class) == null || !isWorthWaiting()) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** All but those whose names, by Kafka's custom, start with an underscore for being internal. */
   public List<String> topics() {
-    return await(admin.listTopics().names()).stream()
+    return ask(() -> admin.listTopics().names()).stream()
         .filter(name -> !name.startsWith("_"))
         .sorted()
         .toList();
@@ -70,7 +100,7 @@ public final class Cluster implements AutoCloseable {
 
   public @Nullable TopicDescription find(String topic) {
     try {
-      return await(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic);
+      return ask(() -> admin.describeTopics(List.of(topic)).allTopicNames()).get(topic);
     } catch (TidetableException e) {
       if (KafkaErrors.find(e, UnknownTopicOrPartitionException.class) != null) {
         return null;
@@ -109,13 +139,14 @@ public final class Cluster implements AutoCloseable {
     }
     boolean created = true;
     try {
-      await(
-          admin
-              .createTopics(
-                  List.of(
-                      new NewTopic(topic, Optional.of(partitions), Optional.empty())
-                          .configs(settings)))
-              .all());
+      ask(
+          () ->
+              admin
+                  .createTopics(
+                      List.of(
+                          new NewTopic(topic, Optional.of(partitions), Optional.empty())
+                              .configs(settings)))
+                  .all());
     } catch (TidetableException e) {
       if (KafkaErrors.find(e, TopicExistsException.class) == null) {
         throw e;
@@ -145,21 +176,28 @@ public final class Cluster implements AutoCloseable {
 
   /** Each partition's first offset. */
   public Map<Integer, Long> beginnings(String topic) {
-    return await(
-        offsets(topic, partitions(topic), OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
+    return askOffsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Each partition's end: before any open transaction, or with READ_UNCOMMITTED after it. */
   public Map<Integer, Long> ends(String topic, IsolationLevel isolation) {
-    return await(offsets(topic, partitions(topic), OffsetSpec.latest(), isolation));
+    return askOffsets(topic, OffsetSpec.latest(), isolation);
   }
 
+  /** For a caller that does not wait, and asks again if the question fails. */
   KafkaFuture<Map<Integer, Long>> offsets(
       String topic, Collection<Integer> partitions, OffsetSpec which, IsolationLevel isolation) {
+    ListOffsetsOptions soon =
+        new ListOffsetsOptions(isolation).timeoutMs(Math.toIntExact(patience.toMillis()));
+    return offsets(topic, partitions, which, soon);
+  }
+
+  private KafkaFuture<Map<Integer, Long>> offsets(
+      String topic, Collection<Integer> partitions, OffsetSpec which, ListOffsetsOptions options) {
     Map<TopicPartition, OffsetSpec> question = new HashMap<>();
     partitions.forEach(partition -> question.put(new TopicPartition(topic, partition), which));
     return admin
-        .listOffsets(question, new ListOffsetsOptions(isolation))
+        .listOffsets(question, options)
         .all()
         .thenApply(
             answers -> {
@@ -172,10 +210,11 @@ public final class Cluster implements AutoCloseable {
 
   /**
    * The longest that a transaction may stay open. It refuses a cluster that cannot have any, where
-   * a producer would only wait.
+   * a producer would only wait, and one that is too old to list them.
    */
   public Duration transactionLimit() {
-    Collection<Node> brokers = await(admin.describeCluster().nodes());
+    Collection<Node> brokers = ask(() -> admin.describeCluster().nodes());
+    ask(() -> Transactions.ending(this));
     Config config;
     try {
       config =
@@ -196,6 +235,43 @@ public final class Cluster implements AutoCloseable {
   @Override
   public void close() {
     admin.close(Duration.ZERO);
+  }
+
+  private <T> T await(Future<T> answer, Instant askedAt) {
+    BrokerWait wait = BrokerWait.current();
+    // Counted in looks and not by the clock, so that a pause of this process uses none of it.
+    Duration look = Collections.min(List.of(LOOK_EVERY, patience));
+    for (Duration left = patience; left.toMillis() > 0; left = left.minus(look)) {
+      try {
+        T value = answer.get(look.toMillis(), TimeUnit.MILLISECONDS);
+        wait.answered(address);
+        return value;
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof TimeoutException)) {
+          wait.answered(address);
+        }
+        throw KafkaErrors.explain(address, e);
+      } catch (java.util.concurrent.TimeoutException notYet) {
+        if (isWorthWaiting()) {
+          left = patience.plus(look);
+          if (Instant.now().isAfter(askedAt.plus(NOTICE_AFTER))) {
+            wait.waiting(address, BrokerWait.SILENT);
+          }
+        }
+      }
+    }
+    throw KafkaErrors.silent(address, null);
+  }
+
+  private boolean isWorthWaiting() {
+    BrokerWait wait = BrokerWait.current();
+    return wait.expects(address) || (!wait.isOver() && BrokerAddress.isBusy(address.bootstrap()));
+  }
+
+  private Map<Integer, Long> askOffsets(String topic, OffsetSpec which, IsolationLevel isolation) {
+    return ask(() -> offsets(topic, partitions(topic), which, new ListOffsetsOptions(isolation)));
   }
 
   private void requireReplicas(Config config, String setting, String log, int brokers) {
@@ -220,7 +296,7 @@ public final class Cluster implements AutoCloseable {
 
   private Config config(ConfigResource resource) {
     return Objects.requireNonNull(
-        await(admin.describeConfigs(List.of(resource)).all()).get(resource));
+        ask(() -> admin.describeConfigs(List.of(resource)).all()).get(resource));
   }
 
   private static String setting(Config config, String name, String otherwise) {

@@ -5,8 +5,6 @@ import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -18,11 +16,15 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the Kafka client's exceptions into words that name the cause and the way out. */
 public final class KafkaErrors {
   private static final String STORE_FAILURE = "Failed to load SSL keystore";
+
+  /** The first with ListTransactions, by which open and ending transactions are found. */
+  private static final String OLDEST_BROKER = "3.0";
 
   private KafkaErrors() {}
 
@@ -35,21 +37,18 @@ public final class KafkaErrors {
     }
   }
 
-  static <T> T await(Topic topic, Future<T> answer) {
-    try {
-      return answer.get();
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    } catch (ExecutionException e) {
-      throw explain(topic, e);
-    }
-  }
-
   /** Whether the broker may only be away for now. */
   public static boolean isPassing(Throwable error) {
     return find(error, RetriableException.class) != null
         || find(error, InterruptException.class) != null
         || find(error, ConfigException.class) != null;
+  }
+
+  /** Whether a client could not be made because the broker's name does not resolve. */
+  static boolean isUnknownHost(Throwable error) {
+    ConfigException wrong = find(error, ConfigException.class);
+    return wrong != null
+        && String.valueOf(wrong.getMessage()).matches("(No resolvable|Unknown host).*");
   }
 
   public static <E extends Throwable> @Nullable E find(Throwable error, Class<E> type) {
@@ -129,12 +128,24 @@ public final class KafkaErrors {
           "the broker at " + topic.bootstrap() + " does not allow this user to do that: " + detail,
           error);
     }
+    if (find(error, UnsupportedVersionException.class) != null) {
+      return new TidetableException(
+          "the broker at "
+              + topic.bootstrap()
+              + " is too old: Tidetable needs Kafka "
+              + OLDEST_BROKER
+              + " or later ("
+              + detail
+              + ")",
+          error);
+    }
     if (find(error, TimeoutException.class) != null) {
       return silent(topic, error);
     }
-    if (root instanceof ConfigException && detail.contains("resolvable")) {
+    if (isUnknownHost(error)) {
       return new TidetableException(
-          "cannot find the host of " + topic.bootstrap() + "; check its name", error);
+          "cannot find the host of " + topic.bootstrap() + "; check its name",
+          new BrokerAddress.NotFound(topic.bootstrap(), error));
     }
     if (root instanceof OffsetOutOfRangeException gone) {
       Map.Entry<TopicPartition, Long> first =

@@ -17,11 +17,11 @@ public final class OpenWrites {
     ABORTS.forEach(Runnable::run);
   }
 
-  static void add(Runnable abort) {
+  public static void add(Runnable abort) {
     ABORTS.add(abort);
   }
 
-  static void remove(Runnable abort) {
+  public static void remove(Runnable abort) {
     ABORTS.remove(abort);
   }
 }

@@ -24,6 +24,8 @@ public final class TopicScan implements AutoCloseable {
   public static final int SAMPLE_SIZE = 1000;
 
   private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration SILENCE = Duration.ofSeconds(4);
+  private static final int MOST_SILENCES = 4;
 
   private final Topic topic;
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -69,6 +71,7 @@ public final class TopicScan implements AutoCloseable {
       unread.forEach(
           partition -> consumer.seek(partition, from.getOrDefault(partition.partition(), 0L)));
       Instant lastHeard = Instant.now();
+      int silences = 0;
       while (!unread.isEmpty()) {
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
         for (Map.Entry<TopicPartition, OffsetAndMetadata> next : records.nextOffsets().entrySet()) {
@@ -85,9 +88,14 @@ public final class TopicScan implements AutoCloseable {
             consumer.pause(List.of(partition));
           }
           lastHeard = Instant.now();
+          silences = 0;
         }
-        if (Instant.now().isAfter(lastHeard.plus(Clients.PATIENCE.multipliedBy(2)))) {
-          throw KafkaErrors.silent(topic, null);
+        if (Instant.now().isAfter(lastHeard.plus(SILENCE))) {
+          silences = hadToWaitForBroker() ? 0 : silences + 1;
+          if (silences == MOST_SILENCES) {
+            throw KafkaErrors.silent(topic, null);
+          }
+          lastHeard = Instant.now();
         }
       }
     } catch (KafkaException e) {
@@ -99,5 +107,14 @@ public final class TopicScan implements AutoCloseable {
   @Override
   public void close() {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /** A consumer does not say whether its broker is silent, or only has nothing for it yet. */
+  private boolean hadToWaitForBroker() {
+    Instant askedAt = Instant.now();
+    try (Cluster cluster = Cluster.of(topic)) {
+      cluster.require(topic.name());
+    }
+    return Instant.now().isAfter(askedAt.plus(SILENCE));
   }
 }

@@ -19,12 +19,17 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Appends to a topic from the calling thread: all or nothing, unless it is to use no transaction.
  */
 public final class TopicWriter implements AutoCloseable {
+  private static final String STOPPED = "stopped before the write was committed";
+
   private final Topic topic;
   private final @Nullable String transactionTimeout;
   private final String transactionalId = "tidetable-write-" + UUID.randomUUID();
@@ -38,7 +43,10 @@ public final class TopicWriter implements AutoCloseable {
         }
       };
   private final Runnable abort = this::abortFromOutside;
+  private final BrokerWait wait = BrokerWait.current();
   private boolean open;
+  private boolean sentAny;
+  private volatile boolean committing;
   private volatile boolean aborted;
 
   /**
@@ -69,11 +77,11 @@ public final class TopicWriter implements AutoCloseable {
       properties.put("transactional.id", transactionalId);
     }
     transactionTimeout = transactional ? properties.getProperty("transaction.timeout.ms") : null;
-    producer = KafkaErrors.explained(topic, () -> new KafkaProducer<>(properties));
+    producer = Clients.create(topic, () -> new KafkaProducer<>(properties));
     sender = new RowSender(topic.name(), rules, format, this::send);
     if (transactional) {
       try {
-        producer.initTransactions();
+        repeatUntilAnswered(producer::initTransactions);
       } catch (KafkaException e) {
         producer.close(Duration.ZERO);
         throw explain(e);
@@ -95,18 +103,20 @@ public final class TopicWriter implements AutoCloseable {
     sender.send(event);
   }
 
-  /** Returns once readers can see all that was written. More may be written after it. */
+  /**
+   * Returns once readers can see all that was written, and more may be written after it. It never
+   * throws once the rows are committed, since its caller would write them again.
+   */
   public void commit() {
     try {
       producer.flush();
       checkSent();
-      if (open) {
-        producer.commitTransaction();
-        open = false;
-        awaitMarkers();
-      }
     } catch (KafkaException e) {
       throw explain(e);
+    }
+    if (open) {
+      commitTransaction();
+      awaitMarkers();
     }
   }
 
@@ -119,10 +129,62 @@ public final class TopicWriter implements AutoCloseable {
       }
     } catch (KafkaException alreadyOver) {
       // The broker ends the transaction itself, and the error that led here is the one to show.
-    } finally {
-      OpenWrites.remove(abort);
-      producer.close(Duration.ZERO);
     }
+    OpenWrites.remove(abort);
+    try {
+      producer.close(Duration.ZERO);
+    } catch (KafkaException e) {
+      LoggerFactory.getLogger(TopicWriter.class).debug("The producer did not close cleanly.", e);
+    }
+  }
+
+  private void commitTransaction() {
+    // Set before the other is read, here and in abortFromOutside, so one of the two gives way.
+    committing = true;
+    try {
+      if (aborted) {
+        throw new TidetableException(STOPPED);
+      }
+      repeatUntilAnswered(producer::commitTransaction);
+      open = false;
+    } catch (KafkaException e) {
+      if (hasExpired(e) || KafkaErrors.find(e, TransactionAbortableException.class) != null) {
+        throw explain(e);
+      }
+      // The producer allows no abort while a commit may be under way.
+      open = false;
+      throw new TidetableException(
+          unknownOutcome("the broker at " + topic.bootstrap() + " did not confirm the commit"), e);
+    } finally {
+      committing = false;
+    }
+  }
+
+  /** The producer goes on with a call that has timed out, and a second call awaits the same. */
+  private void repeatUntilAnswered(Runnable call) {
+    BrokerWait current = BrokerWait.current();
+    while (true) {
+      try {
+        call.run();
+        current.answered(topic);
+        return;
+      } catch (TimeoutException e) {
+        if (!current.expects(topic)) {
+          throw e;
+        }
+        current.waiting(topic, BrokerWait.SILENT);
+      }
+    }
+  }
+
+  private String unknownOutcome(String why) {
+    return why
+        + ", so it is not known whether the rows are in "
+        + topic.name()
+        + ": all of them are, or none. Before writing them again, look at its end with \"tidetable"
+        + " read "
+        + topic
+        + " --from -5\"";
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
@@ -134,6 +196,7 @@ public final class TopicWriter implements AutoCloseable {
         open = true;
       }
       producer.send(record, onSent);
+      sentAny = true;
     } catch (KafkaException e) {
       throw explain(e);
     }
@@ -143,15 +206,22 @@ public final class TopicWriter implements AutoCloseable {
    * A commit returns before its markers are written, and a read that follows at once would miss the
    * rows.
    */
+  @SuppressWarnings("try")
   private void awaitMarkers() {
-    try (Cluster cluster = Cluster.of(topic)) {
+    try (BrokerWait unused = BrokerWait.forbid();
+        Cluster cluster = Cluster.of(topic)) {
       Transactions.awaitEnded(cluster, transactionalId);
+    } catch (TidetableException nameIsGone) {
+      // The rows are committed all the same.
     }
   }
 
   /** The producer belongs to the writing thread, so the broker is asked to shut it out. */
   private void abortFromOutside() {
     aborted = true;
+    if (committing) {
+      wait.notice(unknownOutcome("stopped during the commit"));
+    }
     try (Cluster cluster = Cluster.of(topic)) {
       cluster.await(cluster.admin().fenceProducers(List.of(transactionalId)).all());
       Transactions.awaitEnded(cluster, transactionalId);
@@ -167,17 +237,19 @@ public final class TopicWriter implements AutoCloseable {
     }
   }
 
+  private static boolean hasExpired(Exception error) {
+    return Stream.of(
+            ProducerFencedException.class,
+            InvalidProducerEpochException.class,
+            InvalidTxnStateException.class)
+        .anyMatch(type -> KafkaErrors.find(error, type) != null);
+  }
+
   private TidetableException explain(Exception error) {
     if (aborted) {
-      return new TidetableException("stopped before the write was committed", error);
+      return new TidetableException(STOPPED, error);
     }
-    boolean expired =
-        Stream.of(
-                ProducerFencedException.class,
-                InvalidProducerEpochException.class,
-                InvalidTxnStateException.class)
-            .anyMatch(type -> KafkaErrors.find(error, type) != null);
-    if (expired && transactionTimeout != null) {
+    if (hasExpired(error) && transactionTimeout != null) {
       return new TidetableException(
           "the write is past the limit of one transaction ("
               + Durations.format(Duration.ofMillis(Long.parseLong(transactionTimeout)))
@@ -185,6 +257,11 @@ public final class TopicWriter implements AutoCloseable {
               + " --no-transaction has no limit",
           error);
     }
-    return KafkaErrors.explain(topic, error);
+    TidetableException explained = KafkaErrors.explain(topic, error);
+    return transactionTimeout == null && sentAny
+        ? new TidetableException(
+            explained.getMessage() + ". With no transaction, some rows may be in " + topic.name(),
+            error)
+        : explained;
   }
 }

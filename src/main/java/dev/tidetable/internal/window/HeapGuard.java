@@ -17,15 +17,21 @@ public final class HeapGuard {
   private HeapGuard() {}
 
   static void check(Counts counts) {
-    Runtime runtime = Runtime.getRuntime();
-    if (runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 2
-        && OldSpace.isFull()) {
-      // The last collection may be long past, so only a new one can tell.
-      System.gc();
-      if (OldSpace.isFull()) {
-        throw refusal(counts);
-      }
+    if (isFull()) {
+      throw refusal(counts);
     }
+  }
+
+  /** Whether so little is left, even after a collection, that the collector would thrash. */
+  public static boolean isFull() {
+    Runtime runtime = Runtime.getRuntime();
+    if (runtime.totalMemory() - runtime.freeMemory() <= runtime.maxMemory() / 2
+        || !OldSpace.isFull()) {
+      return false;
+    }
+    // The last collection may be long past, so only a new one can tell.
+    System.gc();
+    return OldSpace.isFull();
   }
 
   static TidetableException refusal(Counts counts) {
@@ -40,11 +46,24 @@ public final class HeapGuard {
   /** The message for running out of memory, which begins with {@code subject}. */
   public static TidetableException refusal(String subject) {
     return new TidetableException(
-        subject
-            + " past the limit of the heap ("
-            + (Runtime.getRuntime().maxMemory() >> 20)
-            + " MB); give Java more (TIDETABLE_JAVA_OPTS=-Xmx4g), or hold less with smaller"
-            + " windows, a shorter --max-delay or --forget-after");
+        pastTheLimit(subject)
+            + ", or hold less with smaller windows, a shorter --max-delay or --forget-after");
+  }
+
+  /** For state that is stored already, which no option makes smaller. */
+  public static TidetableException refusalToRestore(String folder) {
+    return new TidetableException(
+        pastTheLimit("the state in " + folder + " is") + ", and the same command goes on");
+  }
+
+  private static String pastTheLimit(String subject) {
+    long megabytes = Runtime.getRuntime().maxMemory() >> 20;
+    return subject
+        + " past the limit of the heap ("
+        + megabytes
+        + " MB); give Java more (TIDETABLE_JAVA_OPTS=-Xmx"
+        + Math.max(4, Math.round(2 * megabytes / 1024.0))
+        + "g)";
   }
 
   /** Apart, so that a small run never loads the management classes. */

@@ -52,6 +52,21 @@ class BrokerTroubleIT {
   }
 
   @Test
+  void aStartWaitsForABrokerThatIsBusy() {
+    try (BrokerProcess broker = broker(Map.of())) {
+      SumRun run = new SumRun(broker, dir).append(300);
+      broker.process().sigstop();
+      // Where nothing listens, this is how soon a start gives up.
+      try (CliProcess job = run.command("--until=end", "-Xrequest.timeout.ms=3000").start()) {
+        job.awaitStderr("waiting for the broker at " + broker.bootstrap());
+        broker.process().sigcont();
+        assertThat(job.awaitExit()).as(job.stderr()).isZero();
+      }
+      run.assertExact();
+    }
+  }
+
+  @Test
   @Tag("slow")
   void aRunGoesOnAfterTheBrokerHasForgottenItsTransactions() {
     Map<String, String> forgetful =

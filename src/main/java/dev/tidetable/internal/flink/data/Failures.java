@@ -1,8 +1,10 @@
 package dev.tidetable.internal.flink.data;
 
+import dev.tidetable.internal.kafka.BrokerAddress;
 import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.internal.window.HeapGuard;
 import dev.tidetable.table.TidetableException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.SerializedThrowable;
 import org.slf4j.Logger;
@@ -14,9 +16,13 @@ public final class Failures {
 
   private Failures() {}
 
-  /** What to throw in a task: a broker that is away restarts the job, and all else ends it. */
+  /**
+   * What to throw in a task: a broker that is away restarts the job, and all else ends it. If the
+   * broker's name does not resolve, it first waits for that.
+   */
   public static RuntimeException inTask(TidetableException failure) {
     if (KafkaErrors.isPassing(failure)) {
+      BrokerAddress.awaitNameAfter(failure);
       return failure;
     }
     LOG.error("The run stops.", failure);
@@ -28,7 +34,6 @@ public final class Failures {
   /** The failure of a job, in the words of its deepest cause if it has none of Tidetable's. */
   public static TidetableException ofJob(Throwable failure) {
     String prefix = TidetableException.class.getName() + ": ";
-    Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       String message = String.valueOf(cause.getMessage());
       if (cause instanceof TidetableException) {
@@ -37,14 +42,28 @@ public final class Failures {
       if (cause instanceof SerializedThrowable && message.startsWith(prefix)) {
         return new TidetableException(message.substring(prefix.length()), failure);
       }
-      root = cause;
     }
-    String type =
-        root instanceof SerializedThrowable sent
-            ? sent.getOriginalErrorClassName()
-            : root.getClass().getName();
-    return type.equals(OutOfMemoryError.class.getName())
+    return isOutOfMemory(failure)
         ? HeapGuard.refusal("the run is")
-        : new TidetableException("the Flink job failed: " + root, failure);
+        : new TidetableException("the Flink job failed: " + root(failure), failure);
+  }
+
+  public static Throwable root(Throwable failure) {
+    return ExceptionUtils.getRootCause(failure);
+  }
+
+  public static boolean isOutOfMemory(Throwable failure) {
+    Throwable root = root(failure);
+    return root instanceof SerializedThrowable sent
+        ? sent.getOriginalErrorClassName().equals(OutOfMemoryError.class.getName())
+        : root instanceof OutOfMemoryError;
+  }
+
+  /** What was thrown in the job, out of the forms in which Flink has passed it on. */
+  public static Throwable original(Throwable failure) {
+    SerializedThrowable sent = KafkaErrors.find(failure, SerializedThrowable.class);
+    Throwable thrown =
+        sent == null ? failure : sent.deserializeError(Failures.class.getClassLoader());
+    return sent == null || thrown instanceof SerializedThrowable ? thrown : original(thrown);
   }
 }
