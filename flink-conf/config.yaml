@@ -19,6 +19,9 @@ parallelism.default: 1
 # State is on the heap, so Flink's managed memory would lie unused.
 taskmanager.memory.managed.fraction: 0.0
 
+# A spare, in case the newest is damaged. Flink takes this from the cluster, never from a job.
+execution.checkpointing.num-retained: 2
+
 # An attached client hears of a job's progress, and of its reaching --until end, with the heartbeats.
 heartbeat.interval: 500 ms
 heartbeat.timeout: 20 s

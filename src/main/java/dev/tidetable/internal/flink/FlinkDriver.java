@@ -80,6 +80,8 @@ public final class FlinkDriver {
               : new EmbeddedFlink(
                   JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
         return runOn(host, start, plan, backlog(committed, input, plan), parallelism);
+      } catch (TidetableException e) {
+        throw start.explain(e);
       } finally {
         start.folder().clearScratch();
       }

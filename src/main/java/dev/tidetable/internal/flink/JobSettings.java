@@ -1,6 +1,8 @@
 package dev.tidetable.internal.flink;
 
 import dev.tidetable.internal.flink.data.Parcel;
+import dev.tidetable.internal.flink.state.CheckingBackend;
+import dev.tidetable.internal.flink.state.ChecksumStorage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,7 +37,7 @@ final class JobSettings {
     settings.put("pipeline.operator-chaining.enabled", "true");
     settings.put("pipeline.object-reuse", "true");
     settings.put("pipeline.auto-watermark-interval", "0");
-    settings.put("state.backend.type", "hashmap");
+    settings.put("state.backend.type", CheckingBackend.Factory.class.getName());
     settings.put("state.changelog.enabled", "false");
     settings.put("execution.checkpointing.mode", "EXACTLY_ONCE");
     settings.put("execution.checkpointing.interval", request.checkpointEvery().toMillis() + " ms");
@@ -46,12 +48,12 @@ final class JobSettings {
     // A parcel spans key groups, so one in flight could not be shared out after rescaling.
     settings.put("execution.checkpointing.unaligned.enabled", "false");
     settings.put("execution.checkpointing.max-concurrent-checkpoints", "1");
-    settings.put("execution.checkpointing.storage", "filesystem");
+    settings.put("execution.checkpointing.storage", ChecksumStorage.class.getName());
+    settings.put("execution.checkpointing.file-merging.enabled", "false");
     settings.put("execution.checkpointing.dir", startFolder);
     settings.put("execution.checkpointing.savepoint-dir", startFolder);
     settings.put(
         "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
-    settings.put("execution.checkpointing.num-retained", "2");
     // Waiting for a broker takes a minute a try, so only a failure that comes back at once uses
     // these up.
     settings.put("restart-strategy.type", "exponential-delay");

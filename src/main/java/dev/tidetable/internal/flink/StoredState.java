@@ -3,21 +3,28 @@ package dev.tidetable.internal.flink;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.sink.Receipts;
 import dev.tidetable.internal.flink.source.TopicSplit;
+import dev.tidetable.internal.flink.state.StateFiles;
+import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.resume.DamagedState;
+import dev.tidetable.internal.resume.FileChecksum;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
+import dev.tidetable.internal.resume.StateFolder;
 import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.internal.window.GroupStore;
 import dev.tidetable.table.TidetableException;
-import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -25,6 +32,7 @@ import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.fs.CloseableRegistry;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
@@ -35,7 +43,7 @@ import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.LocalRecoveryConfig;
 import org.apache.flink.runtime.state.OperatorStateBackend;
 import org.apache.flink.runtime.state.UncompressedStreamCompressionDecorator;
-import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
+import org.apache.flink.runtime.state.filesystem.FileStateHandle;
 import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.apache.flink.runtime.state.heap.HeapKeyedStateBackendBuilder;
 import org.apache.flink.runtime.state.heap.HeapPriorityQueueSetFactory;
@@ -83,7 +91,7 @@ public record StoredState(
   static void requireMatches(String snapshot, Manifest run, Ledger ledger) {
     List<byte[]> receipts;
     try {
-      receipts = lists(subtasks(operators(snapshot), TopicJob.OUTBOX_UID), Receipts.STATE_NAME);
+      receipts = receipts(operators(snapshot));
     } catch (Exception e) {
       throw unreadable(snapshot, e);
     }
@@ -91,19 +99,53 @@ public record StoredState(
   }
 
   private static TidetableException unreadable(String snapshot, Exception cause) {
-    return new TidetableException(
-        "cannot read the state in " + snapshot + ": " + cause.getMessage(), cause);
+    if (cause instanceof DamagedState damage) {
+      return damage;
+    }
+    String reason =
+        cause instanceof IOException io
+            ? IoErrors.reason(io)
+            : Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    return new TidetableException("cannot read the state in " + snapshot + ": " + reason, cause);
   }
 
-  private static Collection<OperatorState> operators(String snapshot) throws IOException {
-    try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(
-                AbstractFsCheckpointStorageAccess.resolveCheckpointPointer(snapshot)
-                    .getMetadataHandle()
-                    .openInputStream()))) {
-      return Checkpoints.loadCheckpointMetadata(in, LOADER, snapshot).getOperatorStates();
+  /** The snapshot's contents, once every file of it has been checked. */
+  private static Collection<OperatorState> operators(String snapshot) throws Exception {
+    Path metadata = StateFolder.metadataOf(snapshot);
+    FileChecksum checksum = FileChecksum.of(metadata);
+    checksum.require(metadata, false);
+    byte[] bytes;
+    try (InputStream in = metadata.getFileSystem().open(metadata)) {
+      bytes = in.readAllBytes();
     }
+    Collection<OperatorState> operators;
+    try {
+      operators =
+          Checkpoints.loadCheckpointMetadata(
+                  new DataInputStream(new ByteArrayInputStream(bytes)), LOADER, snapshot)
+              .getOperatorStates();
+    } catch (IOException | RuntimeException e) {
+      checksum.require(metadata, true);
+      throw e;
+    }
+    for (OperatorState operator : operators) {
+      for (OperatorSubtaskState subtask : operator.getStates()) {
+        for (FileStateHandle file : StateFiles.of(subtask)) {
+          StateFiles.requireIntact(file, checksum == FileChecksum.RIGHT);
+        }
+      }
+    }
+    if (checksum == FileChecksum.ABSENT) {
+      // Only what says that it is of format 1 may have no checksum.
+      for (byte[] json : receipts(operators)) {
+        checksum.require(metadata, StoredJson.read(json, Receipts.class, snapshot).format() != 1);
+      }
+    }
+    return operators;
+  }
+
+  private static List<byte[]> receipts(Collection<OperatorState> operators) throws Exception {
+    return lists(subtasks(operators, TopicJob.OUTBOX_UID), Receipts.STATE_NAME);
   }
 
   private static Collection<OperatorSubtaskState> subtasks(

@@ -105,7 +105,7 @@ final class TopicJob {
     DataStreamUtils.reinterpretAsKeyedStream(results, Outgoing::groupId, Types.STRING)
         .transform("outbox", new FormType<>(Forms.OUTGOING), new OutboxOperator(sink))
         .uid(OUTBOX_UID)
-        .sinkTo(new TopicSink(sink))
+        .sinkTo(new TopicSink(sink, plan.claim().owner()))
         .name(run.output().name())
         .uid("tidetable-sink");
   }

@@ -18,6 +18,7 @@ public final class TopicFeed implements Feed {
   private final FeedRequest request;
   private final FeedListener listener;
   private final Cluster cluster;
+  private final SameTopic sameTopic;
   private final BrokerWatch watch;
   private final RecordFormat format;
   private final Schema schema;
@@ -35,6 +36,7 @@ public final class TopicFeed implements Feed {
     this.listener = listener;
     this.cluster = Cluster.of(topic);
     try {
+      sameTopic = new SameTopic(cluster, topic.name());
       TopicSurvey survey = new TopicSurvey(cluster, topic);
       backlog = Backlog.of(survey.ends());
       starts = survey.starts(request.from(), given);
@@ -56,7 +58,10 @@ public final class TopicFeed implements Feed {
   @Override
   public Chunk poll() {
     cover(watch.check());
-    TopicFetcher.Fetched fetched = fetcher().fetch();
+    TopicFetcher.Fetched fetched = sameTopic.next(fetcher()::fetch);
+    if (fetched == null) {
+      return new Chunk(List.of(), sameTopic.watermark());
+    }
     fetched.rejected().forEach(listener::rejected);
     listener.skipped(fetched.tombstones());
     positions.putAll(fetched.positions());

@@ -6,12 +6,14 @@ import dev.tidetable.internal.kafka.Clients;
 import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.kafka.TopicScan;
+import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -21,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  * A run's own small, compacted topic beside its output. Every transaction of results also holds a
  * receipt, so the ledger says exactly what was committed, for as long as the output is there. Each
  * run has its own, because one run's open transaction would hold up every reader of a shared one.
+ * Each start writes the manifest again, and the last to have done so owns the run.
  *
  * @param receipts each writer's newest, of whichever run wrote it
  */
 public record Ledger(@Nullable Manifest manifest, Map<Integer, Receipt> receipts) {
+  static final Ledger EMPTY = new Ledger(null, Map.of());
+
   private static final String PREFIX = "_tidetable-run-";
   private static final String MANIFEST_KEY = "run";
   private static final String WRITER_KEY = "writer-";
@@ -45,13 +50,6 @@ public record Ledger(@Nullable Manifest manifest, Map<Integer, Receipt> receipts
     return output.sibling(PREFIX + runName);
   }
 
-  /** False if the topic was there already. */
-  static boolean create(Cluster cluster, Topic topic) {
-    // Only closed segments are compacted, and a start reads the whole topic.
-    return cluster.create(
-        topic.name(), 1, Map.of("cleanup.policy", "compact", "segment.ms", "3600000"));
-  }
-
   /**
    * Reads all of it. That waits for any transaction that is still ending, whose fate is the
    * question.
@@ -65,29 +63,51 @@ public record Ledger(@Nullable Manifest manifest, Map<Integer, Receipt> receipts
               cluster.beginnings(topic.name()),
               cluster.ends(topic.name(), IsolationLevel.READ_UNCOMMITTED),
               Long.MAX_VALUE)
-          .forEach(record -> newest.put(new String(record.key(), UTF_8), record.value()));
+          .forEach(record -> newest.put(keyOf(record), record.value()));
     }
-    String where = "the topic " + topic.name();
+    // Others' records are passed over, or one stray event would refuse every start, even --fresh.
     for (Map.Entry<String, byte[]> entry : newest.entrySet()) {
-      if (entry.getKey().equals(MANIFEST_KEY)) {
-        manifest = Manifest.parse(entry.getValue(), where);
-      } else {
-        Receipt receipt = StoredJson.read(entry.getValue(), Receipt.class, where);
-        receipts.put(receipt.writer(), receipt);
+      byte[] json = entry.getValue();
+      try {
+        if (json != null && entry.getKey().equals(MANIFEST_KEY)) {
+          manifest = Manifest.parse(json, topic.name());
+        } else if (json != null && entry.getKey().startsWith(WRITER_KEY)) {
+          Receipt receipt = StoredJson.read(json, Receipt.class, topic.name());
+          receipts.put(receipt.writer(), receipt);
+        }
+      } catch (DamagedState e) {
+        throw new TidetableException(
+            "the ledger topic "
+                + e.finding()
+                + ". Delete it and start over with --fresh, which writes the earlier results again",
+            e);
       }
     }
     return new Ledger(manifest, receipts);
   }
 
-  static void store(Cluster cluster, Topic topic, Manifest manifest) {
+  static boolean isManifest(ConsumerRecord<byte[], byte[]> record) {
+    return keyOf(record).equals(MANIFEST_KEY);
+  }
+
+  private static String keyOf(ConsumerRecord<byte[], byte[]> record) {
+    return record.key() == null ? "" : new String(record.key(), UTF_8);
+  }
+
+  /** Gives the record's offset. */
+  static long store(Cluster cluster, Topic topic, Manifest manifest) {
     Properties properties = Clients.producerProperties(topic, 1 << 20, Duration.ofMinutes(1));
     properties.put("linger.ms", "0");
     try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(properties)) {
-      cluster.await(
-          producer.send(
-              new ProducerRecord<>(
-                  topic.name(), 0, MANIFEST_KEY.getBytes(UTF_8), StoredJson.write(manifest))));
+      byte[] key = MANIFEST_KEY.getBytes(UTF_8);
+      return cluster
+          .await(producer.send(new ProducerRecord<>(topic.name(), 0, key, manifest.toJson())))
+          .offset();
     }
+  }
+
+  boolean isFinished(String runId) {
+    return manifest != null && manifest.runId().equals(runId) && manifest.finished();
   }
 
   /** The token of each writer's last committed transaction in one run. */

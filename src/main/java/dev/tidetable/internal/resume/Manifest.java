@@ -1,14 +1,21 @@
 package dev.tidetable.internal.resume;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +44,8 @@ public record Manifest(
    */
   public static final int FORMAT = 2;
 
+  private static final String CHECKSUM = "checksum";
+
   /** Refuses what a later Tidetable stored. */
   public static void requireKnownFormat(int format) {
     if (format < 1 || format > FORMAT) {
@@ -49,9 +58,38 @@ public record Manifest(
     }
   }
 
-  static Manifest parse(byte[] json, String where) {
-    requireKnownFormat(StoredJson.read(json, JsonNode.class, where).path("format").asInt(FORMAT));
-    return StoredJson.read(json, Manifest.class, where);
+  /** One JSON object, whose last field is a checksum of all the bytes before that field. */
+  byte[] toJson() {
+    byte[] plain = StoredJson.write(this);
+    return withChecksum(plain, plain.length - 1);
+  }
+
+  /** The checksum comes first, since a damaged version must not pass for a later one. */
+  static Manifest parse(byte[] stored, String where) {
+    int fields = stored.length - ending(0).length;
+    boolean intact = fields > 0 && Arrays.equals(stored, withChecksum(stored, fields));
+    JsonNode tree = StoredJson.read(stored, JsonNode.class, where);
+    int format = tree.path("format").asInt(FORMAT);
+    if (!intact && (tree.has(CHECKSUM) || (format > 1 && format <= FORMAT))) {
+      throw new DamagedState(where, "it does not match its checksum");
+    }
+    requireKnownFormat(format);
+    if (tree instanceof ObjectNode object) {
+      object.remove(CHECKSUM);
+    }
+    return StoredJson.read(StoredJson.write(tree), Manifest.class, where);
+  }
+
+  private static byte[] withChecksum(byte[] json, int length) {
+    Checksum sum = FileChecksum.start();
+    sum.update(json, 0, length);
+    byte[] ending = ending(sum.getValue());
+    return ByteBuffer.allocate(length + ending.length).put(json, 0, length).put(ending).array();
+  }
+
+  private static byte[] ending(long sum) {
+    return (",\"" + CHECKSUM + "\":\"" + HexFormat.of().toHexDigits((int) sum) + "\"}")
+        .getBytes(UTF_8);
   }
 
   /** Which rows are left out by their time, at every start. */

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps a second copy of a run from starting, on any machine: the running copy is the one member of
  * the run's consumer group. Only a member can commit offsets, so this also commits them for lag
- * tools.
+ * tools. A copy that is paused drops out of the group, and it is the {@link Fence} that stops it.
  */
 public final class RunLock implements AutoCloseable {
   /** The least that a broker allows by default. A killed member lingers for this long. */
@@ -45,13 +45,19 @@ public final class RunLock implements AutoCloseable {
   private static final Duration LEAVING = Duration.ofSeconds(2);
   private static final Duration HELD_POLL = Duration.ofMillis(500);
 
-  /**
-   * Who holds the lock.
-   *
-   * @param holder the same for every start from one local state folder, which has a lock of its
-   *     own. Such a start takes over from a killed one at once.
-   */
-  public record Claim(Topic input, String group, String holder) implements Serializable {}
+  /** How long a copy that has lost the run, and woken, may take to notice and leave the group. */
+  private static final Duration HANDOVER = Duration.ofSeconds(30);
+
+  /** Who holds the lock. */
+  public record Claim(Ownership owner) implements Serializable {
+    public Topic input() {
+      return owner.input();
+    }
+
+    public String group() {
+      return owner.identity().name();
+    }
+  }
 
   private final Claim claim;
   private final Consumer<TidetableException> onRefusal;
@@ -61,6 +67,7 @@ public final class RunLock implements AutoCloseable {
   private final Thread thread = new Thread(this::hold, "tidetable-run-lock");
   private volatile @Nullable KafkaConsumer<byte[], byte[]> member;
   private volatile boolean closed;
+  private @Nullable Instant outsideSince;
 
   /** Starts to join the group. {@code onRefusal} hears if another copy has it, now or later. */
   public RunLock(Claim claim, Consumer<TidetableException> onRefusal) {
@@ -71,13 +78,13 @@ public final class RunLock implements AutoCloseable {
   }
 
   /** Refuses if another copy holds the lock, once a killed one has had time to lose it. */
-  static void requireFree(Cluster cluster, Claim claim) {
+  static void requireFree(Cluster cluster, String name, String holder) {
     Instant deadline = Instant.now().plus(SESSION).plusSeconds(2);
-    for (Optional<MemberDescription> other = other(cluster, claim);
+    for (Optional<MemberDescription> other = other(cluster, name, holder);
         other.isPresent();
-        other = other(cluster, claim)) {
+        other = other(cluster, name, holder)) {
       if (Instant.now().isAfter(deadline)) {
-        throw refusal(claim, " (on " + other.get().host().replace("/", "") + ")");
+        throw Refusals.anotherCopy(name, " (on " + other.get().host().replace("/", "") + ")");
       }
       Pause.of(POLL);
     }
@@ -124,7 +131,7 @@ public final class RunLock implements AutoCloseable {
         if (!closed && !KafkaErrors.isPassing(e)) {
           refuse(
               e instanceof FencedInstanceIdException
-                  ? refusal(claim, "")
+                  ? Refusals.anotherCopy(claim.group(), "")
                   : KafkaErrors.explain(claim.input(), e));
           return;
         }
@@ -157,7 +164,7 @@ public final class RunLock implements AutoCloseable {
             "group.id",
             claim.group(),
             "group.instance.id",
-            claim.holder(),
+            claim.owner().holder(),
             "session.timeout.ms",
             claim
                 .input()
@@ -189,8 +196,9 @@ public final class RunLock implements AutoCloseable {
               consumer.pause(partitions);
               if (consumer.assignment().isEmpty()
                   && !consumer.partitionsFor(claim.input().name()).isEmpty()) {
-                refuse(refusal(claim, ""));
+                outsideSince = Objects.requireNonNullElseGet(outsideSince, Instant::now);
               } else {
+                outsideSince = null;
                 acquired.complete(true);
               }
             }
@@ -201,6 +209,10 @@ public final class RunLock implements AutoCloseable {
       while (!closed) {
         consumer.poll(acquired.isDone() ? HELD_POLL : POLL);
         commit(consumer);
+        if (outsideSince != null && Instant.now().isAfter(outsideSince.plus(HANDOVER))) {
+          outsideSince = null;
+          refuse(Refusals.anotherCopy(claim.group(), ""));
+        }
       }
     } catch (WakeupException closing) {
       // Only close() wakes the consumer.
@@ -239,15 +251,13 @@ public final class RunLock implements AutoCloseable {
     onRefusal.accept(reason);
   }
 
-  private static Optional<MemberDescription> other(Cluster cluster, Claim claim) {
+  private static Optional<MemberDescription> other(Cluster cluster, String name, String holder) {
     try {
       ConsumerGroupDescription group =
           Objects.requireNonNull(
-              cluster
-                  .await(cluster.admin().describeConsumerGroups(List.of(claim.group())).all())
-                  .get(claim.group()));
+              cluster.await(cluster.admin().describeConsumerGroups(List.of(name)).all()).get(name));
       return group.members().stream()
-          .filter(member -> !member.groupInstanceId().equals(Optional.of(claim.holder())))
+          .filter(member -> !member.groupInstanceId().equals(Optional.of(holder)))
           .findFirst();
     } catch (TidetableException e) {
       if (KafkaErrors.find(e, GroupIdNotFoundException.class) != null) {
@@ -255,14 +265,5 @@ public final class RunLock implements AutoCloseable {
       }
       throw e;
     }
-  }
-
-  private static TidetableException refusal(Claim claim, String where) {
-    return new TidetableException(
-        "another copy of the run "
-            + claim.group()
-            + " is running"
-            + where
-            + "; stop it first, or give this one another --name");
   }
 }

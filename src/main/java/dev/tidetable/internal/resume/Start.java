@@ -1,8 +1,10 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.internal.kafka.RecordFormat;
 import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.kafka.TopicIds;
 import dev.tidetable.internal.kafka.TopicRules;
 import dev.tidetable.internal.kafka.TopicSurvey;
 import dev.tidetable.internal.kafka.Transactions;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -37,6 +40,7 @@ public final class Start implements AutoCloseable {
   private final Cluster inputCluster;
   private final Cluster outputCluster;
   private final Topic ledger;
+  private @Nullable Fence fence;
 
   /**
    * What the job is built from.
@@ -109,42 +113,42 @@ public final class Start implements AutoCloseable {
             && (request.restore() != null
                 || givenSnapshot != null
                 || folder.newestSnapshot() != null);
-    Manifest seen = resumes ? folder.manifest() : null;
+    Manifest seen = resumes ? intactManifest() : null;
     Map<Integer, Long> askedStarts =
         survey.starts(resumes ? StartAt.BEGINNING : request.feed().from(), request.format());
     RecordFormat format = typed(seen, survey, askedStarts);
 
     boolean locked = embedded && folder.lockLocally();
-    RunLock.Claim claim =
-        new RunLock.Claim(
-            request.input(),
-            identity.name(),
-            locked ? folder.lockId() : UUID.randomUUID().toString());
-    RunLock.requireFree(inputCluster, claim);
-    Transactions.abortOpen(outputCluster, identity.transactionPrefix());
+    String holder = locked ? folder.lockId() : UUID.randomUUID().toString();
+    String snapshot;
+    Manifest manifest;
+    Ownership owner;
+    try (Takeover takeover = new Takeover(outputCluster, ledger, identity)) {
+      RunLock.requireFree(inputCluster, identity.name(), holder);
+      Ledger committed = takeover.settle();
 
-    String snapshot = request.fresh() ? null : snapshot(givenSnapshot);
-    Manifest stored = request.fresh() ? null : earlierRun(snapshot, output);
-    if (stored != null) {
-      requireResumable(stored, input, output);
-      // The job's own check comes too late to spare the manifest, or to reach a detached client.
-      if (snapshot != null) {
-        check.require(snapshot, stored, readLedger());
+      snapshot = request.fresh() ? null : snapshot(givenSnapshot);
+      Manifest stored = request.fresh() ? null : earlierRun(snapshot, output, committed, notices);
+      if (stored != null) {
+        requireResumable(stored, committed, input, output);
+        // The job's own check comes too late to spare the manifest, or to reach a detached client.
+        if (snapshot != null) {
+          requireUsable(snapshot, each -> check.require(each, stored, committed));
+        }
+        format = seen == null && snapshot != null ? typed(stored, survey, askedStarts) : format;
       }
-      format = seen == null && snapshot != null ? typed(stored, survey, askedStarts) : format;
-    }
 
-    outputCluster.create(identity.output(), input.partitions().size());
-    outputCluster.create(request.rejected().name(), 1);
-    Ledger.create(outputCluster, ledger);
-    Manifest manifest =
-        (stored == null ? firstManifest(input, askedStarts) : stored)
-            .with(identity, format.read().schema());
+      createTopics(input);
+      manifest =
+          (stored == null ? firstManifest(input, askedStarts) : stored)
+              .with(identity, format.read().schema());
+      owner = ownership(manifest, holder, takeover.complete(manifest, committed));
+    }
+    fence = new Fence(owner);
     if (snapshot == null || snapshot.equals(folder.newestSnapshot())) {
-      folder.keepOnly(snapshot);
+      folder.keepOnly(snapshot, fence::requireOwner);
     }
     if (snapshot == null || !manifest.equals(seen)) {
-      Ledger.store(outputCluster, ledger, manifest);
       folder.store(manifest);
     }
     if (snapshot != null) {
@@ -159,7 +163,7 @@ public final class Start implements AutoCloseable {
         manifest.starts().isEmpty() ? survey.starts(StartAt.BEGINNING, format) : manifest.starts();
     return new Plan(
         manifest,
-        claim,
+        new RunLock.Claim(owner),
         format,
         feed,
         snapshot,
@@ -173,15 +177,33 @@ public final class Start implements AutoCloseable {
    * After a clean stop: keeps only its savepoint, and waits until readers can see the last results.
    */
   public void stopped(Plan plan, String savepoint, boolean drained) {
-    folder.keepOnly(savepoint);
+    folder.keepOnly(savepoint, Objects.requireNonNull(fence)::requireOwner);
     if (drained) {
+      // In the ledger too, or a copy of the savepoint could go on elsewhere.
+      Ledger.store(outputCluster, ledger, plan.manifest().asFinished());
       folder.store(plan.manifest().asFinished());
     }
     Transactions.awaitEnded(outputCluster, request.identity().transactionPrefix());
   }
 
+  /**
+   * What to report of a job's failure. A deleted topic or a lost lock may first show as some other
+   * trouble, such as rows that seem to have expired.
+   */
+  public TidetableException explain(TidetableException failure) {
+    try {
+      Objects.requireNonNull(fence).check();
+      return failure;
+    } catch (TidetableException refusal) {
+      return KafkaErrors.isPassing(refusal) ? failure : refusal;
+    }
+  }
+
   @Override
   public void close() {
+    if (fence != null) {
+      fence.close();
+    }
     inputCluster.close();
     outputCluster.close();
     folder.close();
@@ -213,13 +235,24 @@ public final class Start implements AutoCloseable {
 
   /** The run to go on with; null if starting anew would neither repeat nor skip a result. */
   private @Nullable Manifest earlierRun(
-      @Nullable String snapshot, @Nullable TopicDescription output) {
-    Manifest own = folder.manifest();
+      @Nullable String snapshot,
+      @Nullable TopicDescription output,
+      Ledger committed,
+      Consumer<String> notices) {
+    Manifest recorded = committed.manifest();
+    Manifest own;
+    try {
+      own = folder.manifest();
+    } catch (DamagedState damage) {
+      if (recorded == null) {
+        throw damage.beyondRepair();
+      }
+      notices.accept(damage.finding() + "; using the copy of it in " + ledger.name());
+      own = recorded;
+    }
     if (own != null && snapshot != null) {
       return own;
     }
-    Ledger committed = readLedger();
-    Manifest recorded = committed.manifest();
     if (snapshot != null) {
       if (recorded == null) {
         throw new TidetableException(
@@ -261,36 +294,72 @@ public final class Start implements AutoCloseable {
     return sameRun ? own : null;
   }
 
-  private Ledger readLedger() {
-    return outputCluster.find(ledger.name()) == null
-        ? new Ledger(null, Map.of())
-        : Ledger.read(outputCluster, ledger);
+  /** A damaged one is dealt with once the ledger has been read. */
+  private @Nullable Manifest intactManifest() {
+    try {
+      return folder.manifest();
+    } catch (DamagedState damage) {
+      return null;
+    }
   }
 
   private void requireResumable(
-      Manifest stored, TopicDescription input, @Nullable TopicDescription output) {
+      Manifest stored,
+      Ledger committed,
+      TopicDescription input,
+      @Nullable TopicDescription output) {
     Identity identity = request.identity();
     identity.requireSameAs(stored.identity(), folder.toString(), request.restore() != null);
-    if (stored.finished()) {
+    if (stored.finished() || committed.isFinished(stored.runId())) {
       throw new TidetableException(
           "the run "
               + identity.name()
               + " was finished for good with --drain; start over with --fresh");
     }
-    if (!isSame(input, stored.inputTopicId())) {
-      throw new TidetableException(
-          "the input topic "
-              + identity.input()
-              + " was deleted and made again since the last run, so the rows that it had not read"
-              + " are missing; start over with --fresh");
+    Refusals.requireSameInput(identity, stored.inputTopicId(), TopicIds.of(input));
+    Refusals.requireSameOutput(identity, stored.outputTopicId(), TopicIds.of(output));
+  }
+
+  /** For a damaged snapshot, it names another in the folder only if that passes the same check. */
+  private void requireUsable(String snapshot, Consumer<String> check) {
+    try {
+      check.accept(snapshot);
+    } catch (DamagedState damage) {
+      for (String other : folder.snapshots()) {
+        try {
+          check.accept(other);
+        } catch (TidetableException unusable) {
+          continue;
+        }
+        throw new TidetableException(
+            damage.finding()
+                + ". Go on with --restore "
+                + other
+                + ", which is intact and repeats no result",
+            damage);
+      }
+      throw damage.beyondRepair();
     }
-    if (!isSame(output, stored.outputTopicId())) {
-      throw new TidetableException(
-          "the output topic "
-              + identity.output()
-              + " was deleted since the last run, so going on would leave out its earlier results;"
-              + " start over with --fresh");
-    }
+  }
+
+  private void createTopics(TopicDescription input) {
+    String output = request.identity().output();
+    outputCluster.create(output, input.partitions().size());
+    RunTopics.createRejected(outputCluster, request.rejected().name(), output);
+    RunTopics.createLedger(outputCluster, ledger.name(), output);
+  }
+
+  private Ownership ownership(Manifest manifest, String holder, long offset) {
+    return new Ownership(
+        request.identity(),
+        request.input(),
+        request.output(),
+        request.rejected().name(),
+        manifest.inputTopicId(),
+        manifest.outputTopicId(),
+        outputCluster.require(ledger.name()).topicId().toString(),
+        holder,
+        offset);
   }
 
   /**
@@ -327,6 +396,6 @@ public final class Start implements AutoCloseable {
   }
 
   private static boolean isSame(@Nullable TopicDescription topic, String id) {
-    return topic != null && topic.topicId().toString().equals(id);
+    return id.equals(TopicIds.of(topic));
   }
 }

@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
+import java.io.EOFException;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -13,8 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,8 +40,9 @@ public final class StateFolder implements AutoCloseable {
   private static final String LOCK = "run.lock";
   private static final String START = "start-";
   private static final String METADATA = "_metadata";
+  private static final String CHECKPOINT = "chk-";
   private static final String SCRATCH = "tidetable-scratch";
-  private static final int LISTING_ATTEMPTS = 10;
+  private static final int SEARCHES = 5;
 
   private final Path root;
   private @Nullable FileChannel lock;
@@ -159,7 +162,7 @@ public final class StateFolder implements AutoCloseable {
         () -> {
           var out = files().createRecoverableWriter().open(new Path(root, MANIFEST));
           try (out) {
-            out.write(StoredJson.write(manifest));
+            out.write(manifest.toJson());
             if (files().isDistributedFS()) {
               // No rename replaces a file here, so this marks the folder as a run's meanwhile.
               files().create(new Path(root, REPLACING), FileSystem.WriteMode.OVERWRITE).close();
@@ -174,15 +177,27 @@ public final class StateFolder implements AutoCloseable {
 
   /** The newest complete checkpoint or savepoint, or null. */
   public @Nullable String newestSnapshot() {
-    for (Path start : starts().descendingMap().values()) {
-      Comparator<Path> byId = Comparator.comparingLong(this::checkpointId);
-      // A live run may replace all the listed checkpoints meanwhile.
-      Optional<Path> newest = snapshots(start).max(byId).or(() -> snapshots(start).max(byId));
-      if (newest.isPresent()) {
-        return newest.get().toString();
+    return snapshots().stream().findFirst().orElse(null);
+  }
+
+  /**
+   * The complete checkpoints and savepoints, newest first. A live run replaces its checkpoints
+   * meanwhile, so a search may fail, or find none of the last start's.
+   */
+  List<String> snapshots() {
+    for (int search = 1; ; search++) {
+      try {
+        List<List<String>> byStart =
+            starts().descendingMap().values().stream().map(this::snapshotsIn).toList();
+        if (byStart.isEmpty() || !byStart.get(0).isEmpty() || search == SEARCHES) {
+          return byStart.stream().flatMap(List::stream).toList();
+        }
+      } catch (TidetableException e) {
+        if (!(e.getCause() instanceof FileNotFoundException) || search == SEARCHES) {
+          throw e;
+        }
       }
     }
-    return null;
   }
 
   /** A folder for the next start's checkpoints and savepoints. */
@@ -193,9 +208,15 @@ public final class StateFolder implements AutoCloseable {
     return start.toString();
   }
 
-  /** Deletes the folders of all starts but the one that holds {@code snapshot}. */
-  public void keepOnly(@Nullable String snapshot) {
-    for (Path start : starts().values()) {
+  /**
+   * Deletes the folders of all starts but the one that holds {@code snapshot}.
+   *
+   * @param requireOwner is run once they are listed, so that a successor's is never among them
+   */
+  void keepOnly(@Nullable String snapshot, Runnable requireOwner) {
+    Collection<Path> starts = starts().values();
+    requireOwner.run();
+    for (Path start : starts) {
       if (snapshot == null
           || !(locate(snapshot).getPath() + "/").startsWith(start.getPath() + "/")) {
         io(() -> files().delete(start, true));
@@ -236,7 +257,17 @@ public final class StateFolder implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "file".equals(root.toUri().getScheme()) ? root.getPath() : root.toString();
+    return spell(root);
+  }
+
+  /** A path as a message shows it. */
+  public static String spell(Path path) {
+    return "file".equals(path.toUri().getScheme()) ? path.getPath() : path.toString();
+  }
+
+  /** The file of a snapshot that names all its others. */
+  public static Path metadataOf(String snapshot) {
+    return new Path(locate(snapshot), METADATA);
   }
 
   private NavigableMap<Long, Path> starts() {
@@ -251,46 +282,45 @@ public final class StateFolder implements AutoCloseable {
   /**
    * Savepoints lie right in a start's folder, and checkpoints one level down, under the job's id.
    */
-  private Stream<Path> snapshots(Path start) {
-    return Stream.concat(children(start), children(start).flatMap(this::children))
-        .filter(folder -> has(folder, METADATA));
+  private List<String> snapshotsIn(Path start) {
+    Map<String, Long> ids = new TreeMap<>();
+    Stream.concat(children(start), children(start).flatMap(this::children))
+        .filter(folder -> has(folder, METADATA))
+        .forEach(folder -> ids.put(folder.toString(), io(() -> checkpointId(folder))));
+    return ids.entrySet().stream()
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
-  /** Flink's metadata starts with a magic number, a version and the id. */
-  private long checkpointId(Path snapshot) {
-    return io(
-        () -> {
-          try (DataInputStream in =
-              new DataInputStream(files().open(new Path(snapshot, METADATA)))) {
-            in.skipNBytes(2L * Integer.BYTES);
-            return in.readLong();
-          } catch (FileNotFoundException subsumed) {
-            // Flink deletes older checkpoints in the background, also just after a job has ended.
-            return -1L;
-          }
-        });
+  /** A savepoint too damaged to tell counts as the newest, so that it is not passed over. */
+  private long checkpointId(Path snapshot) throws IOException {
+    if (snapshot.getName().matches(CHECKPOINT + "\\d{1,18}")) {
+      return Long.parseLong(snapshot.getName().substring(CHECKPOINT.length()));
+    }
+    Path metadata = new Path(snapshot, METADATA);
+    if (FileChecksum.of(metadata) == FileChecksum.WRONG) {
+      return Long.MAX_VALUE;
+    }
+    try (DataInputStream in = new DataInputStream(files().open(metadata))) {
+      // Flink's metadata starts with a magic number, a version and the id.
+      in.readLong();
+      return in.readLong();
+    } catch (EOFException cutShort) {
+      return Long.MAX_VALUE;
+    }
   }
 
   private Stream<Path> children(Path folder) {
-    FileStatus[] listed = io(() -> list(folder));
+    FileStatus[] listed =
+        io(
+            () ->
+                Objects.requireNonNullElse(
+                    files().exists(folder) ? files().listStatus(folder) : null, new FileStatus[0]));
     // A listing may spell a place differently, as with a host for hdfs:///, and paths are compared.
     return Arrays.stream(listed)
         .filter(FileStatus::isDir)
         .map(child -> new Path(folder, child.getPath().getName()));
-  }
-
-  /** A listing fails if Flink deletes an old checkpoint in the middle of it. */
-  private FileStatus[] list(Path folder) throws IOException {
-    for (int attempt = 1; files().exists(folder); attempt++) {
-      try {
-        return Objects.requireNonNullElse(files().listStatus(folder), new FileStatus[0]);
-      } catch (FileNotFoundException e) {
-        if (attempt == LISTING_ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
-    return new FileStatus[0];
   }
 
   private boolean has(Path folder, String name) {

@@ -2,7 +2,6 @@ package dev.tidetable.internal.resume;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -26,8 +25,7 @@ public final class StoredJson {
     try {
       return JSON.readValue(json, type);
     } catch (IOException e) {
-      throw new TidetableException(
-          where + " is damaged; put it back from a copy, or start over with --fresh", e);
+      throw new DamagedState(where, "it is not the JSON that was stored");
     }
   }
 }

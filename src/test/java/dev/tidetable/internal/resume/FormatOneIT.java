@@ -1,10 +1,12 @@
 package dev.tidetable.internal.resume;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.function.Result;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -12,7 +14,9 @@ import dev.tidetable.table.Row;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.Window;
 import dev.tidetable.testing.Await;
+import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.KafkaFixture;
+import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,14 +35,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Resumes from a state folder of format version 1. The same events are written again, and of the
- * stored files only the two topic ids are replaced, since a broker makes those up.
+ * Resumes from state folders of format version 1: one with a savepoint, and one with the checkpoint
+ * that a killed run left, whose state is in files of its own. The same events are written again,
+ * and of the stored files only the two topic ids are replaced, since a broker makes those up.
  */
 @Timeout(120)
 class FormatOneIT {
-  private static final Path FIXTURE = Path.of("src", "test", "resources", "format-1");
+  private static final Path FIXTURES = Path.of("src", "test", "resources");
+  private static final String STOPPED = "format-1";
+  private static final String KILLED = "format-1-killed";
   private static final String IN = "format-one-in";
   private static final String OUT = "format-one-out";
   private static final String LEDGER = "_tidetable-run-format-one";
@@ -96,19 +106,37 @@ class FormatOneIT {
     List.of(IN, OUT, LEDGER).forEach(kafka::deleteTopic);
   }
 
-  @Test
-  void goesOnFromCommittedResults() throws IOException {
-    assertThat(resume(ledger())).isEqualTo(expected(STORED_RESULTS));
+  @ParameterizedTest
+  @ValueSource(strings = {STOPPED, KILLED})
+  void goesOnFromCommittedResults(String fixture) throws IOException {
+    install(fixture, ledger(fixture));
+    assertThat(resume()).isEqualTo(expected(STORED_RESULTS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {STOPPED, KILLED})
+  void sendsTheJournalAgainIfItsReceiptWasNeverCommitted(String fixture) throws IOException {
+    install(fixture, ledger(fixture).stream().filter(line -> line.startsWith("run ")).toList());
+    assertThat(resume()).isEqualTo(expected(0));
   }
 
   @Test
-  void sendsTheJournalAgainIfItsReceiptWasNeverCommitted() throws IOException {
-    List<String> withoutReceipts =
-        ledger().stream().filter(line -> line.startsWith("run ")).toList();
-    assertThat(resume(withoutReceipts)).isEqualTo(expected(0));
+  void aFileThatIsCutShortIsNamedEvenWithNoChecksum() throws IOException {
+    install(KILLED, ledger(KILLED));
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(state.resolve("start-1"))) {
+      files = all.filter(Files::isRegularFile).toList();
+    }
+    assertThat(files).hasSizeGreaterThan(1);
+    for (Path file : files) {
+      byte[] intact = Files.readAllBytes(file);
+      Files.write(file, Arrays.copyOf(intact, intact.length / 2));
+      assertThatThrownBy(() -> processor().runToEnd()).hasMessageStartingWith(file + " is damaged");
+      Files.write(file, intact);
+    }
   }
 
-  /** This made the fixture. A later format gets a fixture of its own, and this one stays. */
+  /** These two made the fixtures, with 0.1.0. A later format gets its own, and these stay. */
   @Test
   @EnabledIfSystemProperty(named = "makeFixture", matches = "true")
   void makeFixture() throws IOException {
@@ -116,17 +144,47 @@ class FormatOneIT {
       Await.until(() -> job.summary().rowsOut() == STORED_RESULTS, "both windows");
       assertThat(job.stop().waiting()).isEqualTo(STORED_EVENTS - STORED_RESULTS);
     }
+    save(STOPPED);
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "makeFixture", matches = "true")
+  void makeKilledFixture(@TempDir Path conf) throws IOException {
+    Files.writeString(
+        conf.resolve("config.yaml"),
+        Files.readString(Path.of("flink-conf", "config.yaml"))
+            + "execution.checkpointing.data-inline-threshold: 0\n");
+    List<String> args = List.of(kafka.bootstrap(), state.toString());
+    try (CliProcess job =
+        Processes.java(UntilKilled.class.getName(), args)
+            .jvmOptions("-Dtidetable.flinkConf=" + conf)
+            .start()) {
+      kafka.awaitCommitted(OUT, STORED_RESULTS);
+      job.sigkill();
+    }
+    FileUtils.deleteDirectory(state.resolve("tidetable-scratch").toFile());
+    save(KILLED);
+  }
+
+  /** Takes the broker and the state folder. Its first checkpoint comes after both windows. */
+  public static final class UntilKilled {
+    public static void main(String[] args) {
+      builder(args[0], Path.of(args[1])).checkpointEvery(Duration.ofSeconds(30)).build().run();
+    }
+  }
+
+  private void save(String fixture) throws IOException {
     Files.delete(state.resolve("run.lock"));
-    copy(state, FIXTURE.resolve("state"));
+    copy(state, FIXTURES.resolve(fixture).resolve("state"));
     Files.write(
-        FIXTURE.resolve("ledger.txt"),
+        FIXTURES.resolve(fixture).resolve("ledger.txt"),
         kafka.readCommitted(LEDGER).stream()
             .map(entry -> KafkaFixture.text(entry.key()) + " " + KafkaFixture.text(entry.value()))
             .toList());
   }
 
-  private List<String> resume(List<String> ledger) throws IOException {
-    copy(FIXTURE.resolve("state"), state);
+  private void install(String fixture, List<String> ledger) throws IOException {
+    copy(FIXTURES.resolve(fixture).resolve("state"), state);
     Path manifest = state.resolve("run.json");
     Files.writeString(manifest, withTopicIds(Files.readString(manifest)));
     kafka.createTopic(LEDGER, 1, Map.of("cleanup.policy", "compact"));
@@ -136,7 +194,9 @@ class FormatOneIT {
             .map(entry -> KafkaFixture.event(LEDGER, 0, FIRST_MILLIS, entry[0], entry[1]))
             .toList());
     write(STORED_EVENTS, ALL_EVENTS);
+  }
 
+  private List<String> resume() {
     assertThat(processor().runToEnd().rowsIn()).isEqualTo(ALL_EVENTS - STORED_EVENTS);
     return kafka.readCommitted(OUT).stream()
         .map(row -> row.timestamp() + KafkaFixture.text(row.key()) + KafkaFixture.text(row.value()))
@@ -173,14 +233,16 @@ class FormatOneIT {
   }
 
   private EventStreamProcessor processor() {
-    return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), IN), new Recall())
-        .output(KafkaStream.of(kafka.bootstrap(), OUT))
+    return builder(kafka.bootstrap(), state).checkpointEvery(Duration.ofMinutes(10)).build();
+  }
+
+  private static ProcessorBuilder builder(String broker, Path state) {
+    return EventStreamProcessor.builder(KafkaStream.of(broker, IN), new Recall())
+        .output(KafkaStream.of(broker, OUT))
         .name("format-one")
         .groupBy("key")
         .rows(4)
-        .checkpointEvery(Duration.ofMinutes(10))
-        .state(state)
-        .build();
+        .state(state);
   }
 
   private String withTopicIds(String json) {
@@ -190,8 +252,8 @@ class FormatOneIT {
         .replaceFirst("(?<=\"outputTopicId\":\")[^\"]+", topics.get(OUT).topicId().toString());
   }
 
-  private static List<String> ledger() throws IOException {
-    return Files.readAllLines(FIXTURE.resolve("ledger.txt"));
+  private static List<String> ledger(String fixture) throws IOException {
+    return Files.readAllLines(FIXTURES.resolve(fixture).resolve("ledger.txt"));
   }
 
   private static void copy(Path from, Path to) throws IOException {

@@ -132,6 +132,8 @@ class RefusalsIT {
     hourly.build().drain();
     run.assertExact();
     assertRefused(hourly, "finished for good", "--fresh");
+    assertRefused(
+        hourly.state(dir.resolve("other")).restore(run.newestSnapshot()), "finished for good");
   }
 
   @Test

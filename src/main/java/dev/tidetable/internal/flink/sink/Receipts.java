@@ -3,6 +3,7 @@ package dev.tidetable.internal.flink.sink;
 import dev.tidetable.internal.resume.Identity;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
+import dev.tidetable.internal.resume.Refusals;
 import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.table.TidetableException;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens
       Iterable<byte[]> parts, Ledger ledger, Identity identity, String runId) {
     // An empty ledger would pass for one whose first transactions were all lost.
     if (ledger.manifest() == null) {
-      throw ledgerIsGone(identity);
+      throw Refusals.ledgerIsGone(identity);
     }
     Map<Integer, Long> committed = ledger.tokens(runId);
     Map<Integer, List<Long>> known = new HashMap<>();
@@ -62,19 +63,10 @@ public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens
                     + " checkpoint, or start over with --fresh");
           }
           if (last < 0) {
-            throw ledgerIsGone(identity);
+            throw Refusals.ledgerIsGone(identity);
           }
           lost.addAll(tokens.subList(last + 1, tokens.size()));
         });
     return lost;
-  }
-
-  private static TidetableException ledgerIsGone(Identity identity) {
-    return new TidetableException(
-        "the record of what "
-            + identity.name()
-            + " has committed is gone from Kafka, so its state cannot be checked against "
-            + identity.output()
-            + "; start over with --fresh");
   }
 }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.flink.sink;
 
 import dev.tidetable.internal.flink.data.Outgoing;
 import dev.tidetable.internal.kafka.Clients;
+import dev.tidetable.internal.resume.Ownership;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.time.Duration;
@@ -39,12 +40,14 @@ public final class TopicSink
   private static final String GUARANTEE_OFF = "tidetable.faultRun.guaranteeOff";
 
   private final SinkSpec spec;
+  private final Ownership owner;
   private final TwoPhaseCommittingStatefulSink<
           ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
       kafka;
 
-  public TopicSink(SinkSpec spec) {
+  public TopicSink(SinkSpec spec, Ownership owner) {
     this.spec = spec;
+    this.owner = owner;
     this.kafka =
         KafkaSink.<ProducerRecord<byte[], byte[]>>builder()
             .setKafkaProducerConfig(
@@ -55,7 +58,7 @@ public final class TopicSink
                 Boolean.getBoolean(GUARANTEE_OFF)
                     ? DeliveryGuarantee.AT_LEAST_ONCE
                     : DeliveryGuarantee.EXACTLY_ONCE)
-            .setTransactionalIdPrefix(spec.identity().transactionPrefix())
+            .setTransactionalIdPrefix(owner.transactionPrefix())
             // The other strategy leaves one transactional id on the broker for every checkpoint.
             .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
             .setRecordSerializer(
@@ -101,7 +104,7 @@ public final class TopicSink
   @Override
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context)
       throws IOException {
-    return new StrictCommitter(kafka.createCommitter(context));
+    return new StrictCommitter(kafka.createCommitter(context), owner);
   }
 
   @Override

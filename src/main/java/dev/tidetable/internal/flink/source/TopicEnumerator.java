@@ -1,8 +1,10 @@
 package dev.tidetable.internal.flink.source;
 
 import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.resume.FenceWatch;
 import dev.tidetable.internal.resume.RunLock;
 import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +31,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
   private final Map<Integer, SourceEvents.Others> told = new HashMap<>();
   private final NavigableMap<Long, Map<Integer, Long>> positions = new TreeMap<>();
   private @Nullable RunLock lock;
+  private @Nullable FenceWatch watch;
 
   TopicEnumerator(
       SourceSpec spec,
@@ -41,14 +44,8 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
 
   @Override
   public void start() {
-    lock =
-        new RunLock(
-            spec.claim(),
-            refusal ->
-                context.runInCoordinatorThread(
-                    () -> {
-                      throw Failures.inTask(refusal);
-                    }));
+    lock = new RunLock(spec.claim(), this::end);
+    watch = new FenceWatch(spec.claim().owner(), this::end);
     kafka.start();
   }
 
@@ -97,10 +94,20 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
 
   @Override
   public void close() throws IOException {
+    if (watch != null) {
+      watch.close();
+    }
     if (lock != null) {
       lock.close();
     }
     kafka.close();
+  }
+
+  private void end(TidetableException refusal) {
+    context.runInCoordinatorThread(
+        () -> {
+          throw Failures.inTask(refusal);
+        });
   }
 
   private void tellReaders() {

@@ -1,0 +1,158 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.kafka.Cluster;
+import dev.tidetable.internal.kafka.KafkaErrors;
+import dev.tidetable.internal.kafka.TopicIds;
+import dev.tidetable.internal.kafka.Transactions;
+import dev.tidetable.internal.window.Pause;
+import dev.tidetable.table.TidetableException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops a copy of a run whose {@link Ownership} has ended. One thread uses it.
+ *
+ * <p>A copy opens a transaction, asks whether it still owns the run, and then commits. A start
+ * takes the run over, aborts all open transactions, and then reads what was committed. So if the
+ * answer was yes, the transaction was open before the takeover: it is either aborted, or committed
+ * where the new copy sees it. No clock is involved, so a pause of any length changes nothing.
+ */
+public final class Fence implements AutoCloseable {
+  /** As long as a producer waits for a broker. The job's restart strategy counts on that. */
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+  private final Ownership owner;
+  private final Takeovers takeovers;
+  private @Nullable Cluster inputCluster;
+  private @Nullable Cluster outputCluster;
+  private @Nullable String rejectedId;
+
+  /** It connects at the first question. */
+  public Fence(Ownership owner) {
+    this.owner = owner;
+    this.takeovers = new Takeovers(owner.ledger(), owner.offset() + 1);
+  }
+
+  /** Before a worker writes: the check, and what a start does for the job, once more. */
+  public void prepare() {
+    patiently(
+        () -> {
+          rejectedId = check();
+          if (rejectedId == null) {
+            createRejected();
+            rejectedId = check();
+          }
+          abortOthers();
+        });
+  }
+
+  /**
+   * Throws unless what is in an open transaction now may be committed.
+   *
+   * @throws IllegalStateException if the job must restart, to send it again
+   */
+  public void requireMayCommit() {
+    patiently(
+        () -> {
+          if (!Objects.equals(check(), rejectedId)) {
+            throw new IllegalStateException("the topic " + owner.rejected() + " was deleted");
+          }
+        });
+  }
+
+  /** Throws the refusal that a start would give, or that another copy has taken over. */
+  void requireOwner() {
+    patiently(this::check);
+  }
+
+  /**
+   * Aborts what other copies have open. One that was paused can still begin a transaction, which
+   * would hold up the output's readers if it were then paused again or killed.
+   */
+  void abortOthers() {
+    takeovers.abortUnlessAny(
+        output(),
+        id ->
+            id.startsWith(owner.identity().transactionPrefix())
+                && !id.startsWith(owner.transactionPrefix()));
+  }
+
+  /** That topic may be deleted to empty it, and a start would make it again. */
+  void createRejected() {
+    RunTopics.createRejected(output(), owner.rejected(), owner.identity().output());
+  }
+
+  /** Asks once, and gives the id of the topic for rejected events. */
+  @Nullable String check() {
+    Identity identity = owner.identity();
+    String input = owner.input().name();
+    String ledger = owner.ledger().name();
+    boolean together = owner.output().sibling(input).equals(owner.input());
+    List<String> names = new ArrayList<>(List.of(identity.output(), ledger, owner.rejected()));
+    if (together) {
+      names.add(input);
+    }
+    Map<String, String> ids = TopicIds.now(output(), names);
+    String inputId = (together ? ids : TopicIds.now(input(), List.of(input))).get(input);
+    try {
+      Refusals.requireSameInput(identity, owner.inputId(), inputId);
+      Refusals.requireSameOutput(identity, owner.outputId(), ids.get(identity.output()));
+      if (!owner.ledgerId().equals(ids.get(ledger))) {
+        throw Refusals.ledgerIsGone(identity);
+      }
+      if (takeovers.any()) {
+        throw Refusals.takenOver(identity);
+      }
+    } catch (TidetableException e) {
+      if (!KafkaErrors.isPassing(e)) {
+        // They will never be committed, and readers would wait for them.
+        Transactions.abortOpen(output(), owner.transactionPrefix());
+      }
+      throw e;
+    }
+    return ids.get(owner.rejected());
+  }
+
+  @Override
+  public void close() {
+    if (inputCluster != null) {
+      inputCluster.close();
+    }
+    if (outputCluster != null) {
+      outputCluster.close();
+    }
+    takeovers.close();
+  }
+
+  private Cluster input() {
+    inputCluster = inputCluster == null ? Cluster.of(owner.input()) : inputCluster;
+    return inputCluster;
+  }
+
+  private Cluster output() {
+    outputCluster = outputCluster == null ? Cluster.of(owner.output()) : outputCluster;
+    return outputCluster;
+  }
+
+  private static void patiently(Runnable question) {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (true) {
+      try {
+        question.run();
+        return;
+      } catch (TidetableException e) {
+        if (!KafkaErrors.isPassing(e)
+            || Thread.currentThread().isInterrupted()
+            || Instant.now().isAfter(deadline)) {
+          throw e;
+        }
+        Pause.of(Duration.ofMillis(200));
+      }
+    }
+  }
+}

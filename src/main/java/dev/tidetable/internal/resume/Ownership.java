@@ -1,0 +1,37 @@
+package dev.tidetable.internal.resume;
+
+import dev.tidetable.internal.kafka.Topic;
+import java.io.Serializable;
+
+/**
+ * One start's right to commit a run's results. It lasts until another start writes the manifest to
+ * the ledger, or one of the topics is deleted. A {@link Fence} checks that.
+ *
+ * @param rejected the name of the topic for rejected events, beside the output
+ * @param holder the same for every start from one local state folder, which has a lock of its own.
+ *     Such a start takes over from a killed one at once.
+ * @param offset of the manifest that this start wrote to the ledger
+ */
+public record Ownership(
+    Identity identity,
+    Topic input,
+    Topic output,
+    String rejected,
+    String inputId,
+    String outputId,
+    String ledgerId,
+    String holder,
+    long offset)
+    implements Serializable {
+  /**
+   * The start of this copy's transactional ids. Copies that can be alive at once share none, since
+   * taking up an id aborts whoever has it.
+   */
+  public String transactionPrefix() {
+    return identity.transactionPrefix() + "-" + Identity.digest(holder);
+  }
+
+  Topic ledger() {
+    return Ledger.topicOf(identity.name(), output);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.tidetable.internal.resume;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.processor.ProcessorBuilder;
+import dev.tidetable.testing.Await;
+import dev.tidetable.testing.CliProcess;
+import dev.tidetable.testing.KafkaFixture;
+import dev.tidetable.testing.TestBroker;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A copy is paused until it loses the lock, another goes on from its state, and the first wakes.
+ */
+@Timeout(240)
+class LostLockIT {
+  private final KafkaFixture kafka = TestBroker.shared();
+  @TempDir Path dir;
+  private SumRun run;
+
+  @BeforeEach
+  void createTopics() {
+    run = new SumRun(kafka, dir);
+  }
+
+  @Test
+  void anIdleCopyWithMoreWorkersCommitsNothingAndHarmsNobody() {
+    String[] quick = {"--parallelism=2", "--max-delay=0s", "--checkpoint-every=50ms"};
+    try (CliProcess first = run.append(120).command(quick).start()) {
+      run.awaitExact();
+      first.sigstop();
+      int before = run.committedResults();
+      try (EventStreamProcessor second =
+          successor().checkpointEvery(Duration.ofMinutes(10)).build().start()) {
+        run.append(360);
+        Await.until(() -> run.hasUncommittedResults(), "results in an open transaction");
+        List<Object> open = openTransactions();
+
+        int status = first.sigcont().awaitExit();
+        assertThat(openTransactions()).as("the second copy's, still open").containsAll(open);
+        assertLostTheLock(status, first);
+        assertThat(run.committedResults()).isEqualTo(before);
+        second.stop();
+      }
+    }
+    run.builder().state(dir.resolve("second")).build().runToEnd();
+    run.assertExact();
+  }
+
+  @Test
+  @Tag("slow")
+  void aCopyPausedBetweenItsCheckAndItsCommit() {
+    try (CliProcess first =
+        run.append(120).command("--parallelism=1", PauseAtLedger.OPTION).start()) {
+      first.awaitStderr(PauseAtLedger.PAUSING);
+      assertThat(run.openTransactions()).isNotEmpty();
+      try (EventStreamProcessor second = successor().build().start()) {
+        run.append(120).awaitExact();
+        assertLostTheLock(first.sigcont().awaitExit(), first);
+        run.append(120).awaitExact();
+        second.stop();
+      }
+    }
+    run.assertExact();
+  }
+
+  @Test
+  @Tag("slow")
+  void aCopyThatWakesAfterItsSuccessorHasEnded() {
+    try (CliProcess first = run.append(120).command("--parallelism=2").start()) {
+      run.awaitExact();
+      first.sigstop();
+      run.append(120);
+      successor().build().runToEnd();
+      assertLostTheLock(first.sigcont().awaitExit(), first);
+    }
+    run.assertExact();
+  }
+
+  private ProcessorBuilder successor() {
+    return run.builder().state(dir.resolve("second")).restore(run.newestSnapshot()).parallelism(1);
+  }
+
+  private void assertLostTheLock(int status, CliProcess copy) {
+    assertThat(copy.stderr()).contains("another copy has taken over the run " + run.name());
+    assertThat(status).isEqualTo(1);
+  }
+
+  /** Each with its epoch, which an abort would raise. */
+  private List<Object> openTransactions() {
+    return Await.result(
+            () -> kafka.admin().describeTransactions(run.openTransactions()).all().get())
+        .values()
+        .stream()
+        .<Object>map(open -> List.of(open.producerId(), open.producerEpoch()))
+        .toList();
+  }
+}
