@@ -19,6 +19,7 @@ public final class Columns implements Serializable {
   private static final Set<ColumnType> ANY =
       Collections.unmodifiableSet(EnumSet.allOf(ColumnType.class));
 
+  @SuppressWarnings("serial") // A LinkedHashMap of the JDK's own sets.
   private final Map<String, Set<ColumnType>> named;
   private final boolean others;
 

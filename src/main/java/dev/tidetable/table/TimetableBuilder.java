@@ -87,7 +87,7 @@ public final class TimetableBuilder {
   public TimetableBuilder row(Instant time, Map<String, ? extends @Nullable Object> values) {
     values.forEach(
         (name, value) ->
-            padded(cells.computeIfAbsent(name, unused -> new ArrayList<>())).add(value));
+            padded(cells.computeIfAbsent(name, _ -> new ArrayList<>())).add(value));
     times.add(time);
     return this;
   }

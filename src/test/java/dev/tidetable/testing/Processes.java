@@ -22,6 +22,8 @@ public final class Processes {
       List.of(
           "--add-opens=java.base/java.util=ALL-UNNAMED",
           "--add-opens=java.base/java.lang=ALL-UNNAMED",
+          "--sun-misc-unsafe-memory-access=allow",
+          "--enable-native-access=ALL-UNNAMED",
           "-Djava.awt.headless=true");
 
   private static final String CLI = "dev.tidetable.internal.cli.Main";

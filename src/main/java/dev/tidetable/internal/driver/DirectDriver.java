@@ -141,7 +141,7 @@ public final class DirectDriver implements Driver {
         });
     for (Destination written :
         Stream.of(settings.output(), settings.rejected()).filter(Objects::nonNull).toList()) {
-      if (written == settings.input()
+      if (written.equals(settings.input())
           || (settings.input() instanceof FileEndpoint in
               && written instanceof FileEndpoint out
               && in.isSameFile(out))) {

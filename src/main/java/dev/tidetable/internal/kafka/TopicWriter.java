@@ -208,7 +208,7 @@ public final class TopicWriter implements AutoCloseable {
    */
   @SuppressWarnings("try")
   private void awaitMarkers() {
-    try (BrokerWait unused = BrokerWait.forbid();
+    try (BrokerWait _ = BrokerWait.forbid();
         Cluster cluster = Cluster.of(topic)) {
       Transactions.awaitEnded(cluster, transactionalId);
     } catch (TidetableException nameIsGone) {

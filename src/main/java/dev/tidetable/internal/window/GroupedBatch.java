@@ -53,7 +53,7 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
       result.add(
           collect(lane, members.size() == 1 ? batch : batch.take(rowsOfLanes.get(result.size()))));
     }
-    return result;
+    return List.copyOf(result);
   }
 
   // Each loop has a method of its own: the JIT then compiles a few small ones, once.

@@ -63,7 +63,7 @@ public record Hold(long first, long last, long end, long newest, long[] steps)
     long end = in.getLong();
     long newest = in.getLong();
     long[] steps = new long[in.getInt()];
-    Arrays.setAll(steps, unused -> in.getLong());
+    Arrays.setAll(steps, _ -> in.getLong());
     return new Hold(first, last, end, newest, steps);
   }
 }

@@ -203,22 +203,22 @@ public final class WindowEngine {
   /** Takes in what a reader says besides its rows. */
   public void hear(Control control) {
     now = clock.millis();
-    if (control instanceof Control.Held found) {
-      Group group = groupOrNew(found.groupId());
-      group.hold(found.hold());
-      groups.put(found.groupId(), group);
-      held.add(found.groupId());
-    } else if (control instanceof Control.Passed passed) {
-      held.removeIf(id -> !staysHeld(id, passed));
-    } else if (control instanceof Control.ReadBefore read) {
-      advice.recall(Math.min(read.newest(), now * Watermarks.NANOS_PER_MILLI));
-    } else if (control instanceof Control.CaughtUp caughtUp) {
-      timers.caughtUp(caughtUp);
-    } else if (control instanceof Control.Outage outage) {
-      long millis = timers.uncounted(outage);
-      forEachGroup((id, group) -> group.excuseSilence(millis, now));
-    } else {
-      frontier.endsAt((PresentEnd) control);
+    switch (control) {
+      case Control.Held(String id, Hold hold) -> {
+        Group group = groupOrNew(id);
+        group.hold(hold);
+        groups.put(id, group);
+        held.add(id);
+      }
+      case Control.Passed passed -> held.removeIf(id -> !staysHeld(id, passed));
+      case Control.ReadBefore(long newest) ->
+          advice.recall(Math.min(newest, now * Watermarks.NANOS_PER_MILLI));
+      case Control.CaughtUp caughtUp -> timers.caughtUp(caughtUp);
+      case Control.Outage outage -> {
+        long millis = timers.uncounted(outage);
+        forEachGroup((_, group) -> group.excuseSilence(millis, now));
+      }
+      case PresentEnd end -> frontier.endsAt(end);
     }
   }
 

@@ -157,18 +157,15 @@ public final class Forms {
     @Override
     public void write(Outgoing value, TableCodec out) {
       out.putText(value.groupId());
-      if (value instanceof Outgoing.Results results) {
-        out.putInt(RESULTS).putTable(results.rows());
-      } else if (value instanceof Outgoing.Refused refused) {
-        putRejected(refused.event(), out.putInt(REFUSED));
-      } else if (value instanceof Outgoing.Late late) {
-        out.putInt(LATE).putBatch(late.rows()).putText(late.reason());
-      } else {
-        Ledger.Receipt receipt = ((Outgoing.Sealed) value).receipt();
-        out.putInt(SEALED)
-            .putText(receipt.runId())
-            .putInt(receipt.writer())
-            .putLong(receipt.token());
+      switch (value) {
+        case Outgoing.Results results -> out.putInt(RESULTS).putTable(results.rows());
+        case Outgoing.Refused refused -> putRejected(refused.event(), out.putInt(REFUSED));
+        case Outgoing.Late late -> out.putInt(LATE).putBatch(late.rows()).putText(late.reason());
+        case Outgoing.Sealed(_, Ledger.Receipt receipt) ->
+            out.putInt(SEALED)
+                .putText(receipt.runId())
+                .putInt(receipt.writer())
+                .putLong(receipt.token());
       }
     }
 

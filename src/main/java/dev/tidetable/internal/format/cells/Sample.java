@@ -40,7 +40,7 @@ public final class Sample {
   List<String> values(int column) {
     return values.computeIfAbsent(
         column,
-        unused -> cells(column).stream().filter(c -> !c.isEmpty() && !Words.isMissing(c)).toList());
+        _ -> cells(column).stream().filter(c -> !c.isEmpty() && !Words.isMissing(c)).toList());
   }
 
   /** Whether at least half of a column's values pass. */

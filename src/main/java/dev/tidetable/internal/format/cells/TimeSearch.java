@@ -24,13 +24,11 @@ public final class TimeSearch {
   private static final Pattern CLOCK = Pattern.compile("\\d\\d?:\\d\\d.*");
 
   private final Sample sample;
-  private final ReadOptions options;
   private final TimeProbe probe;
   private final CountedTimes counted;
 
   private TimeSearch(Sample sample, ReadOptions options) {
     this.sample = sample;
-    this.options = options;
     this.probe = new TimeProbe(options);
     this.counted = new CountedTimes(sample, options);
   }

@@ -69,14 +69,12 @@ public final class CsvPrinter {
   }
 
   private void putPrimitive(ColumnType type, long bits, ByteSink out) {
-    if (type == ColumnType.LONG) {
-      out.putLong(bits);
-    } else if (type == ColumnType.DOUBLE) {
-      out.putDouble(Double.longBitsToDouble(bits));
-    } else if (type == ColumnType.TIME) {
-      times.format(bits, out);
-    } else {
-      out.putUtf8(bits == 0 ? "false" : "true");
+    switch (type) {
+      case LONG -> out.putLong(bits);
+      case DOUBLE -> out.putDouble(Double.longBitsToDouble(bits));
+      case TIME -> times.format(bits, out);
+      case BOOLEAN -> out.putUtf8(bits == 0 ? "false" : "true");
+      case TEXT -> throw new IllegalArgumentException("text has no bits");
     }
   }
 

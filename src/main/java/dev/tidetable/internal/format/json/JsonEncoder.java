@@ -97,20 +97,22 @@ public final class JsonEncoder {
   }
 
   private static void putPrimitive(Slot slot, long bits, ByteSink out) {
-    if (slot.type == ColumnType.LONG) {
-      out.putLong(bits);
-    } else if (slot.type == ColumnType.DOUBLE) {
-      double value = Double.longBitsToDouble(bits);
-      if (Double.isFinite(value)) {
-        out.putDouble(value);
-      } else {
-        out.put('"').putDouble(value).put('"');
+    switch (slot.type) {
+      case LONG -> out.putLong(bits);
+      case DOUBLE -> {
+        double value = Double.longBitsToDouble(bits);
+        if (Double.isFinite(value)) {
+          out.putDouble(value);
+        } else {
+          out.put('"').putDouble(value).put('"');
+        }
       }
-    } else if (slot.type == ColumnType.BOOLEAN) {
-      out.put(bits == 0 ? FALSE : TRUE);
-    } else {
-      slot.times.format(bits, out.put('"'));
-      out.put('"');
+      case BOOLEAN -> out.put(bits == 0 ? FALSE : TRUE);
+      case TIME -> {
+        slot.times.format(bits, out.put('"'));
+        out.put('"');
+      }
+      case TEXT -> throw new IllegalArgumentException("text has no bits");
     }
   }
 

@@ -73,7 +73,7 @@ final class TypeSurvey implements EventParser.RowReader {
   }
 
   private static TypeVotes votesIn(Map<String, TypeVotes> votes, String column) {
-    return votes.computeIfAbsent(column, unused -> new TypeVotes());
+    return votes.computeIfAbsent(column, _ -> new TypeVotes());
   }
 
   private static void vote(JsonParser parser, TypeVotes votes) throws IOException {
