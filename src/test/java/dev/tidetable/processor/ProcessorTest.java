@@ -142,7 +142,8 @@ class ProcessorTest {
       assertThat(all(out, "key", "sum")).isEqualTo(sumsByKey(numbered(0, 5)));
       in.writeTimetable(numbered(1, 2).concat(numbered(7200, 7201)));
       assertThat(processor.summary().late()).isOne();
-      assertThat(processor.summary().rejected()).isOne();
+      assertThat(processor.summary().rejectedLate()).isOne();
+      assertThat(processor.summary().unreadable()).isOne();
     }
   }
 

@@ -103,6 +103,7 @@ final class CallWatch {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // An equal window is another call.
   private void look() {
     Object now = subject.getAcquire();
     Call before = seen;

@@ -174,7 +174,7 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
       }
       return new Chunk(
           Stream.of(request.fromStart(decoded.batch())).filter(rows -> rows.size() > 0).toList(),
-          Stream.<Control>ofNullable(progress.presentEnd()).toList(),
+          Stream.<Control>ofNullable(progress.takePresentEnd()).toList(),
           progress.watermark());
     }
 

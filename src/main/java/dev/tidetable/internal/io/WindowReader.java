@@ -1,5 +1,6 @@
 package dev.tidetable.internal.io;
 
+import dev.tidetable.options.Order;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
@@ -24,6 +25,7 @@ public final class WindowReader implements AutoCloseable {
   private final Feed feed;
   private final WindowEngine engine;
   private final Queue<Timetable> ready = new ArrayDeque<>();
+  private boolean begun;
 
   public WindowReader(
       Endpoint stream, WindowSpec spec, FeedRequest request, FeedListener listener) {
@@ -34,12 +36,17 @@ public final class WindowReader implements AutoCloseable {
 
   /** The next window, or after {@code timeout} the rows that the stream has by then. */
   public Timetable next(Duration timeout) {
-    if (ready.isEmpty()) {
-      engine.allow(1, engine.heldBack());
+    feed.stopAtPresentEnd(false);
+    if (!begun && stream.readOptions().order() == Order.TIME) {
+      feed.lookAhead();
     }
+    if (ready.isEmpty()) {
+      // What a peek has released may yet have earlier rows ahead.
+      engine.allow(1, begun ? engine.heldBack() : Watermarks.NONE);
+    }
+    begun = true;
     Instant deadline = Instant.now().plus(timeout);
     boolean ending = false;
-    feed.stopAtPresentEnd(false);
     while (ready.isEmpty()) {
       if (!ending && (!stream.waitsForRows() || !Instant.now().isBefore(deadline))) {
         ending = true;
@@ -75,6 +82,7 @@ public final class WindowReader implements AutoCloseable {
   private boolean fetch() {
     Feed.Chunk chunk = feed.poll();
     chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
+    chunk.controls().forEach(engine::hear);
     boolean ended = chunk.watermark() >= Watermarks.END;
     engine.advance(ended ? Watermarks.FINAL : chunk.watermark());
     return !ended;

@@ -1,5 +1,8 @@
 package dev.tidetable.internal.kafka;
 
+import java.util.HashMap;
+import java.util.List;
+import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.Pause;
 import dev.tidetable.internal.window.PresentEnd;
@@ -17,10 +20,14 @@ import org.apache.kafka.common.IsolationLevel;
  * @param askedAt by the clock, when {@code committed} was known
  * @param committed each partition's committed end at that moment
  * @param ends how far the run looks ahead, and where it stops if it is to stop
- * @param hidden the partitions in which an open transaction hides records past those ends
+ * @param hiddenAfter for each partition in which an open transaction hides rows past those ends, a
+ *     time that they are all later than
  */
 public record Backlog(
-    long askedAt, Map<Integer, Long> committed, Map<Integer, Long> ends, Set<Integer> hidden)
+    long askedAt,
+    Map<Integer, Long> committed,
+    Map<Integer, Long> ends,
+    Map<Integer, Long> hiddenAfter)
     implements Serializable {
   /** A producer that commits every second or so should not hold a scheduled run's rows back. */
   private static final Duration TRANSACTION_PATIENCE = Duration.ofSeconds(2);
@@ -33,16 +40,16 @@ public record Backlog(
   }
 
   static Backlog of(Map<Integer, Long> committed) {
-    return new Backlog(System.currentTimeMillis(), committed, committed, Set.of());
+    return new Backlog(System.currentTimeMillis(), committed, committed, Map.of());
   }
 
   /** Also what open transactions hide, for which a reader then waits. */
   public Backlog withOpenTransactions(Cluster cluster, String topic, Consumer<String> notices) {
     Map<Integer, Long> written = cluster.ends(topic, IsolationLevel.READ_UNCOMMITTED);
-    if (!awaitVisible(written, cluster, topic).hidden.isEmpty()) {
+    if (!behind(awaitVisible(written, cluster, topic), written).isEmpty()) {
       notices.accept(hides(topic) + "; waiting for that, since they may be earlier than others");
     }
-    return new Backlog(askedAt, committed, written, Set.of());
+    return new Backlog(askedAt, committed, written, Map.of());
   }
 
   /**
@@ -50,17 +57,31 @@ public record Backlog(
    * as a short wait brings them.
    */
   public Backlog withRowsUnderWay(
-      Cluster cluster, String topic, Duration maxDelay, Consumer<String> notices) {
-    if (PresentEnd.waitsOut(maxDelay)) {
-      long waited = System.currentTimeMillis() - askedAt;
-      Pause.of(Duration.ofMillis(Math.max(0, maxDelay.toMillis() - Math.max(0, waited))));
+      Cluster cluster,
+      Topic topic,
+      RecordFormat format,
+      FeedRequest request,
+      Consumer<String> notices) {
+    if (PresentEnd.waitsOut(request.maxDelay())) {
+      long delay = request.maxDelay().toMillis();
+      Pause.of(
+          Duration.ofMillis(Math.clamp(askedAt + delay - System.currentTimeMillis(), 0, delay)));
     }
-    Backlog visible =
-        awaitVisible(cluster.ends(topic, IsolationLevel.READ_UNCOMMITTED), cluster, topic);
-    if (!visible.hidden.isEmpty()) {
-      notices.accept(hides(topic) + "; rows that may be later than those wait for the next run");
+    Map<Integer, Long> written = cluster.ends(topic.name(), IsolationLevel.READ_UNCOMMITTED);
+    Map<Integer, Long> visible = awaitVisible(written, cluster, topic.name());
+    Map<Integer, Long> hidden = new HashMap<>();
+    if (!behind(visible, written).isEmpty()) {
+      notices.accept(
+          hides(topic.name()) + "; rows that may be later than those wait for the next run");
+      try (HiddenRows rows = new HiddenRows(topic, format, request)) {
+        for (int partition : behind(visible, written)) {
+          hidden.put(
+              partition,
+              rows.laterThan(partition, offset(visible, partition), offset(written, partition)));
+        }
+      }
     }
-    return visible;
+    return new Backlog(askedAt, committed, visible, hidden);
   }
 
   /** Says so if an open transaction hides rows, which are then left out. */
@@ -89,11 +110,16 @@ public record Backlog(
   }
 
   long end(int partition) {
-    return ends.getOrDefault(partition, 0L);
+    return offset(ends, partition);
   }
 
-  /** Up to the committed ends, once they have reached {@code written} or had their time to. */
-  private Backlog awaitVisible(Map<Integer, Long> written, Cluster cluster, String topic) {
+  long committedEnd(int partition) {
+    return offset(committed, partition);
+  }
+
+  /** The committed ends, once they have reached {@code written} or had their time to. */
+  private Map<Integer, Long> awaitVisible(
+      Map<Integer, Long> written, Cluster cluster, String topic) {
     long began = System.nanoTime();
     Map<Integer, Long> visible = committed;
     while (!behind(visible, written).isEmpty()
@@ -101,14 +127,18 @@ public record Backlog(
       Pause.of(Duration.ofMillis(20));
       visible = cluster.ends(topic, IsolationLevel.READ_COMMITTED);
     }
-    return new Backlog(askedAt, committed, visible, behind(visible, written));
+    return visible;
   }
 
-  private static Set<Integer> behind(Map<Integer, Long> visible, Map<Integer, Long> written) {
+  private static List<Integer> behind(Map<Integer, Long> visible, Map<Integer, Long> written) {
     return written.keySet().stream()
-        .filter(
-            partition -> visible.getOrDefault(partition, 0L) < written.getOrDefault(partition, 0L))
-        .collect(Collectors.toUnmodifiableSet());
+        .filter(partition -> offset(visible, partition) < offset(written, partition))
+        .toList();
+  }
+
+  /** A partition that was added later had nothing. */
+  private static long offset(Map<Integer, Long> offsets, int partition) {
+    return offsets.getOrDefault(partition, 0L);
   }
 
   private static String hides(String topic) {

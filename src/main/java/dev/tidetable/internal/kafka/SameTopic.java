@@ -56,6 +56,12 @@ final class SameTopic {
     return pass(held);
   }
 
+  /** Forgets a fetch that was not passed on, since its records will be read again. */
+  void rewind() {
+    held = null;
+    watermark = Watermarks.NONE;
+  }
+
   /** How far the records that were passed on have got, short of any end that they reached. */
   long watermark() {
     return watermark;

@@ -81,6 +81,7 @@ public final class TopicFeed implements Feed {
     if (present.countFrom(known) > 0) {
       present.reportLookAhead(known, listener::notice);
       closeFetcher();
+      sameTopic.rewind();
       backlog = present;
       looksAhead = true;
       cover(present.ends().size());

@@ -91,7 +91,6 @@ public final class TopicFetcher implements AutoCloseable {
   private final Map<Integer, ReadPosition> assigned = new TreeMap<>();
   private final List<Control> untold = new ArrayList<>();
   private Set<Integer> paused = Set.of();
-  private @Nullable PresentEnd toldEnd;
   private boolean checksTime;
   private boolean behind;
   private @Nullable RuntimeException putOff;
@@ -157,7 +156,7 @@ public final class TopicFetcher implements AutoCloseable {
             : position.offset();
     consumer.seek(
         topic.partition(partition), look.isUnderWay(partition) ? lookFrom : position.offset());
-    progress.assign(partition, position.offset(), backlog.committed().getOrDefault(partition, 0L));
+    progress.assign(partition, position.offset(), backlog.committedEnd(partition));
   }
 
   /** Ends the assigned partitions where these records do, or with null lets them go on. */
@@ -170,7 +169,7 @@ public final class TopicFetcher implements AutoCloseable {
   /** Says that a later run goes on from the backlog's end, with the rows that are yet to come. */
   public void leaveUnsettledRows() {
     progress.stopsAsOf(backlog.askedAt());
-    backlog.hidden().stream().filter(assigned::containsKey).forEach(progress::hide);
+    backlog.hiddenAfter().forEach(progress::hide);
   }
 
   /** Takes in the latest time of the rows that were read before a restart. */
@@ -225,9 +224,8 @@ public final class TopicFetcher implements AutoCloseable {
     }
     behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
     endProbe.step(assigned.keySet(), haul.controls);
-    PresentEnd end = progress.presentEnd();
-    if (end != null && !end.equals(toldEnd)) {
-      toldEnd = end;
+    PresentEnd end = progress.takePresentEnd();
+    if (end != null) {
       haul.controls.add(end);
     }
     return new Fetched(
@@ -264,7 +262,7 @@ public final class TopicFetcher implements AutoCloseable {
       checksTime = false;
     }
     // The rows that were there at the start are counted apart from those that came later.
-    long committed = backlog.committed().getOrDefault(partition, 0L);
+    long committed = backlog.committedEnd(partition);
     if (position(partition).offset() < committed && committed < next) {
       read(partition, records, committed, haul);
     }

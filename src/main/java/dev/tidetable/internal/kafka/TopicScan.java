@@ -1,5 +1,6 @@
 package dev.tidetable.internal.kafka;
 
+import org.apache.kafka.common.IsolationLevel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,6 +32,10 @@ public final class TopicScan implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
 
   public TopicScan(Topic topic) {
+    this(topic, IsolationLevel.READ_COMMITTED);
+  }
+
+  TopicScan(Topic topic, IsolationLevel isolation) {
     this.topic = topic;
     this.consumer =
         Clients.consumer(
@@ -39,7 +44,7 @@ public final class TopicScan implements AutoCloseable {
                 "max.poll.records",
                 String.valueOf(SAMPLE_SIZE),
                 "max.partition.fetch.bytes",
-                "262144"));
+                "262144", "isolation.level", isolation.toString()));
   }
 
   /**

@@ -79,6 +79,8 @@ public final class InputProgress {
   private long newestOfBacklog = Watermarks.NONE;
   private long ripe = Watermarks.NONE;
   private long stopsAsOf = NO_END;
+  private long hiddenAfter = Watermarks.ALL;
+  private long toldFinished = -1;
 
   /**
    * Starts with no partitions.
@@ -124,9 +126,15 @@ public final class InputProgress {
     stopsAsOf = lastNanoOf(millis);
   }
 
-  /** Says that an open transaction hides what the partition has past its end. */
-  public void hide(int partition) {
-    get(partition).hidden = true;
+  /**
+   * Says that an open transaction hides rows past a partition's end, all later than {@code after}.
+   * The partition may be another reader's.
+   */
+  public void hide(int partition, long after) {
+    hiddenAfter = Math.min(hiddenAfter, after);
+    if (partitions.containsKey(partition)) {
+      get(partition).hidden = true;
+    }
   }
 
   public long stopOffset(int partition) {
@@ -152,7 +160,7 @@ public final class InputProgress {
     if (times.size() > 0) {
       state.leads.addLast(new Lead(mark(state), times.size()));
     }
-    if (stopsAsOf != NO_END && !state.hidden && byRows(state) > all().hiddenAfter()) {
+    if (stopsAsOf != NO_END && byRows(state) > all().hiddenAfter()) {
       // These rows cannot be released before the run ends, so the rest stay in Kafka.
       state.rowsPastHidden += times.size();
       state.stop = state.rowsPastHidden > leadRows ? position : state.stop;
@@ -215,15 +223,16 @@ public final class InputProgress {
   public Report report() {
     long watermark = Watermarks.END;
     long pace = Watermarks.END;
-    long hiddenAfter = Watermarks.ALL;
+    long visibleUpTo = hiddenAfter;
     for (Partition state : partitions.values()) {
       watermark = Math.min(watermark, mark(state));
       pace = state.hasUnread() ? Math.min(pace, mark(state)) : pace;
       if (state.hidden && state.isFinished()) {
-        hiddenAfter = Math.min(hiddenAfter, byRows(state));
+        // The transaction may yet get more rows, as early as any that the partition could.
+        visibleUpTo = Math.min(visibleUpTo, byRows(state));
       }
     }
-    return new Report(watermark, pace, newest, newestOfBacklog, hiddenAfter);
+    return new Report(watermark, pace, newest, newestOfBacklog, visibleUpTo);
   }
 
   /** The last moment at which this reader is known to have had all that its partitions had. */
@@ -239,13 +248,15 @@ public final class InputProgress {
   }
 
   /**
-   * What the engine has to know before the watermark says that partitions have ended. It is null
-   * until one has, and in a run that will not go on later.
+   * In a run that will go on later, what the engine has to know before the next watermark. There is
+   * news at first and whenever a partition has ended; otherwise it is null.
    */
-  public @Nullable PresentEnd presentEnd() {
-    if (stopsAsOf == NO_END || partitions.values().stream().noneMatch(Partition::isFinished)) {
+  public @Nullable PresentEnd takePresentEnd() {
+    long finished = partitions.values().stream().filter(Partition::isFinished).count();
+    if (stopsAsOf == NO_END || finished == toldFinished) {
       return null;
     }
+    toldFinished = finished;
     long latest = Math.min(newest, stopsAsOf);
     long settled = Watermarks.behind(latest, delayNanos);
     if (PresentEnd.waitsOut(Duration.ofNanos(delayNanos))) {

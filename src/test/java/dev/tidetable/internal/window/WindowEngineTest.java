@@ -186,7 +186,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     reader.stopsAsOf(now.toEpochMilli());
     reader.fetched(0, rows(key, seconds).times(), 1);
     add(key, seconds);
-    engine.hear(reader.presentEnd());
+    engine.hear(reader.takePresentEnd());
     engine.advance(reader.watermark());
   }
 
