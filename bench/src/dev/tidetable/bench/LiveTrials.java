@@ -123,11 +123,10 @@ final class LiveTrials {
       // The least of a few looks leaves out a checkpoint that is being written or cleaned away.
       long state =
           LongStream.range(0, 7)
-              .map(
-                  look -> {
-                    Await.sleep(Duration.ofMillis(130));
-                    return bytes(job.state().toFile(), file -> true);
-                  })
+              .map(look -> {
+                Await.sleep(Duration.ofMillis(130));
+                return bytes(job.state().toFile(), file -> true);
+              })
               .min()
               .orElseThrow();
       return new Footprint(

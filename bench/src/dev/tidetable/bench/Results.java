@@ -65,9 +65,8 @@ final class Results {
       target
           .verdict()
           .apply(this::median)
-          .map(
-              v ->
-                  "| %s | %s | %s |".formatted(target.text(), v.measured(), v.met() ? "yes" : "no"))
+          .map(v ->
+              "| %s | %s | %s |".formatted(target.text(), v.measured(), v.met() ? "yes" : "no"))
           .ifPresent(verdicts::add);
     }
     if (!verdicts.isEmpty()) {

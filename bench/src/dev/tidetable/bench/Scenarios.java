@@ -235,10 +235,9 @@ final class Scenarios {
         10 * MILLION,
         w ->
             calls.keySet().stream()
-                .map(
-                    call ->
-                        new Contestant(
-                            name.apply(call), FileTrials.tidetable(w, calls.get(call), call)))
+                .map(call ->
+                    new Contestant(
+                        name.apply(call), FileTrials.tidetable(w, calls.get(call), call)))
                 .toList(),
         calls.keySet().stream()
             .filter(call -> !call.startsWith(SUM))

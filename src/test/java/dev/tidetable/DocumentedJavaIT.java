@@ -51,16 +51,15 @@ class DocumentedJavaIT {
     List<Listing> listings = DocumentedJava.of(page);
     Path classes = dir.resolve(page.getFileName().toString());
     return listings.stream()
-        .map(
-            listing ->
-                DynamicTest.dynamicTest(
-                    page + ": " + listing.name(),
-                    () -> {
-                      if (Files.notExists(classes)) {
-                        compile(listings, Files.createDirectory(classes));
-                      }
-                      run(listing, classes);
-                    }));
+        .map(listing ->
+            DynamicTest.dynamicTest(
+                page + ": " + listing.name(),
+                () -> {
+                  if (Files.notExists(classes)) {
+                    compile(listings, Files.createDirectory(classes));
+                  }
+                  run(listing, classes);
+                }));
   }
 
   private static void compile(List<Listing> listings, Path classes) {

@@ -85,9 +85,8 @@ class PublicApiTest {
 
   private static boolean isAState(Element type) {
     return ElementFilter.methodsIn(type.getEnclosingElement().getEnclosedElements()).stream()
-        .anyMatch(
-            method ->
-                method.getSimpleName().contentEquals("init")
-                    && method.getReturnType().toString().equals(type.toString()));
+        .anyMatch(method ->
+            method.getSimpleName().contentEquals("init")
+                && method.getReturnType().toString().equals(type.toString()));
   }
 }

@@ -18,11 +18,10 @@ public final class UntilShutdown {
     EventStreamProcessor processor = args.length == 2 ? print(args) : sum(args);
     Runtime.getRuntime()
         .addShutdownHook(
-            new Thread(
-                () -> {
-                  processor.close();
-                  System.out.println("closed after " + processor.summary().rowsIn());
-                }));
+            new Thread(() -> {
+              processor.close();
+              System.out.println("closed after " + processor.summary().rowsIn());
+            }));
   }
 
   private static EventStreamProcessor print(String[] args) {

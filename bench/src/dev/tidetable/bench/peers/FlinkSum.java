@@ -79,10 +79,9 @@ public final class FlinkSum {
         .setKafkaProducerConfig(settings)
         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
         .setTransactionalIdPrefix(topic)
-        .setRecordSerializer(
-            (sum, context, timestamp) ->
-                new ProducerRecord<>(
-                    topic, null, sum.time, sum.key.getBytes(UTF_8), Json.writeSum(sum.value)))
+        .setRecordSerializer((sum, context, timestamp) ->
+            new ProducerRecord<>(
+                topic, null, sum.time, sum.key.getBytes(UTF_8), Json.writeSum(sum.value)))
         .build();
   }
 

@@ -48,12 +48,11 @@ public final class StreamsSum {
             : app.topology(job, Serdes.Long(), 0L, (sum, event) -> sum + Json.readR(event));
     int commitMillis = flags.contains("--commit-every-100ms") ? 100 : Job.COMMIT_MILLIS;
     try (KafkaStreams streams = new KafkaStreams(topology, settings(job, commitMillis))) {
-      streams.setUncaughtExceptionHandler(
-          failure -> {
-            failure.printStackTrace();
-            Runtime.getRuntime().halt(1);
-            return null;
-          });
+      streams.setUncaughtExceptionHandler(failure -> {
+        failure.printStackTrace();
+        Runtime.getRuntime().halt(1);
+        return null;
+      });
       streams.start();
       app.unfinished.await();
     }

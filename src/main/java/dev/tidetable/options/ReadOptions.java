@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time the column that holds the rows' times. By default it is a file's first column of
  *     times, or a record's timestamp
- * @param timeFormat a java.time pattern, or epoch-d, epoch-s, epoch-ms, epoch-us, epoch-ns or excel; by default it
- *     is told from the values
+ * @param timeFormat a java.time pattern, or epoch-d, epoch-s, epoch-ms, epoch-us, epoch-ns or
+ *     excel; by default it is told from the values
  * @param zone the zone of times that name none, of time windows, and of printed times. The default,
  *     {@link ZoneOffset#UTC}, gives way to a zone in the heading of the times; {@code
  *     ZoneId.of("UTC")} does not
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param delimiter what separates the cells of a CSV file; by default it is told from the file
  * @param decimal the decimal mark of a CSV file, a point or a comma; by default it is told from the
  *     file
- * @param repeatedHour what a local time means on the night that the clocks of the zone go back, where the order of a file's rows does not show it
+ * @param repeatedHour what a local time means on the night that the clocks of the zone go back,
+ *     where the order of a file's rows does not show it
  */
 public record ReadOptions(
     @Nullable String time,

@@ -80,19 +80,17 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   /** Gives each row a new key and value. */
   public <K2 extends @Nullable Object, V2 extends @Nullable Object> Pipeline<K2, V2> map(
       Mapper<? super K, ? super V, KeyValue<K2, V2>> mapper) {
-    return step(
-        (K key, V value, PipelineSteps.Out out) -> {
-          KeyValue<K2, V2> pair = mapper.apply(key, value);
-          out.accept(pair.key(), pair.value());
-        });
+    return step((K key, V value, PipelineSteps.Out out) -> {
+      KeyValue<K2, V2> pair = mapper.apply(key, value);
+      out.accept(pair.key(), pair.value());
+    });
   }
 
   /** Turns each row into any number of keys and values, with its time. */
   public <K2 extends @Nullable Object, V2 extends @Nullable Object> Pipeline<K2, V2> flatMap(
       Mapper<? super K, ? super V, ? extends Iterable<KeyValue<K2, V2>>> mapper) {
-    return step(
-        (K key, V value, PipelineSteps.Out out) ->
-            mapper.apply(key, value).forEach(pair -> out.accept(pair.key(), pair.value())));
+    return step((K key, V value, PipelineSteps.Out out) ->
+        mapper.apply(key, value).forEach(pair -> out.accept(pair.key(), pair.value())));
   }
 
   /** Gives each row a new value, and keeps its key. */
@@ -104,19 +102,17 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
   /** Turns each row into any number of values, with its time and key. */
   public <V2 extends @Nullable Object> Pipeline<K, V2> flatMapValues(
       ValueMapper<? super V, ? extends Iterable<? extends V2>> mapper) {
-    return step(
-        (K key, V value, PipelineSteps.Out out) ->
-            mapper.apply(value).forEach(each -> out.accept(key, each)));
+    return step((K key, V value, PipelineSteps.Out out) ->
+        mapper.apply(value).forEach(each -> out.accept(key, each)));
   }
 
   /** Keeps the rows that pass a test. */
   public Pipeline<K, V> filter(Mapper<? super K, ? super V, Boolean> test) {
-    return step(
-        (K key, V value, PipelineSteps.Out out) -> {
-          if (test.apply(key, value)) {
-            out.accept(key, value);
-          }
-        });
+    return step((K key, V value, PipelineSteps.Out out) -> {
+      if (test.apply(key, value)) {
+        out.accept(key, value);
+      }
+    });
   }
 
   /**

@@ -54,18 +54,17 @@ final class Run implements RunObserver {
   void inBackground(Supplier<@Nullable Counts> work) {
     new Thread(
             () ->
-                here(
-                    () -> {
-                      try {
-                        return work.get();
-                      } catch (RuntimeException | Error e) {
-                        unheard.set(e);
-                        if (started.isDone()) {
-                          listener.notice("the run has stopped: " + e.getMessage());
-                        }
-                        return null;
-                      }
-                    }),
+                here(() -> {
+                  try {
+                    return work.get();
+                  } catch (RuntimeException | Error e) {
+                    unheard.set(e);
+                    if (started.isDone()) {
+                      listener.notice("the run has stopped: " + e.getMessage());
+                    }
+                    return null;
+                  }
+                }),
             "tidetable-processor")
         .start();
     started.join();

@@ -21,6 +21,7 @@ public final class Columns implements Serializable {
 
   @SuppressWarnings("serial") // A LinkedHashMap of the JDK's own sets.
   private final Map<String, Set<ColumnType>> named;
+
   private final boolean others;
 
   private Columns(Map<String, Set<ColumnType>> named, boolean others) {

@@ -23,6 +23,7 @@ public final class Schema implements Serializable {
 
   private final String[] names;
   private final ColumnType[] types;
+
   @SuppressWarnings("serial") // A HashMap.
   private final @Nullable Map<String, Integer> positions;
 

@@ -86,8 +86,7 @@ public final class TimetableBuilder {
   /** One more row. A column takes its type from its values, and is missing where a row lacks it. */
   public TimetableBuilder row(Instant time, Map<String, ? extends @Nullable Object> values) {
     values.forEach(
-        (name, value) ->
-            padded(cells.computeIfAbsent(name, _ -> new ArrayList<>())).add(value));
+        (name, value) -> padded(cells.computeIfAbsent(name, _ -> new ArrayList<>())).add(value));
     times.add(time);
     return this;
   }

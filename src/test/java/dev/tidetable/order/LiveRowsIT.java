@@ -149,11 +149,9 @@ class LiveRowsIT {
     }
     assertThat(run.broker.readCommitted(run.output + ".rejected"))
         .singleElement()
-        .satisfies(
-            record ->
-                assertThat(
-                        KafkaFixture.text(record.headers().lastHeader("tidetable-reason").value()))
-                    .contains("--max-ahead"));
+        .satisfies(record ->
+            assertThat(KafkaFixture.text(record.headers().lastHeader("tidetable-reason").value()))
+                .contains("--max-ahead"));
     try (KafkaStream reader = KafkaStream.of(run.broker.bootstrap(), run.input).rows(5)) {
       assertThat(reader.readTimetable().longs("R").toList())
           .containsExactly(1L, 2L, 3L, 5000L, 1000L);

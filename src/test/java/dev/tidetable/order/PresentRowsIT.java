@@ -133,14 +133,13 @@ class PresentRowsIT {
     assertThat(run.sums(0)).containsExactly(1L);
     assertThat(run.broker.readCommitted(run.output + ".rejected"))
         .singleElement()
-        .satisfies(
-            record -> {
-              assertThat(KafkaFixture.text(record.value())).isEqualTo(late);
-              assertThat(KafkaFixture.text(record.headers().lastHeader("tidetable-offset").value()))
-                  .isEqualTo("2");
-              assertThat(KafkaFixture.text(record.headers().lastHeader("tidetable-reason").value()))
-                  .startsWith("late");
-            });
+        .satisfies(record -> {
+          assertThat(KafkaFixture.text(record.value())).isEqualTo(late);
+          assertThat(KafkaFixture.text(record.headers().lastHeader("tidetable-offset").value()))
+              .isEqualTo("2");
+          assertThat(KafkaFixture.text(record.headers().lastHeader("tidetable-reason").value()))
+              .startsWith("late");
+        });
   }
 
   @Test
@@ -191,10 +190,9 @@ class PresentRowsIT {
       Timetable table = results.readTimetable();
       assertThat(table).as("in time order, whatever the groups").isEqualTo(table.sortByTime());
       Map<String, List<Long>> sums = new TreeMap<>();
-      table.forEach(
-          row ->
-              sums.computeIfAbsent(row.getText("key"), key -> new ArrayList<>())
-                  .add(row.getLong("sum")));
+      table.forEach(row ->
+          sums.computeIfAbsent(row.getText("key"), key -> new ArrayList<>())
+              .add(row.getLong("sum")));
       assertThat(sums).isEqualTo(expected);
     }
   }
@@ -215,14 +213,13 @@ class PresentRowsIT {
     Map<String, Long> unusual = new TreeMap<>();
     run.broker
         .readCommitted(run.output)
-        .forEach(
-            record ->
-                unusual.put(
-                    Instant.ofEpochMilli(record.timestamp())
-                        .atZone(berlin)
-                        .toLocalDateTime()
-                        .toString(),
-                    SumRun.field("count", List.of(record)).get(0)));
+        .forEach(record ->
+            unusual.put(
+                Instant.ofEpochMilli(record.timestamp())
+                    .atZone(berlin)
+                    .toLocalDateTime()
+                    .toString(),
+                SumRun.field("count", List.of(record)).get(0)));
     assertThat(unusual).hasSize(214);
     unusual.values().removeIf(count -> count == 96);
     assertThat(unusual).isEqualTo(Map.of("2024-03-31T00:00", 92L, "2024-10-27T00:00", 100L));

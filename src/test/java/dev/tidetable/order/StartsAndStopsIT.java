@@ -140,12 +140,11 @@ class StartsAndStopsIT {
     SumRun run = new SumRun(dir, 1);
     run.produce(20, i -> run.event(0, LONG_AGO + i, null, i + 1));
     failing = true;
-    assertThatThrownBy(
-            () ->
-                SumRun.toEnd(
-                    run.of(new Lookup(0))
-                        .from(StartAt.last(5))
-                        .checkpointEvery(Duration.ofMinutes(10))))
+    assertThatThrownBy(() ->
+            SumRun.toEnd(
+                run.of(new Lookup(0))
+                    .from(StartAt.last(5))
+                    .checkpointEvery(Duration.ofMinutes(10))))
         .hasMessageContaining("the service is down");
     SumRun.toEnd(run.cumsum().from(StartAt.last(2)));
     assertThat(run.sums(0)).containsExactly(19L, 39L);

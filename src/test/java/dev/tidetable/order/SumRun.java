@@ -97,11 +97,10 @@ final class SumRun {
     Map<String, List<Long>> values = new TreeMap<>();
     broker
         .awaitCommitted(output, count)
-        .forEach(
-            record ->
-                values
-                    .computeIfAbsent(KafkaFixture.text(record.key()), key -> new ArrayList<>())
-                    .addAll(field(field, List.of(record))));
+        .forEach(record ->
+            values
+                .computeIfAbsent(KafkaFixture.text(record.key()), key -> new ArrayList<>())
+                .addAll(field(field, List.of(record))));
     return values;
   }
 

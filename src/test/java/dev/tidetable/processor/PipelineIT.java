@@ -62,20 +62,17 @@ class PipelineIT {
               "map",
               ints -> ints.map((key, value) -> pair(value, value % 3 == 0 ? null : "was " + key)),
               rows ->
-                  rows.map(
-                      (key, row) ->
-                          KeyValue.of(
-                              row.get("value"),
-                              row.getLong("value") % 3 == 0 ? null : "was " + key))),
+                  rows.map((key, row) ->
+                      KeyValue.of(
+                          row.get("value"), row.getLong("value") % 3 == 0 ? null : "was " + key))),
           new Both(
               "flatMap",
               ints -> ints.flatMap((key, value) -> List.of(pair(value, "a"), pair(-value, "b"))),
               rows ->
-                  rows.flatMap(
-                      (key, row) ->
-                          List.of(
-                              KeyValue.of(row.getLong("value"), "a"),
-                              KeyValue.of(-row.getLong("value"), "b")))),
+                  rows.flatMap((key, row) ->
+                      List.of(
+                          KeyValue.of(row.getLong("value"), "a"),
+                          KeyValue.of(-row.getLong("value"), "b")))),
           new Both(
               "mapValues",
               ints -> ints.mapValues(value -> "#" + value),
@@ -84,10 +81,8 @@ class PipelineIT {
               "flatMapValues",
               ints -> ints.flatMapValues(value -> Collections.nCopies(value % 3, "#" + value)),
               rows ->
-                  rows.flatMapValues(
-                      row ->
-                          Collections.nCopies(
-                              (int) row.getLong("value") % 3, "#" + row.get("value")))),
+                  rows.flatMapValues(row ->
+                      Collections.nCopies((int) row.getLong("value") % 3, "#" + row.get("value")))),
           new Both(
               "filter",
               ints -> ints.filter((key, value) -> value % 2 == 0).mapValues(v -> v.toString()),
@@ -99,14 +94,13 @@ class PipelineIT {
     var ints = Serdes.Integer().serializer();
     broker.produce(
         IntStream.range(0, 50)
-            .mapToObj(
-                i ->
-                    new ProducerRecord<>(
-                        in,
-                        0,
-                        START.toEpochMilli() + i / 2,
-                        ints.serialize(in, i % 7 == 0 ? null : i % 5),
-                        ints.serialize(in, 11 * i)))
+            .mapToObj(i ->
+                new ProducerRecord<>(
+                    in,
+                    0,
+                    START.toEpochMilli() + i / 2,
+                    ints.serialize(in, i % 7 == 0 ? null : i % 5),
+                    ints.serialize(in, 11 * i)))
             .toList());
     StreamsBuilder topology = new StreamsBuilder();
     KStream<Integer, Integer> source =

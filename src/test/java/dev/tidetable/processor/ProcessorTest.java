@@ -180,12 +180,8 @@ class ProcessorTest {
         .untilEnd()
         .to(out);
     assertThat(out.preview()).isEqualTo(numbered(0, 2).with("x", DoubleColumn.of(0, 1)));
-    assertThatThrownBy(
-            () ->
-                Pipeline.from(in)
-                    .apply(new Declaring(Columns.only().number("xx")))
-                    .untilEnd()
-                    .to(out))
+    assertThatThrownBy(() ->
+            Pipeline.from(in).apply(new Declaring(Columns.only().number("xx"))).untilEnd().to(out))
         .hasMessageContaining("\"xx\"");
   }
 

@@ -89,11 +89,10 @@ class KafkaStreamIT {
     try (KafkaStream topic = StreamKind.topic().rows(4).timeout(Duration.ofSeconds(30))) {
       topic.writeTimetable(numbered(0, 2));
       Thread writer =
-          new Thread(
-              () -> {
-                Await.sleep(Duration.ofMillis(300));
-                KafkaStream.of(broker.bootstrap(), topic.name()).writeTimetable(numbered(2, 9));
-              });
+          new Thread(() -> {
+            Await.sleep(Duration.ofMillis(300));
+            KafkaStream.of(broker.bootstrap(), topic.name()).writeTimetable(numbered(2, 9));
+          });
       writer.start();
       assertThat(topic.readTimetable()).isEqualTo(numbered(0, 4));
       writer.join();

@@ -30,11 +30,10 @@ public final class Await {
 
   /** Lets time pass, where that is what the test is about. */
   public static void sleep(Duration time) {
-    result(
-        () -> {
-          Thread.sleep(time.toMillis());
-          return time;
-        });
+    result(() -> {
+      Thread.sleep(time.toMillis());
+      return time;
+    });
   }
 
   /** The result of a call that may block, with a checked exception turned into a failure. */

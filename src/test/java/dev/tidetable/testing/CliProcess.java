@@ -125,11 +125,10 @@ public final class CliProcess implements AutoCloseable {
       sigkill();
       children.forEach(ProcessHandle::destroyForcibly);
     }
-    Await.result(
-        () -> {
-          Utils.delete(files.toFile());
-          return files;
-        });
+    Await.result(() -> {
+      Utils.delete(files.toFile());
+      return files;
+    });
   }
 
   /** Kills the process if it is still running, and deletes its output. */

@@ -52,13 +52,12 @@ public final class DocumentedJava {
     return LISTING
         .matcher(Await.result(() -> Files.readString(page)))
         .results()
-        .map(
-            block -> {
-              Matcher type = TYPE.matcher(block.group(1));
-              assertThat(type.find()).as("%s has a listing that is no whole class", page).isTrue();
-              return new Listing(
-                  type.group(1), block.group(1), Objects.requireNonNullElse(block.group(2), ""));
-            })
+        .map(block -> {
+          Matcher type = TYPE.matcher(block.group(1));
+          assertThat(type.find()).as("%s has a listing that is no whole class", page).isTrue();
+          return new Listing(
+              type.group(1), block.group(1), Objects.requireNonNullElse(block.group(2), ""));
+        })
         .toList();
   }
 }

@@ -92,12 +92,11 @@ public final class FlinkCluster implements AutoCloseable {
   /** The answer of Flink's REST API to a path such as {@code /jobs/overview}. */
   public JsonNode get(String path) {
     URI uri = URI.create("http://127.0.0.1:" + restPort + path);
-    return Await.result(
-        () -> {
-          try (InputStream in = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-            return JSON.readTree(in);
-          }
-        });
+    return Await.result(() -> {
+      try (InputStream in = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+        return JSON.readTree(in);
+      }
+    });
   }
 
   /** Waits until a job is in a state such as RUNNING or FINISHED. */

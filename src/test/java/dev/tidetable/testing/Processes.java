@@ -73,12 +73,11 @@ public final class Processes {
   /** A loopback port that was free a moment ago, and that no earlier call gave. */
   public static int freePort() {
     int port =
-        Await.result(
-            () -> {
-              try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
-              }
-            });
+        Await.result(() -> {
+          try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+          }
+        });
     return GIVEN_PORTS.add(port) ? port : freePort();
   }
 

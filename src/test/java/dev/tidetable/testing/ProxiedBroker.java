@@ -27,13 +27,12 @@ public final class ProxiedBroker extends KafkaFixture implements AutoCloseable {
   private volatile @Nullable ApiKeys unknown;
 
   public ProxiedBroker() {
-    inBackground(
-        () -> {
-          while (true) {
-            Socket client = proxy.accept();
-            inBackground(() -> serve(client));
-          }
-        });
+    inBackground(() -> {
+      while (true) {
+        Socket client = proxy.accept();
+        inBackground(() -> serve(client));
+      }
+    });
   }
 
   @Override
@@ -120,14 +119,13 @@ public final class ProxiedBroker extends KafkaFixture implements AutoCloseable {
 
   private static void inBackground(Callable<?> work) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.call();
-              } catch (Exception hungUp) {
-                // Either side has closed its socket.
-              }
-            });
+        new Thread(() -> {
+          try {
+            work.call();
+          } catch (Exception hungUp) {
+            // Either side has closed its socket.
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

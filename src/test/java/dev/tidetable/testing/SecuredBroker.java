@@ -89,16 +89,15 @@ public final class SecuredBroker extends KafkaFixture implements AutoCloseable {
 
   /** The path of a file for {@code --kafka-config}. */
   public String configFile(Map<String, String> client) {
-    return Await.result(
-        () -> {
-          Path file = Files.createTempFile(dir, "client", ".properties");
-          Properties properties = new Properties();
-          properties.putAll(client);
-          try (Writer out = Files.newBufferedWriter(file)) {
-            properties.store(out, null);
-          }
-          return file.toString();
-        });
+    return Await.result(() -> {
+      Path file = Files.createTempFile(dir, "client", ".properties");
+      Properties properties = new Properties();
+      properties.putAll(client);
+      try (Writer out = Files.newBufferedWriter(file)) {
+        properties.store(out, null);
+      }
+      return file.toString();
+    });
   }
 
   /** A new key pair for this host, which nobody trusts yet. */

@@ -21,12 +21,11 @@ final class FunctionFailure {
     String hint =
         Spelling.unknownIn("column", cause)
             .filter(name -> window.schema().has(name) || step.columns().names().contains(name))
-            .map(
-                name ->
-                    "\n"
-                        + "A function after \"then\" gets only the results of the one before it;"
-                        + " give that one keep="
-                        + name)
+            .map(name ->
+                "\n"
+                    + "A function after \"then\" gets only the results of the one before it;"
+                    + " give that one keep="
+                    + name)
             .orElse("");
     return of(step, where(window), cause, hint);
   }

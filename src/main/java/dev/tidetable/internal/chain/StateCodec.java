@@ -287,11 +287,10 @@ final class StateCodec {
     String where =
         e instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()
             ? mapping.getPath().stream()
-                .map(
-                    part ->
-                        part.getFieldName() == null
-                            ? String.valueOf(part.getIndex())
-                            : part.getFieldName())
+                .map(part ->
+                    part.getFieldName() == null
+                        ? String.valueOf(part.getIndex())
+                        : part.getFieldName())
                 .collect(Collectors.joining(".", "at \"", "\", "))
             : "";
     String what =

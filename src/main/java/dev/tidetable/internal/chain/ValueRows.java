@@ -94,10 +94,9 @@ public final class ValueRows {
   public void dropUntyped() {
     cells
         .entrySet()
-        .removeIf(
-            column ->
-                !typesOfMissing.containsKey(column.getKey())
-                    && column.getValue().stream().allMatch(Objects::isNull));
+        .removeIf(column ->
+            !typesOfMissing.containsKey(column.getKey())
+                && column.getValue().stream().allMatch(Objects::isNull));
   }
 
   /** The rows so far, with these times. */
@@ -106,14 +105,13 @@ public final class ValueRows {
     if (onlyNulls) {
       table.column(VALUE, Column.repeat(GUESS, null, size));
     }
-    cells.forEach(
-        (name, values) -> {
-          if (values.stream().anyMatch(Objects::nonNull)) {
-            table.values(name, padded(values));
-          } else {
-            table.column(name, Column.repeat(typesOfMissing.getOrDefault(name, GUESS), null, size));
-          }
-        });
+    cells.forEach((name, values) -> {
+      if (values.stream().anyMatch(Objects::nonNull)) {
+        table.values(name, padded(values));
+      } else {
+        table.column(name, Column.repeat(typesOfMissing.getOrDefault(name, GUESS), null, size));
+      }
+    });
     return table.build();
   }
 

@@ -1,6 +1,5 @@
 package dev.tidetable.internal.cli;
 
-import java.time.ZoneOffset;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.KafkaType;
@@ -12,6 +11,7 @@ import dev.tidetable.options.RepeatedHour;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

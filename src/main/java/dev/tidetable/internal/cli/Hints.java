@@ -18,11 +18,10 @@ final class Hints {
   /** Whether two words in a row are files of one kind, as after a shell has expanded a glob. */
   static boolean hasExpandedGlob(List<String> words) {
     return IntStream.range(1, words.size())
-        .anyMatch(
-            i ->
-                new File(words.get(i - 1)).isFile()
-                    && new File(words.get(i)).isFile()
-                    && extension(words.get(i - 1)).equals(extension(words.get(i))));
+        .anyMatch(i ->
+            new File(words.get(i - 1)).isFile()
+                && new File(words.get(i)).isFile()
+                && extension(words.get(i - 1)).equals(extension(words.get(i))));
   }
 
   static boolean isBuiltinParameter(String name) {
@@ -35,11 +34,10 @@ final class Hints {
   static TidetableException forUnquotedText(TidetableException failure, List<String> words) {
     return Spelling.unknownIn("column", failure)
         .filter(name -> isComparedWith(name, words))
-        .map(
-            name ->
-                new TidetableException(
-                    failure.getMessage() + "\nText needs quotes in an expression: \"" + name + "\"",
-                    failure))
+        .map(name ->
+            new TidetableException(
+                failure.getMessage() + "\nText needs quotes in an expression: \"" + name + "\"",
+                failure))
         .orElse(failure);
   }
 

@@ -157,9 +157,8 @@ public final class Main {
 
   private static boolean isUnderFlinkRun() {
     return Arrays.stream(new Throwable().getStackTrace())
-        .anyMatch(
-            frame ->
-                frame.getClassName().equals("org.apache.flink.client.program.PackagedProgram"));
+        .anyMatch(frame ->
+            frame.getClassName().equals("org.apache.flink.client.program.PackagedProgram"));
   }
 
   /** From the jar's manifest. */

@@ -168,15 +168,14 @@ final class RunCommand implements Runnable {
       // Any other run that is cut short has no whole result, so Ctrl-C just ends it and nothing is
       // written.
       if (betweenTopics || live) {
-        Signals.onStop(
-            () -> {
-              stopped.set(true);
-              reporter.notice(
-                  betweenTopics
-                      ? "stopping with a savepoint; the same command goes on from there"
-                      : "stopping");
-              processor.requestStop();
-            });
+        Signals.onStop(() -> {
+          stopped.set(true);
+          reporter.notice(
+              betweenTopics
+                  ? "stopping with a savepoint; the same command goes on from there"
+                  : "stopping");
+          processor.requestStop();
+        });
       }
       summary = runToGoal(processor);
       if (betweenTopics && until != null && !drain) {

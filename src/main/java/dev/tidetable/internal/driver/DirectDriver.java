@@ -131,14 +131,12 @@ public final class DirectDriver implements Driver {
                 options.checkpointEvery() != null,
                 "--ui",
                 options.uiPort() != 0));
-    given.forEach(
-        (option, isGiven) -> {
-          if (isGiven) {
-            throw new UsageException(
-                option
-                    + " is for a run from one Kafka topic to another, the only kind that resumes");
-          }
-        });
+    given.forEach((option, isGiven) -> {
+      if (isGiven) {
+        throw new UsageException(
+            option + " is for a run from one Kafka topic to another, the only kind that resumes");
+      }
+    });
     for (Destination written :
         Stream.of(settings.output(), settings.rejected()).filter(Objects::nonNull).toList()) {
       if (written.equals(settings.input())

@@ -44,11 +44,10 @@ final class EmbeddedFlink implements FlinkHost {
     this.cluster =
         request.uiPort() == 0 ? new PagelessMiniCluster(layout) : new MiniCluster(layout);
     this.started =
-        new FutureTask<>(
-            () -> {
-              cluster.start();
-              return true;
-            });
+        new FutureTask<>(() -> {
+          cluster.start();
+          return true;
+        });
     new Thread(started, "tidetable-flink-start").start();
   }
 

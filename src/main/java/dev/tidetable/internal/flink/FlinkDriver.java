@@ -95,7 +95,9 @@ public final class FlinkDriver {
     Goal goal = request.goal();
     Backlog backlog = committed;
     if (ordering.matters() && goal.goesOnLater()) {
-      backlog = committed.withRowsUnderWay(input, request.run().input(), plan.format(), plan.feed(), observer::notice);
+      backlog =
+          committed.withRowsUnderWay(
+              input, request.run().input(), plan.format(), plan.feed(), observer::notice);
     } else if (goal.drain() || (ordering.matters() && ordering.looksAhead())) {
       backlog = committed.withOpenTransactions(input, topic, observer::notice);
     } else if (goal.untilEnd()) {

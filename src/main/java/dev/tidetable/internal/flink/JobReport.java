@@ -81,9 +81,8 @@ record JobReport(Counts counts, long running, long done, List<String> notices) {
     /** Makes the figures visible to the client. Without this call they go nowhere. */
     void register(RuntimeContext context, String startId) {
       Arrays.stream(Figure.values())
-          .forEach(
-              figure ->
-                  figures.put(figure, figure.isMaximum() ? new LongMaximum() : new LongCounter()));
+          .forEach(figure ->
+              figures.put(figure, figure.isMaximum() ? new LongMaximum() : new LongCounter()));
       figures.forEach((figure, accumulator) -> all.put(PREFIX + figure.label(), accumulator));
       all.putAll(Map.of(RUNNING, running, DONE, done, NOTICES, notices));
       all.forEach(context::addAccumulator);

@@ -121,14 +121,12 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
     MetricGroup metrics = getMetricGroup().addGroup("tidetable");
     Arrays.stream(Figure.values())
         .forEach(figure -> metrics.gauge(figure.label(), () -> engine.counts().get(figure)));
-    guarded(
-        () -> {
-          engine.restore();
-          allowWorkUntilNextCheckpoint();
-          long counted =
-              goal.countsWindows() ? engine.counts().since(atStart).get(Figure.WINDOWS) : 0;
-          engine.allow(goal.windows() - counted, goal.countsWindows() ? heldBack : Watermarks.NONE);
-        });
+    guarded(() -> {
+      engine.restore();
+      allowWorkUntilNextCheckpoint();
+      long counted = goal.countsWindows() ? engine.counts().since(atStart).get(Figure.WINDOWS) : 0;
+      engine.allow(goal.windows() - counted, goal.countsWindows() ? heldBack : Watermarks.NONE);
+    });
     publish();
     getProcessingTimeService()
         .scheduleWithFixedDelay(
@@ -152,11 +150,10 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
       }
       output.collect(new StreamRecord<>(new Outgoing.Refused(parcel.key(), event)));
     }
-    guarded(
-        () -> {
-          engine.add(parcel.rows());
-          parcel.controls().forEach(engine::hear);
-        });
+    guarded(() -> {
+      engine.add(parcel.rows());
+      parcel.controls().forEach(engine::hear);
+    });
   }
 
   @Override

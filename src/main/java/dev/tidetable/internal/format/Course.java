@@ -95,7 +95,8 @@ final class Course {
             || sorted.stream().map(LocalDate::getDayOfMonth).distinct().count() == 1;
     return Steps.areEqual(
         sorted.stream()
-            .mapToLong(date -> monthly ? 12L * date.getYear() + date.getMonthValue() : date.toEpochDay())
+            .mapToLong(
+                date -> monthly ? 12L * date.getYear() + date.getMonthValue() : date.toEpochDay())
             .toArray());
   }
 

@@ -29,17 +29,16 @@ public final class DaySurvey {
   }
 
   private void add(Map<WrittenDate, Hours> dates, Map<WrittenDate, Hours> all) {
-    dates.forEach(
-        (date, hours) -> {
-          // A date that goes against all before it is a bad row.
-          Set<DayOrder> fitting = date.fitting(possible);
-          if (!fitting.isEmpty()) {
-            possible = fitting;
-            Hours known = all.computeIfAbsent(date, _ -> new Hours());
-            known.add(hours.earliest);
-            known.add(hours.latest);
-          }
-        });
+    dates.forEach((date, hours) -> {
+      // A date that goes against all before it is a bad row.
+      Set<DayOrder> fitting = date.fitting(possible);
+      if (!fitting.isEmpty()) {
+        possible = fitting;
+        Hours known = all.computeIfAbsent(date, _ -> new Hours());
+        known.add(hours.earliest);
+        known.add(hours.latest);
+      }
+    });
   }
 
   /** Whether any date so far read two ways by itself. */

@@ -45,44 +45,40 @@ final class DiskRuns implements AutoCloseable {
 
   /** Sorts and adds rows while the caller goes on. A later call throws what that throws. */
   void addInBackground(Blocks rows) {
-    afterWork(
-        () ->
-            work.add(
-                () -> {
-                  rows.inOrder(block -> write(block, Batches.weight(block.rows())));
-                  return List.of();
-                }));
+    afterWork(() ->
+        work.add(() -> {
+          rows.inOrder(block -> write(block, Batches.weight(block.rows())));
+          return List.of();
+        }));
   }
 
   /** Ends the adding. It joins runs until the blocks that a merge holds fit in {@code budget}. */
   void merge(long budget) {
-    afterWork(
-        () -> {
-          int fanIn = (int) Math.max(2, budget / heaviestBlock);
-          while (RunMerger.depth(runs) > fanIn) {
-            List<SortedRun> fewer = new ArrayList<>();
-            for (int from = 0; from < runs.size(); from += fanIn) {
-              fewer.add(join(runs.subList(from, Math.min(runs.size(), from + fanIn))));
-            }
-            runs = fewer;
-          }
-          merger = new RunMerger(runs);
-          readAhead();
-        });
+    afterWork(() -> {
+      int fanIn = (int) Math.max(2, budget / heaviestBlock);
+      while (RunMerger.depth(runs) > fanIn) {
+        List<SortedRun> fewer = new ArrayList<>();
+        for (int from = 0; from < runs.size(); from += fanIn) {
+          fewer.add(join(runs.subList(from, Math.min(runs.size(), from + fanIn))));
+        }
+        runs = fewer;
+      }
+      merger = new RunMerger(runs);
+      readAhead();
+    });
   }
 
   /** The next rows of the merge, or null after the last. */
   @Nullable Batch next() {
     if (merged.isEmpty()) {
-      afterWork(
-          () -> {
-            if (merged.isEmpty()) {
-              // The run's output can use the room on the disk.
-              close();
-            } else {
-              readAhead();
-            }
-          });
+      afterWork(() -> {
+        if (merged.isEmpty()) {
+          // The run's output can use the room on the disk.
+          close();
+        } else {
+          readAhead();
+        }
+      });
     }
     return merged.poll();
   }
@@ -116,19 +112,18 @@ final class DiskRuns implements AutoCloseable {
 
   private void readAhead() {
     RunMerger source = Objects.requireNonNull(merger);
-    work.add(
-        () -> {
-          List<Batch> batches = new ArrayList<>();
-          for (long weight = 0; weight < BLOCKS_AHEAD * blockWeight || batches.isEmpty(); ) {
-            Batch batch = source.next();
-            if (batch == null) {
-              break;
-            }
-            batches.add(batch);
-            weight += Batches.weight(batch.rows());
-          }
-          return batches;
-        });
+    work.add(() -> {
+      List<Batch> batches = new ArrayList<>();
+      for (long weight = 0; weight < BLOCKS_AHEAD * blockWeight || batches.isEmpty(); ) {
+        Batch batch = source.next();
+        if (batch == null) {
+          break;
+        }
+        batches.add(batch);
+        weight += Batches.weight(batch.rows());
+      }
+      return batches;
+    });
   }
 
   private void write(Batch rows, long weight) {

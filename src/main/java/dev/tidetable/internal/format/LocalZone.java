@@ -126,7 +126,8 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
     Meaning meaning = meanings.get(0);
     String where = "in " + Grid.quoted(heading) + ", ";
     if (meanings.size() > 1) {
-      return new LocalZone(meanings.get(1).offset(), meaning.zone(), where + ZoneNames.several(name));
+      return new LocalZone(
+          meanings.get(1).offset(), meaning.zone(), where + ZoneNames.several(name));
     }
     if (meaning.zone().normalized().equals(ZoneOffset.UTC) && names.size() == 1) {
       return UTC;

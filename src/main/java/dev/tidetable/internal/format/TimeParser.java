@@ -1,15 +1,13 @@
 package dev.tidetable.internal.format;
 
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.time.DateTimeException;
-import dev.tidetable.table.UsageException;
 import dev.tidetable.internal.format.TimeSpellings.Spelled;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.UsageException;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
@@ -18,6 +16,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +82,9 @@ public final class TimeParser {
 
   /** Whether a time format is one for numbers, not a pattern. */
   public static boolean countsUnits(String format) {
-    return format.equals(SPREADSHEET_DAYS) || format.equals(EPOCH_DAYS) || EpochNumbers.unitOf(format) != EpochNumbers.BY_SIZE;
+    return format.equals(SPREADSHEET_DAYS)
+        || format.equals(EPOCH_DAYS)
+        || EpochNumbers.unitOf(format) != EpochNumbers.BY_SIZE;
   }
 
   /** Nanoseconds since 1970. Text that is no time, or could be either of two, is an error. */
@@ -99,7 +101,8 @@ public final class TimeParser {
   public long parse(char[] text, int offset, int length) {
     long nanos = parseFirst(text, offset, length);
     if (repeat != null) {
-      throw new TidetableException(occursTwice(new String(text, offset, length), repeat) + SAY_WHICH_HOUR);
+      throw new TidetableException(
+          occursTwice(new String(text, offset, length), repeat) + SAY_WHICH_HOUR);
     }
     return nanos;
   }
@@ -187,8 +190,7 @@ public final class TimeParser {
    * clock, another fraction or a zone.
    */
   private @Nullable Spelled besidePattern(String text) {
-    boolean known =
-        ISO_START.matcher(text).lookingAt() || DAY_START.matcher(text).lookingAt();
+    boolean known = ISO_START.matcher(text).lookingAt() || DAY_START.matcher(text).lookingAt();
     return patternOrder != null && known ? spellings().parse(text) : null;
   }
 
@@ -339,7 +341,7 @@ public final class TimeParser {
 
   private TimeSpellings spellings() {
     if (spellings == null) {
-      spellings = 
+      spellings =
           patternOrder != null
               ? new TimeSpellings(null, Set.of(patternOrder))
               : new TimeSpellings(clues, clues == null ? DayOrder.ANY : clues.open());

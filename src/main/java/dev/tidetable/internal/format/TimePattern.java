@@ -1,8 +1,5 @@
 package dev.tidetable.internal.format;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import dev.tidetable.internal.format.TimeSpellings.Spelled;
 import dev.tidetable.table.UsageException;
 import java.time.DateTimeException;
@@ -17,6 +14,9 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A java.time pattern that the user gave. */
 final class TimePattern {

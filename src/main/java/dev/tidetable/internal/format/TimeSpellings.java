@@ -1,16 +1,14 @@
 package dev.tidetable.internal.format;
 
-import java.util.Set;
-import java.util.StringJoiner;
 import dev.tidetable.table.TidetableException;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +78,9 @@ final class TimeSpellings {
   private DayClues.@Nullable Hours writtenHours;
   private DayClues.@Nullable Hours hours;
 
-  /** Dates are read in the {@code open} orders. Without clues, one that reads two ways is an error. */
+  /**
+   * Dates are read in the {@code open} orders. Without clues, one that reads two ways is an error.
+   */
   TimeSpellings(@Nullable DayClues clues, Set<DayOrder> open) {
     this.clues = clues;
     this.open = open;

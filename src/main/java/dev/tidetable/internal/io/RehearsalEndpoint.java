@@ -105,21 +105,20 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
           List<ProducerRecord<byte[], byte[]>> encoded = new ArrayList<>();
           RecordEncoder encoder = new RecordEncoder(format, name, 1, false);
           tables.forEach(table -> encoder.encode(table, null, millis(), encoded::add));
-          encoded.forEach(
-              record ->
-                  records.add(
-                      new ConsumerRecord<>(
-                          name,
-                          0,
-                          records.size(),
-                          record.timestamp(),
-                          TimestampType.CREATE_TIME,
-                          -1,
-                          -1,
-                          record.key(),
-                          record.value(),
-                          new RecordHeaders(record.headers()),
-                          Optional.empty())));
+          encoded.forEach(record ->
+              records.add(
+                  new ConsumerRecord<>(
+                      name,
+                      0,
+                      records.size(),
+                      record.timestamp(),
+                      TimestampType.CREATE_TIME,
+                      -1,
+                      -1,
+                      record.key(),
+                      record.value(),
+                      new RecordHeaders(record.headers()),
+                      Optional.empty())));
           watchers.forEach(Runnable::run);
         });
   }

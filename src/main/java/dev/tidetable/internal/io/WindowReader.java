@@ -1,6 +1,5 @@
 package dev.tidetable.internal.io;
 
-import dev.tidetable.options.Order;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
@@ -8,6 +7,7 @@ import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.internal.window.WindowEngine;
 import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.options.Order;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,17 +1,15 @@
 package dev.tidetable.internal.kafka;
 
-import java.util.HashMap;
-import java.util.List;
-import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.text.Amounts;
+import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.Pause;
 import dev.tidetable.internal.window.PresentEnd;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.IsolationLevel;
 
 /**

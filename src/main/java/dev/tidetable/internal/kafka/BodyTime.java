@@ -92,12 +92,9 @@ final class BodyTime {
     boolean dates = times.stream().allMatch(pair -> pair.body().getEpochSecond() % 86_400 == 0);
     List<Times> differing =
         times.stream()
-            .filter(
-                pair ->
-                    Duration.between(pair.body(), pair.stamp())
-                            .abs()
-                            .compareTo(dates ? SAME_DAY : SAME)
-                        > 0)
+            .filter(pair ->
+                Duration.between(pair.body(), pair.stamp()).abs().compareTo(dates ? SAME_DAY : SAME)
+                    > 0)
             .toList();
     return 10 * differing.size() >= times.size() ? differing.get(0) : null;
   }

@@ -139,14 +139,13 @@ public final class Cluster implements AutoCloseable {
     }
     boolean created = true;
     try {
-      ask(
-          () ->
-              admin
-                  .createTopics(
-                      List.of(
-                          new NewTopic(topic, Optional.of(partitions), Optional.empty())
-                              .configs(settings)))
-                  .all());
+      ask(() ->
+          admin
+              .createTopics(
+                  List.of(
+                      new NewTopic(topic, Optional.of(partitions), Optional.empty())
+                          .configs(settings)))
+              .all());
     } catch (TidetableException e) {
       if (KafkaErrors.find(e, TopicExistsException.class) == null) {
         throw e;
@@ -199,13 +198,12 @@ public final class Cluster implements AutoCloseable {
     return admin
         .listOffsets(question, options)
         .all()
-        .thenApply(
-            answers -> {
-              Map<Integer, Long> offsets = new TreeMap<>();
-              answers.forEach(
-                  (partition, answer) -> offsets.put(partition.partition(), answer.offset()));
-              return offsets;
-            });
+        .thenApply(answers -> {
+          Map<Integer, Long> offsets = new TreeMap<>();
+          answers.forEach(
+              (partition, answer) -> offsets.put(partition.partition(), answer.offset()));
+          return offsets;
+        });
   }
 
   /**

@@ -35,9 +35,8 @@ final class LastRows {
   long[] find(
       Cluster cluster, Topic topic, Map<Integer, Long> beginnings, Map<Integer, Long> ends) {
     Map<Integer, Long> tails = new TreeMap<>();
-    ends.forEach(
-        (partition, end) ->
-            tails.put(partition, readTail(partition, beginnings.getOrDefault(partition, 0L), end)));
+    ends.forEach((partition, end) ->
+        tails.put(partition, readTail(partition, beginnings.getOrDefault(partition, 0L), end)));
     long earliest = latest.size() == count && count > 0 ? latest.rows().times().bits(0) : -1;
     long millis = earliest / RecordTime.NANOS_PER_MILLI;
     // A record's timestamp is not its row's time before 1970, or in the future.
@@ -52,11 +51,10 @@ final class LastRows {
                     OffsetSpec.forTimestamp(millis),
                     IsolationLevel.READ_COMMITTED))
             : beginnings;
-    tails.forEach(
-        (partition, tail) -> {
-          long first = firsts.getOrDefault(partition, -1L);
-          read(partition, first < 0 ? tail : first, tail);
-        });
+    tails.forEach((partition, tail) -> {
+      long first = firsts.getOrDefault(partition, -1L);
+      read(partition, first < 0 ? tail : first, tail);
+    });
     return latest.places();
   }
 

@@ -1,21 +1,21 @@
 package dev.tidetable.internal.kafka;
 
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Pattern;
-import dev.tidetable.internal.text.Grid;
-import dev.tidetable.table.Timetable;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.json.FittedColumn;
+import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads records' keys, or values in one of Kafka's own serializers, into a column. */

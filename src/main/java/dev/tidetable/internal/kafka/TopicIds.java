@@ -35,16 +35,15 @@ public final class TopicIds {
           .admin()
           .describeTopics(names)
           .topicNameValues()
-          .forEach(
-              (name, answer) -> {
-                try {
-                  ids.put(name, cluster.await(answer).topicId().toString());
-                } catch (TidetableException e) {
-                  if (!isUnknown(e)) {
-                    throw e;
-                  }
-                }
-              });
+          .forEach((name, answer) -> {
+            try {
+              ids.put(name, cluster.await(answer).topicId().toString());
+            } catch (TidetableException e) {
+              if (!isUnknown(e)) {
+                throw e;
+              }
+            }
+          });
       if (ids.keySet().containsAll(names) || Instant.now().isAfter(deadline)) {
         return ids;
       }

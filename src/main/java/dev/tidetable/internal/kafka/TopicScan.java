@@ -1,6 +1,5 @@
 package dev.tidetable.internal.kafka;
 
-import org.apache.kafka.common.IsolationLevel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
@@ -44,7 +44,9 @@ public final class TopicScan implements AutoCloseable {
                 "max.poll.records",
                 String.valueOf(SAMPLE_SIZE),
                 "max.partition.fetch.bytes",
-                "262144", "isolation.level", isolation.toString()));
+                "262144",
+                "isolation.level",
+                isolation.toString()));
   }
 
   /**
@@ -64,12 +66,11 @@ public final class TopicScan implements AutoCloseable {
       Map<Integer, Long> from, Map<Integer, Long> to, long limit) {
     Map<Integer, List<ConsumerRecord<byte[], byte[]>>> found = new TreeMap<>();
     Set<TopicPartition> unread = new HashSet<>();
-    to.forEach(
-        (partition, end) -> {
-          if (from.getOrDefault(partition, 0L) < end) {
-            unread.add(topic.partition(partition));
-          }
-        });
+    to.forEach((partition, end) -> {
+      if (from.getOrDefault(partition, 0L) < end) {
+        unread.add(topic.partition(partition));
+      }
+    });
     try {
       consumer.assign(unread);
       consumer.resume(unread);

@@ -98,12 +98,11 @@ final class Binder {
     }
     if (slot.takesTheRest()) {
       Map<String, Object> rest = new LinkedHashMap<>();
-      given.forEach(
-          (name, text) -> {
-            if (!names.contains(name)) {
-              rest.put(name, parse(name, text, Values.argument(type, 1), ""));
-            }
-          });
+      given.forEach((name, text) -> {
+        if (!names.contains(name)) {
+          rest.put(name, parse(name, text, Values.argument(type, 1), ""));
+        }
+      });
       return rest;
     }
     String text = given.get(slot.name());

@@ -72,11 +72,10 @@ final class Chart {
     stack.setGap(16);
     panels.forEach(panel -> stack.add(plot(panel)));
     LegendItemCollection legend = new LegendItemCollection();
-    colors.forEach(
-        (label, color) ->
-            legend.add(
-                new LegendItem(
-                    shown(label), null, null, null, new Rectangle2D.Double(-9, -2, 18, 4), color)));
+    colors.forEach((label, color) ->
+        legend.add(
+            new LegendItem(
+                shown(label), null, null, null, new Rectangle2D.Double(-9, -2, 18, 4), color)));
     stack.setFixedLegendItems(legend);
     JFreeChart chart = new JFreeChart(shown(title), TEXT.deriveFont(Font.BOLD, 16), stack, true);
     chart.setBackgroundPaint(Color.WHITE);

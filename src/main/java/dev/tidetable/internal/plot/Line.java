@@ -42,11 +42,10 @@ final class Line {
 
   private void widen() {
     TreeMap<Long, Bucket> wider = new TreeMap<>();
-    buckets.forEach(
-        (key, bucket) -> {
-          Bucket into = wider.computeIfAbsent(key >> 1, _ -> new Bucket());
-          bucket.points().forEach(point -> into.add(point.time, point.value));
-        });
+    buckets.forEach((key, bucket) -> {
+      Bucket into = wider.computeIfAbsent(key >> 1, _ -> new Bucket());
+      bucket.points().forEach(point -> into.add(point.time, point.value));
+    });
     buckets = wider;
     widthBits++;
   }

@@ -40,15 +40,14 @@ public final class Fence implements AutoCloseable {
 
   /** Before a worker writes: the check, and what a start does for the job, once more. */
   public void prepare() {
-    patiently(
-        () -> {
-          rejectedId = check();
-          if (rejectedId == null) {
-            createRejected();
-            rejectedId = check();
-          }
-          abortOthers();
-        });
+    patiently(() -> {
+      rejectedId = check();
+      if (rejectedId == null) {
+        createRejected();
+        rejectedId = check();
+      }
+      abortOthers();
+    });
   }
 
   /**
@@ -57,12 +56,11 @@ public final class Fence implements AutoCloseable {
    * @throws IllegalStateException if the job must restart, to send it again
    */
   public void requireMayCommit() {
-    patiently(
-        () -> {
-          if (!Objects.equals(check(), rejectedId)) {
-            throw new IllegalStateException("the topic " + owner.rejected() + " was deleted");
-          }
-        });
+    patiently(() -> {
+      if (!Objects.equals(check(), rejectedId)) {
+        throw new IllegalStateException("the topic " + owner.rejected() + " was deleted");
+      }
+    });
   }
 
   /** Throws the refusal that a start would give, or that another copy has taken over. */

@@ -97,13 +97,12 @@ public final class RunLock implements AutoCloseable {
 
   /** Commits these offsets soon. They are for people to look at; a run resumes from its state. */
   public void publish(Map<Integer, Long> positions) {
-    positions.forEach(
-        (partition, offset) -> {
-          // Every commit is a record on the broker, so an idle run makes none.
-          if (!offset.equals(published.put(partition, offset))) {
-            uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset));
-          }
-        });
+    positions.forEach((partition, offset) -> {
+      // Every commit is a record on the broker, so an idle run makes none.
+      if (!offset.equals(published.put(partition, offset))) {
+        uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset));
+      }
+    });
   }
 
   @Override

@@ -91,36 +91,34 @@ public final class StateFolder implements AutoCloseable {
     if (!"file".equals(root.toUri().getScheme())) {
       return false;
     }
-    return io(
-        () -> {
-          java.nio.file.Path folder = Files.createDirectories(new File(root.getPath()).toPath());
-          lock =
-              FileChannel.open(
-                  folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-          boolean held;
-          try {
-            held = lock.tryLock() != null;
-          } catch (OverlappingFileLockException inThisProcess) {
-            held = false;
-          }
-          if (!held) {
-            throw new TidetableException(
-                "another copy of this run is using " + this + "; stop it first");
-          }
-          files().delete(new Path(root, SCRATCH), true);
-          return files().mkdirs(new Path(root, SCRATCH));
-        });
+    return io(() -> {
+      java.nio.file.Path folder = Files.createDirectories(new File(root.getPath()).toPath());
+      lock =
+          FileChannel.open(
+              folder.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      boolean held;
+      try {
+        held = lock.tryLock() != null;
+      } catch (OverlappingFileLockException inThisProcess) {
+        held = false;
+      }
+      if (!held) {
+        throw new TidetableException(
+            "another copy of this run is using " + this + "; stop it first");
+      }
+      files().delete(new Path(root, SCRATCH), true);
+      return files().mkdirs(new Path(root, SCRATCH));
+    });
   }
 
   /** The same for every start from this very folder, and for no copy of it. */
   String lockId() {
-    return io(
-        () -> {
-          java.nio.file.Path file = new File(root.getPath(), LOCK).toPath();
-          var made = Files.readAttributes(file, BasicFileAttributes.class);
-          return "tidetable-"
-              + Identity.digest(file + " " + made.fileKey() + " " + made.lastModifiedTime());
-        });
+    return io(() -> {
+      java.nio.file.Path file = new File(root.getPath(), LOCK).toPath();
+      var made = Files.readAttributes(file, BasicFileAttributes.class);
+      return "tidetable-"
+          + Identity.digest(file + " " + made.fileKey() + " " + made.lastModifiedTime());
+    });
   }
 
   /** For the embedded Flink's temporary files, once the folder is locked. */
@@ -147,32 +145,30 @@ public final class StateFolder implements AutoCloseable {
       return null;
     }
     return Manifest.parse(
-        io(
-            () -> {
-              try (InputStream in = files().open(file)) {
-                return in.readAllBytes();
-              }
-            }),
+        io(() -> {
+          try (InputStream in = files().open(file)) {
+            return in.readAllBytes();
+          }
+        }),
         this + "/" + MANIFEST);
   }
 
   /** Replaces the manifest in one step, so that a crash leaves the old or the new. */
   void store(Manifest manifest) {
-    io(
-        () -> {
-          var out = files().createRecoverableWriter().open(new Path(root, MANIFEST));
-          try (out) {
-            out.write(manifest.toJson());
-            if (files().isDistributedFS()) {
-              // No rename replaces a file here, so this marks the folder as a run's meanwhile.
-              files().create(new Path(root, REPLACING), FileSystem.WriteMode.OVERWRITE).close();
-              files().delete(new Path(root, MANIFEST), false);
-            }
-            out.closeForCommit().commit();
-          }
-          files().delete(new Path(root, REPLACING), false);
-          return true;
-        });
+    io(() -> {
+      var out = files().createRecoverableWriter().open(new Path(root, MANIFEST));
+      try (out) {
+        out.write(manifest.toJson());
+        if (files().isDistributedFS()) {
+          // No rename replaces a file here, so this marks the folder as a run's meanwhile.
+          files().create(new Path(root, REPLACING), FileSystem.WriteMode.OVERWRITE).close();
+          files().delete(new Path(root, MANIFEST), false);
+        }
+        out.closeForCommit().commit();
+      }
+      files().delete(new Path(root, REPLACING), false);
+      return true;
+    });
   }
 
   /** The newest complete checkpoint or savepoint, or null. */
@@ -242,11 +238,10 @@ public final class StateFolder implements AutoCloseable {
     FileChannel held = lock;
     lock = null;
     if (held != null) {
-      io(
-          () -> {
-            held.close();
-            return true;
-          });
+      io(() -> {
+        held.close();
+        return true;
+      });
     }
   }
 
@@ -313,10 +308,9 @@ public final class StateFolder implements AutoCloseable {
 
   private Stream<Path> children(Path folder) {
     FileStatus[] listed =
-        io(
-            () ->
-                Objects.requireNonNullElse(
-                    files().exists(folder) ? files().listStatus(folder) : null, new FileStatus[0]));
+        io(() ->
+            Objects.requireNonNullElse(
+                files().exists(folder) ? files().listStatus(folder) : null, new FileStatus[0]));
     // A listing may spell a place differently, as with a host for hdfs:///, and paths are compared.
     return Arrays.stream(listed)
         .filter(FileStatus::isDir)

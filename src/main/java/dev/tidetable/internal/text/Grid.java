@@ -21,17 +21,15 @@ public final class Grid {
     }
     StringBuilder shown = new StringBuilder();
     text.codePoints()
-        .forEach(
-            c -> {
-              switch (c) {
-                case '\n' -> shown.append("\\n");
-                case '\r' -> shown.append("\\r");
-                case '\t' -> shown.append("\\t");
-                default ->
-                    shown.append(
-                        isControl(c) ? String.format("\\u%04x", c) : Character.toString(c));
-              }
-            });
+        .forEach(c -> {
+          switch (c) {
+            case '\n' -> shown.append("\\n");
+            case '\r' -> shown.append("\\r");
+            case '\t' -> shown.append("\\t");
+            default ->
+                shown.append(isControl(c) ? String.format("\\u%04x", c) : Character.toString(c));
+          }
+        });
     return shown.toString();
   }
 

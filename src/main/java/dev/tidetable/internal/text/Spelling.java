@@ -50,13 +50,11 @@ public final class Spelling {
     return known.stream()
         .filter(candidate -> slips > 0 && bare(candidate).contains(word))
         .min(Comparator.comparingInt(String::length))
-        .or(
-            () ->
-                known.stream()
-                    .filter(
-                        candidate -> Math.abs(bare(candidate).length() - word.length()) <= slips)
-                    .min(Comparator.comparingInt(candidate -> distance(word, bare(candidate))))
-                    .filter(candidate -> distance(word, bare(candidate)) <= slips));
+        .or(() ->
+            known.stream()
+                .filter(candidate -> Math.abs(bare(candidate).length() - word.length()) <= slips)
+                .min(Comparator.comparingInt(candidate -> distance(word, bare(candidate))))
+                .filter(candidate -> distance(word, bare(candidate)) <= slips));
   }
 
   /** An option's dashes would make any two short ones look alike. */

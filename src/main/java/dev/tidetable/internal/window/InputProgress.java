@@ -207,16 +207,15 @@ public final class InputProgress {
    * Notes end offsets, uncommitted records included, that were asked for after the probe was made.
    */
   public void ends(Probe probe, Map<Integer, Long> endOffsets) {
-    endOffsets.forEach(
-        (partition, end) -> {
-          Partition state = get(partition);
-          if (state.awaited == null) {
-            state.probed = true;
-            state.awaited = probe;
-            state.awaitedEnd = end;
-            state.arrive();
-          }
-        });
+    endOffsets.forEach((partition, end) -> {
+      Partition state = get(partition);
+      if (state.awaited == null) {
+        state.probed = true;
+        state.awaited = probe;
+        state.awaitedEnd = end;
+        state.arrive();
+      }
+    });
   }
 
   /** This reader's own progress. With no partitions, it holds nobody up. */
@@ -274,20 +273,19 @@ public final class InputProgress {
   public Set<Integer> paused() {
     Report all = all();
     Set<Integer> paused = new HashSet<>();
-    partitions.forEach(
-        (partition, state) -> {
-          state.leads.removeIf(lead -> lead.mark() <= all.watermark());
-          long held = 0;
-          long ahead = 0;
-          for (Lead lead : state.leads) {
-            held += lead.rows();
-            ahead += lead.mark() > all.pace() ? lead.rows() : 0;
-          }
-          long share = heldRows / partitions.size();
-          if (state.isFinished() || held > share || ahead > Math.min(leadRows, share)) {
-            paused.add(partition);
-          }
-        });
+    partitions.forEach((partition, state) -> {
+      state.leads.removeIf(lead -> lead.mark() <= all.watermark());
+      long held = 0;
+      long ahead = 0;
+      for (Lead lead : state.leads) {
+        held += lead.rows();
+        ahead += lead.mark() > all.pace() ? lead.rows() : 0;
+      }
+      long share = heldRows / partitions.size();
+      if (state.isFinished() || held > share || ahead > Math.min(leadRows, share)) {
+        paused.add(partition);
+      }
+    });
     return paused;
   }
 

@@ -157,20 +157,19 @@ public final class WindowEngine {
   /** Takes up the groups that are in the store already, and refuses any that no longer fit. */
   public void restore() {
     List<String> needed = chain.columns(spec.groupBy()).names();
-    forEachGroup(
-        (id, group) -> {
-          group.requireFits(chain, needed);
-          counts.add(Figure.WAITING, group.pending.size());
-          admission.readmit(id, group, now);
-          count(group, 1);
-          if (group.isHeld()) {
-            held.add(id);
-          }
-          group.waitingSince = Group.NEVER;
-          group.dueAt = Group.NEVER;
-          group.alarmAt = Group.NEVER;
-          schedule(id, group);
-        });
+    forEachGroup((id, group) -> {
+      group.requireFits(chain, needed);
+      counts.add(Figure.WAITING, group.pending.size());
+      admission.readmit(id, group, now);
+      count(group, 1);
+      if (group.isHeld()) {
+        held.add(id);
+      }
+      group.waitingSince = Group.NEVER;
+      group.dueAt = Group.NEVER;
+      group.alarmAt = Group.NEVER;
+      schedule(id, group);
+    });
   }
 
   public void add(GroupedBatch rows) {

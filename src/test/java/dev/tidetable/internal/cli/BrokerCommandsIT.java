@@ -111,12 +111,11 @@ class BrokerCommandsIT {
     Map.of(
             "no column \"y\"", words(line, "y", kafka.uri(in), kafka.uri(out)),
             "no topic", words(line, "x", kafka.uri(out + "-in"), kafka.uri(out)))
-        .forEach(
-            (message, words) -> {
-              Finished run = Processes.cli(words).in(dir).run();
-              assertThat(run.stderr()).contains(message).hasLineCount(1);
-              assertThat(run.status()).isEqualTo(1);
-            });
+        .forEach((message, words) -> {
+          Finished run = Processes.cli(words).in(dir).run();
+          assertThat(run.stderr()).contains(message).hasLineCount(1);
+          assertThat(run.status()).isEqualTo(1);
+        });
     assertThat(dir).isEmptyDirectory();
     assertThat(kafka.topics()).noneMatch(topic -> topic.contains(out));
   }

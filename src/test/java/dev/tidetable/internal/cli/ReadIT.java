@@ -55,14 +55,13 @@ class ReadIT {
     String topic = kafka.newTopic("last", 1);
     kafka.produceCommitted(
         IntStream.of(1, 9, 2, 8, 3, 4, 5, 6)
-            .mapToObj(
-                i ->
-                    event(
-                        topic,
-                        0,
-                        i * 1000L,
-                        "k",
-                        "{\"t\":" + (1_700_000_000 + i) + ",\"x\":" + i + "}"))
+            .mapToObj(i ->
+                event(
+                    topic,
+                    0,
+                    i * 1000L,
+                    "k",
+                    "{\"t\":" + (1_700_000_000 + i) + ",\"x\":" + i + "}"))
             .toList());
     Finished read =
         Processes.cli(words(("read %s --from -3 --columns x " + options).strip(), kafka.uri(topic)))

@@ -210,13 +210,12 @@ class SecuredBrokerIT {
   }
 
   private static JsonNode page(int port, String path) {
-    return Await.result(
-        () -> {
-          URI uri = URI.create("http://127.0.0.1:" + port + path);
-          try (InputStream page = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-            return new ObjectMapper().readTree(page);
-          }
-        });
+    return Await.result(() -> {
+      URI uri = URI.create("http://127.0.0.1:" + port + path);
+      try (InputStream page = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+        return new ObjectMapper().readTree(page);
+      }
+    });
   }
 
   /** A running job deletes old checkpoints meanwhile, which find and grep go on past. */

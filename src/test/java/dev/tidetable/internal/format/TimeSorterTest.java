@@ -120,12 +120,11 @@ class TimeSorterTest {
 
   private static void assertFailsForGood(TimeSorter sorter) {
     Throwable failure =
-        catchThrowable(
-            () -> {
-              while (sorter.next() != null) {
-                // Rows that were read ahead still come.
-              }
-            });
+        catchThrowable(() -> {
+          while (sorter.next() != null) {
+            // Rows that were read ahead still come.
+          }
+        });
     assertThat(failure)
         .isInstanceOf(TidetableException.class)
         .hasMessageContaining("cannot use a temporary file");

@@ -248,11 +248,10 @@ class ForeignEventsIT {
 
   private List<String> contents(String topic) {
     return kafka.readCommitted(topic).stream()
-        .map(
-            record ->
-                (record.key() == null ? null : new String(record.key(), ISO_8859_1))
-                    + " "
-                    + text(record.value()).replace('"', '\''))
+        .map(record ->
+            (record.key() == null ? null : new String(record.key(), ISO_8859_1))
+                + " "
+                + text(record.value()).replace('"', '\''))
         .toList();
   }
 

@@ -107,11 +107,10 @@ class RecordEncoderTest {
         .extracting(one -> one.key() == null ? null : new String(one.key(), UTF_8))
         .containsExactly("a", "a", "group", "group", "oslo", "bergen", "other", null, null);
     assertThat(sent)
-        .allSatisfy(
-            one ->
-                assertThat(one.partition())
-                    .isEqualTo(
-                        one.key() == null ? 0 : BuiltInPartitioner.partitionForKey(one.key(), 7)));
+        .allSatisfy(one ->
+            assertThat(one.partition())
+                .isEqualTo(
+                    one.key() == null ? 0 : BuiltInPartitioner.partitionForKey(one.key(), 7)));
   }
 
   @Test

@@ -104,14 +104,13 @@ class BackfillIT {
     try (var producer =
         kafka.producer(Map.of("compression.type", "lz4", "batch.size", 262_144, "linger.ms", 50))) {
       IntStream.range(0, EVENTS)
-          .mapToObj(
-              i ->
-                  KafkaFixture.event(
-                      "in",
-                      partitionOf(i % KEYS),
-                      FIRST_MILLIS + i,
-                      "k" + i % KEYS,
-                      "{\"R\":" + i % 997 + "}"))
+          .mapToObj(i ->
+              KafkaFixture.event(
+                  "in",
+                  partitionOf(i % KEYS),
+                  FIRST_MILLIS + i,
+                  "k" + i % KEYS,
+                  "{\"R\":" + i % 997 + "}"))
           .forEach(producer::send);
     }
   }

@@ -207,14 +207,13 @@ class FormatOneIT {
   private static List<String> expected(int from) {
     List<String> before = List.of("4 14.0 [é0, é2, é4, é6]", "4 18.0 [é1, é3, é5, é7]");
     return IntStream.range(from, ALL_EVENTS)
-        .mapToObj(
-            i ->
-                "%dk%d{%s,\"before\":\"%s\"}"
-                    .formatted(
-                        FIRST_MILLIS + i,
-                        i % 2,
-                        fields(i),
-                        i < STORED_RESULTS ? "0 0.0 []" : before.get(i % 2)))
+        .mapToObj(i ->
+            "%dk%d{%s,\"before\":\"%s\"}"
+                .formatted(
+                    FIRST_MILLIS + i,
+                    i % 2,
+                    fields(i),
+                    i < STORED_RESULTS ? "0 0.0 []" : before.get(i % 2)))
         .toList();
   }
 
@@ -226,9 +225,8 @@ class FormatOneIT {
   private void write(int from, int to) {
     kafka.produce(
         IntStream.range(from, to)
-            .mapToObj(
-                i ->
-                    KafkaFixture.event(IN, 0, FIRST_MILLIS + i, "k" + i % 2, "{" + fields(i) + "}"))
+            .mapToObj(i ->
+                KafkaFixture.event(IN, 0, FIRST_MILLIS + i, "k" + i % 2, "{" + fields(i) + "}"))
             .toList());
   }
 

@@ -81,10 +81,8 @@ class ResumeIT {
             Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> !before.contains(thread))
                 .map(Thread::getName)
-                .filter(
-                    name ->
-                        name.matches(
-                            "(kafka-(admin|producer|coordinator)|tidetable-(fetcher|run)).*"))
+                .filter(name ->
+                    name.matches("(kafka-(admin|producer|coordinator)|tidetable-(fetcher|run)).*"))
                 .toList();
     Await.until(
         () -> left.call().isEmpty(),

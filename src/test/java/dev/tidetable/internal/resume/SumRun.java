@@ -64,10 +64,9 @@ final class SumRun {
   synchronized List<ProducerRecord<byte[], byte[]>> next(int count) {
     events += count;
     return IntStream.range(events - count, events)
-        .mapToObj(
-            i ->
-                KafkaFixture.event(
-                    in, i % KEYS % PARTITIONS, FIRST_MILLIS + i, "k" + i % KEYS, body(i)))
+        .mapToObj(i ->
+            KafkaFixture.event(
+                in, i % KEYS % PARTITIONS, FIRST_MILLIS + i, "k" + i % KEYS, body(i)))
         .toList();
   }
 

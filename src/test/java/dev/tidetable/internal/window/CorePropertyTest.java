@@ -76,12 +76,10 @@ class CorePropertyTest {
             .run();
 
     Map<String, List<List<Long>>> actual = new TreeMap<>();
-    results.forEach(
-        row ->
-            actual
-                .computeIfAbsent(row.getText("group"), unused -> new ArrayList<>())
-                .add(
-                    List.of(row.time().toEpochMilli(), row.getLong("sum"), row.getLong("window"))));
+    results.forEach(row ->
+        actual
+            .computeIfAbsent(row.getText("group"), unused -> new ArrayList<>())
+            .add(List.of(row.time().toEpochMilli(), row.getLong("sum"), row.getLong("window"))));
     assertThat(actual).isEqualTo(sortedSums(partitions, rows, duration, rowWise));
   }
 

@@ -150,10 +150,8 @@ final class Simulation implements InstantSource, EngineOutput {
     groups = GroupStore.inMemory();
     checkpoint
         .groups()
-        .forEach(
-            (id, bytes) ->
-                groups.put(
-                    id, Group.read(new TableCodec(), TableCodec.wrap(bytes, 0, bytes.length))));
+        .forEach((id, bytes) ->
+            groups.put(id, Group.read(new TableCodec(), TableCodec.wrap(bytes, 0, bytes.length))));
     engine = new WindowEngine(spec, chain, groups, this, this);
     engine.restore();
     inFlight.clear();

@@ -52,21 +52,20 @@ public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens
     }
     committed.keySet().forEach(writer -> known.putIfAbsent(writer, List.of(NOTHING)));
     Set<Long> lost = new HashSet<>();
-    known.forEach(
-        (writer, tokens) -> {
-          int last = tokens.indexOf(committed.getOrDefault(writer, NOTHING));
-          if (last < 0 && committed.containsKey(writer)) {
-            throw new TidetableException(
-                "the restored state is older than the results in "
-                    + identity.output()
-                    + ", so going on would write some again; use the run's newest savepoint or"
-                    + " checkpoint, or start over with --fresh");
-          }
-          if (last < 0) {
-            throw Refusals.ledgerIsGone(identity);
-          }
-          lost.addAll(tokens.subList(last + 1, tokens.size()));
-        });
+    known.forEach((writer, tokens) -> {
+      int last = tokens.indexOf(committed.getOrDefault(writer, NOTHING));
+      if (last < 0 && committed.containsKey(writer)) {
+        throw new TidetableException(
+            "the restored state is older than the results in "
+                + identity.output()
+                + ", so going on would write some again; use the run's newest savepoint or"
+                + " checkpoint, or start over with --fresh");
+      }
+      if (last < 0) {
+        throw Refusals.ledgerIsGone(identity);
+      }
+      lost.addAll(tokens.subList(last + 1, tokens.size()));
+    });
     return lost;
   }
 }

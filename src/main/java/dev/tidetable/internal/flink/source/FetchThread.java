@@ -80,16 +80,15 @@ final class FetchThread implements AutoCloseable {
   }
 
   void assign(Map<Integer, ReadPosition> positions, long newestBefore) {
-    order(
-        topic -> {
-          topic.recall(newestBefore);
-          positions.forEach(topic::assign);
-          topic.stopAt(spec.goal().untilEnd() ? spec.backlog() : null);
-          if (spec.goal().goesOnLater() && spec.request().ordering().matters()) {
-            topic.leaveUnsettledRows();
-          }
-          partitions += positions.size();
-        });
+    order(topic -> {
+      topic.recall(newestBefore);
+      positions.forEach(topic::assign);
+      topic.stopAt(spec.goal().untilEnd() ? spec.backlog() : null);
+      if (spec.goal().goesOnLater() && spec.request().ordering().matters()) {
+        topic.leaveUnsettledRows();
+      }
+      partitions += positions.size();
+    });
   }
 
   void hear(InputProgress.Report others) {

@@ -104,10 +104,9 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
   }
 
   private void end(TidetableException refusal) {
-    context.runInCoordinatorThread(
-        () -> {
-          throw Failures.inTask(refusal);
-        });
+    context.runInCoordinatorThread(() -> {
+      throw Failures.inTask(refusal);
+    });
   }
 
   private void tellReaders() {

@@ -45,9 +45,12 @@ public enum ClockForm {
     }
     // An offset changes twice a year at most, and lies just after the clock only by chance.
     long ends = cells.stream().map(cell -> cell.substring(cell.length() - 5)).distinct().count();
-    long clocks = cells.stream().map(cell -> cell.replaceFirst(".*[T ](?=\\d+:.*:)", "")).distinct().count();
+    long clocks =
+        cells.stream().map(cell -> cell.replaceFirst(".*[T ](?=\\d+:.*:)", "")).distinct().count();
     boolean sameEnd = ends == 1 && cells.size() > 1;
-    return !cells.isEmpty() && ((spans == cells.size() && !sameEnd) || (ends > 2 && ends == clocks)) ? SPAN : USUAL;
+    return !cells.isEmpty() && ((spans == cells.size() && !sameEnd) || (ends > 2 && ends == clocks))
+        ? SPAN
+        : USUAL;
   }
 
   private static int minutes(Matcher span, int group) {

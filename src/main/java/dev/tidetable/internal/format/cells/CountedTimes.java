@@ -57,7 +57,10 @@ final class CountedTimes {
       return;
     }
     if (sample.mostly(column, cell -> isNumber(cell, 20_000, 80_000))) {
-      throw doubt(column, "count a spreadsheet's days, days since 1970 or seconds", "excel, epoch-d or epoch-s");
+      throw doubt(
+          column,
+          "count a spreadsheet's days, days since 1970 or seconds",
+          "excel, epoch-d or epoch-s");
     }
     if (Names.isDay(sample.name(column)) && sample.mostly(column, c -> isNumber(c, 3000, 20_000))) {
       throw doubt(column, "count days since 1970 or seconds", "epoch-d or epoch-s");

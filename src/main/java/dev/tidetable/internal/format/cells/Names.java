@@ -15,7 +15,18 @@ public final class Names {
   private static final Set<String> QUALIFIERS = Set.of("local", "utc", "gmt", "of", "day", "the");
 
   private static final Set<String> START_WORDS =
-      Set.of("start", "starts", "from", "begin", "beginning", "von", "beginn", "debut", "début", "inicio", "van");
+      Set.of(
+          "start",
+          "starts",
+          "from",
+          "begin",
+          "beginning",
+          "von",
+          "beginn",
+          "debut",
+          "début",
+          "inicio",
+          "van");
   private static final Set<String> SPAN_WORDS = Set.of("interval", "period", "slot", "de", "at");
 
   private Names() {}

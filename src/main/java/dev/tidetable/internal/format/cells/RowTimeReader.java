@@ -1,10 +1,7 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.table.UsageException;
-import java.util.regex.Pattern;
-import java.util.function.LongFunction;
 import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.options.ReadOptions;
@@ -12,11 +9,14 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.UsageException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the times of the rows of one piece of a file. */
@@ -42,7 +42,8 @@ public final class RowTimeReader {
     parser = new TimeParser(options, zone, clues);
     patternOfDates =
         format != null
-            && (TimeParser.countsUnits(format) || !format.replaceAll("'.*?'", "").matches(".*[HhkK].*"));
+            && (TimeParser.countsUnits(format)
+                || !format.replaceAll("'.*?'", "").matches(".*[HhkK].*"));
     dates = patternOfDates ? new TimeParser(options, LocalZone.UTC, null) : parser;
     usual = patternOfDates ? new TimeParser(options.withTimeFormat(null), zone, null) : parser;
     times = new ColumnBuilder(ColumnType.TIME, expectedRows);
@@ -73,7 +74,8 @@ public final class RowTimeReader {
     }
     String date = time.indexOf(':') < 0 ? time : MIDNIGHT.matcher(time).replaceFirst("");
     if (patternOfDates) {
-      date = LocalDate.ofInstant(TimeColumn.toInstant(dates.parse(date)), ZoneOffset.UTC).toString();
+      date =
+          LocalDate.ofInstant(TimeColumn.toInstant(dates.parse(date)), ZoneOffset.UTC).toString();
     }
     char[] both = (date + " " + form.usual(clock)).toCharArray();
     read(usual, both, 0, both.length);

@@ -1,12 +1,12 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.ZoneNames;
-import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.ZoneNames;
 import dev.tidetable.options.ReadOptions;
+import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.time.ZoneOffset;
@@ -20,7 +20,9 @@ public final class TimeProbe {
   public TimeProbe(ReadOptions options) {
     String format = options.timeFormat();
     this.options = options.withRepeatedHour(RepeatedHour.FIRST);
-    parser = new TimeParser(this.options.withZone(ZoneOffset.UTC), LocalZone.UTC, new DayClues(DayOrder.ANY));
+    parser =
+        new TimeParser(
+            this.options.withZone(ZoneOffset.UTC), LocalZone.UTC, new DayClues(DayOrder.ANY));
     patterned = format != null && !TimeParser.countsUnits(format);
   }
 
@@ -43,7 +45,9 @@ public final class TimeProbe {
   boolean isLocal(String cell) {
     LocalZone other = LocalZone.of(options.withZone(ZoneOffset.ofHours(1)), null);
     return reads(cell, false)
-        && parser.parse(cell) != new TimeParser(options.withZone(ZoneOffset.UTC), other, new DayClues(DayOrder.ANY)).parse(cell);
+        && parser.parse(cell)
+            != new TimeParser(options.withZone(ZoneOffset.UTC), other, new DayClues(DayOrder.ANY))
+                .parse(cell);
   }
 
   /** A reader of rows' times that takes dates and zones as this probe does. */
@@ -53,7 +57,9 @@ public final class TimeProbe {
 
   /** Whether it is a date with no time of day. */
   boolean isDateOnly(String cell) {
-    return cell.indexOf(':') < 0 && reads(cell, false) && parser.parse(cell) % 86_400_000_000_000L == 0;
+    return cell.indexOf(':') < 0
+        && reads(cell, false)
+        && parser.parse(cell) % 86_400_000_000_000L == 0;
   }
 
   private boolean reads(String cell, boolean inSomeZone) {

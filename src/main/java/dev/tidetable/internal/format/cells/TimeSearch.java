@@ -87,10 +87,9 @@ public final class TimeSearch {
     if (time < 0) {
       // Where most rows are bad, it is they that need naming.
       time =
-          sample.first(
-              i ->
-                  sample.name(i).equals(Timetable.TIMESTAMP)
-                      && sample.values(i).stream().anyMatch(probe::looksLikeTime));
+          sample.first(i ->
+              sample.name(i).equals(Timetable.TIMESTAMP)
+                  && sample.values(i).stream().anyMatch(probe::looksLikeTime));
     }
     int likely = sample.first(i -> Names.suggestsTime(sample.name(i)));
     if (time < 0 && sample.first(i -> !sample.values(i).isEmpty()) < 0) {
@@ -151,7 +150,8 @@ public final class TimeSearch {
   private static boolean areDatesOf(long[] dates, long[] times) {
     return dates.length == times.length
         && IntStream.range(0, dates.length)
-            .allMatch(row -> dates[row] % DAY == 0 && Math.abs(times[row] - dates[row] - DAY / 2) <= DAY);
+            .allMatch(
+                row -> dates[row] % DAY == 0 && Math.abs(times[row] - dates[row] - DAY / 2) <= DAY);
   }
 
   /** With the column whose name says that it has the time of day, if these are dates. */
@@ -165,10 +165,12 @@ public final class TimeSearch {
       return reading(column, named < 0 ? start : named);
     }
     // After a start, "time" may be how long it took.
-    List<TimeColumns> steady = new ArrayList<>(List.of(reading(column, start), reading(column, named)));
+    List<TimeColumns> steady =
+        new ArrayList<>(List.of(reading(column, start), reading(column, named)));
     steady.removeIf(reading -> !Steps.areSteady(distinct(times(reading))));
     if (steady.isEmpty()) {
-      throw eitherOf("two columns have a time of day", reading(column, start), reading(column, named));
+      throw eitherOf(
+          "two columns have a time of day", reading(column, start), reading(column, named));
     }
     return steady.get(0);
   }
@@ -224,7 +226,9 @@ public final class TimeSearch {
     return new TimeColumns(
         time,
         clock,
-        clock < 0 ? ClockForm.ofTimes(sample.values(time)) : ClockForm.ofClocks(sample.values(clock)));
+        clock < 0
+            ? ClockForm.ofTimes(sample.values(time))
+            : ClockForm.ofClocks(sample.values(clock)));
   }
 
   /** The times of the first rows in one reading, without those that it cannot read. */

@@ -26,9 +26,17 @@ public final class ZoneSearch {
       LocalZone named = LocalZone.namedIn(heading);
       if (named != null) {
         LocalZone zone = LocalZone.of(options, heading);
-        if (!named.allows(zone) && !values.isEmpty() && new TimeProbe(options).isLocal(values.get(0))) {
-          request.remarks().notice(
-              "times are read in --zone " + options.zone() + ", not as " + Grid.quoted(heading) + " says");
+        if (!named.allows(zone)
+            && !values.isEmpty()
+            && new TimeProbe(options).isLocal(values.get(0))) {
+          request
+              .remarks()
+              .notice(
+                  "times are read in --zone "
+                      + options.zone()
+                      + ", not as "
+                      + Grid.quoted(heading)
+                      + " says");
         }
         return zone;
       }
@@ -39,7 +47,8 @@ public final class ZoneSearch {
       return LocalZone.of(options, null);
     }
     int column = sample.first(i -> Names.isZone(sample.name(i)));
-    for (String cell : column < 0 ? List.<String>of() : sample.values(column).stream().distinct().toList()) {
+    for (String cell :
+        column < 0 ? List.<String>of() : sample.values(column).stream().distinct().toList()) {
       LocalZone zone = LocalZone.mentioned(cell, "column " + Grid.quoted(sample.name(column)));
       if (zone.rival() != null) {
         return zone;

@@ -1,14 +1,14 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.options.ReadOptions;
+import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.text.Grid;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;

@@ -1,17 +1,13 @@
 package dev.tidetable.internal.format.csv;
 
-import java.util.Map;
-import java.util.HashMap;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.TextCache;
-import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.text.Grid;
-import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
@@ -19,7 +15,9 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one chunk into columns, assuming that it starts at a row. */
@@ -62,7 +60,9 @@ final class ChunkParser implements Dialect.Rows {
     clockPosition = plan.times().clock();
     clues = new DayClues(plan.request().dayOrders());
     int expectedRows = expectedRows(chunk, width);
-    times = new RowTimeReader(plan.request().forRowTimes(), plan.zone(), plan.times().form(), clues, expectedRows);
+    times =
+        new RowTimeReader(
+            plan.request().forRowTimes(), plan.zone(), plan.times().form(), clues, expectedRows);
     CellReader.Tools tools = new CellReader.Tools(new NumberScanner(), clues.cells(), texts, plan);
     readers = new CellReader[plan.fields().size()];
     readerAt = new CellReader[width];
@@ -96,14 +96,14 @@ final class ChunkParser implements Dialect.Rows {
       }
     }
     Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
-    return new Parsed(
-        chunk, plan, new Piece(rows, faults, repeats(), clues), stop, needsTypes);
+    return new Parsed(chunk, plan, new Piece(rows, faults, repeats(), clues), stop, needsTypes);
   }
 
   private List<Piece.Repeat> repeats() {
     Map<Long, List<String>> cells = new HashMap<>();
     if (times.hasRepeats()) {
-      TextRow.read(plan.dialect(), chunk, Integer.MAX_VALUE).forEach(row -> cells.put(row.line(), row.cells()));
+      TextRow.read(plan.dialect(), chunk, Integer.MAX_VALUE)
+          .forEach(row -> cells.put(row.line(), row.cells()));
     }
     return times.repeats(line -> cells.getOrDefault(line, List.of()));
   }

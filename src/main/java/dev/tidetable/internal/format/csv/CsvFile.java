@@ -1,6 +1,5 @@
 package dev.tidetable.internal.format.csv;
 
-import java.util.Set;
 import dev.tidetable.internal.format.Background;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.internal.format.TextCache;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 

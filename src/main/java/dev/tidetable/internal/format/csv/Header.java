@@ -1,8 +1,6 @@
 package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.LocalZone;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.NumberScanner;
@@ -18,6 +16,8 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The row that names a file's columns, among titles, comments and units.
@@ -196,7 +196,8 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
       }
       boolean namesTimes =
           IntStream.range(0, width)
-              .anyMatch(i -> (i == anchor || holds[i] == Holds.TIMES) && Names.suggestsTime(row.cell(i)));
+              .anyMatch(
+                  i -> (i == anchor || holds[i] == Holds.TIMES) && Names.suggestsTime(row.cell(i)));
       int gapsBelow = 0;
       for (int i = position + 1; i < data; i++) {
         boolean gap = rows.get(i).isBlank() || rows.get(i).line() > rows.get(i - 1).nextLine();

@@ -1,15 +1,14 @@
 package dev.tidetable.internal.format.csv;
 
-import java.util.Set;
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.cells.Sample;
-import dev.tidetable.internal.format.cells.TimeSearch;
-import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.cells.NameMatch;
+import dev.tidetable.internal.format.cells.Sample;
 import dev.tidetable.internal.format.cells.TimeColumns;
+import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
@@ -19,6 +18,7 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How the rows of one CSV file are read. Threads share it, so what is learnt makes a new one.
@@ -89,11 +89,10 @@ record Plan(
   /** Makes text, which loses nothing, of the columns that have had no value. */
   Plan withTextForUntyped() {
     List<Field> typed = new ArrayList<>(fields);
-    typed.replaceAll(
-        f ->
-            f.type() == null
-                ? new Field(f.position(), f.name(), ColumnType.TEXT, false, false, f.mark())
-                : f);
+    typed.replaceAll(f ->
+        f.type() == null
+            ? new Field(f.position(), f.name(), ColumnType.TEXT, false, false, f.mark())
+            : f);
     return new Plan(dialect, header, names, times, zone, typed, request);
   }
 
@@ -120,11 +119,10 @@ record Plan(
 
   private static List<TextRow> sample(List<TextRow> rows, List<String> header) {
     List<TextRow> sample = new ArrayList<>(rows);
-    sample.removeIf(
-        row ->
-            row.isBlank()
-                || (row.isComment() && (row.width() != header.size() || row.isAnnotation()))
-                || repeats(header, row));
+    sample.removeIf(row ->
+        row.isBlank()
+            || (row.isComment() && (row.width() != header.size() || row.isAnnotation()))
+            || repeats(header, row));
     return sample;
   }
 

@@ -1,12 +1,9 @@
 package dev.tidetable.internal.format.file;
 
-import java.util.Set;
-import java.util.Queue;
-import java.util.ArrayDeque;
-import dev.tidetable.internal.format.DaySurvey;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.DaySurvey;
 import dev.tidetable.internal.format.TimeSorter;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.options.Order;
@@ -17,8 +14,11 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

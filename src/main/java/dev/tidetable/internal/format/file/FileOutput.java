@@ -85,20 +85,18 @@ final class FileOutput implements TableOutput {
 
   @Override
   public void flush() {
-    attempt(
-        () -> {
-          text.flush();
-          show(text instanceof LineOutput lines ? lines.ending() : NOTHING);
-        });
+    attempt(() -> {
+      text.flush();
+      show(text instanceof LineOutput lines ? lines.ending() : NOTHING);
+    });
   }
 
   @Override
   public void commit() {
-    attempt(
-        () -> {
-          text.commit();
-          show(NOTHING);
-        });
+    attempt(() -> {
+      text.commit();
+      show(NOTHING);
+    });
   }
 
   @Override

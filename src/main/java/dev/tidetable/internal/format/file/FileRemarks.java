@@ -40,11 +40,10 @@ final class FileRemarks implements Remarks {
 
   /** Refuses a column that all of these many files lack. */
   void requireColumns(int files) {
-    complaints.forEach(
-        (column, complaint) -> {
-          if (filesWithout.getOrDefault(column, 0) == files) {
-            throw new TidetableException("in all the files, " + complaint.getMessage(), complaint);
-          }
-        });
+    complaints.forEach((column, complaint) -> {
+      if (filesWithout.getOrDefault(column, 0) == files) {
+        throw new TidetableException("in all the files, " + complaint.getMessage(), complaint);
+      }
+    });
   }
 }

@@ -137,7 +137,10 @@ final class Pieces implements AutoCloseable {
       return false;
     }
     file = new OpenFile(sources.get(++position));
-    reader = file.reader(new Request(options, columns, Map.copyOf(types), dayOrders, source().isLive(), remarks));
+    reader =
+        file.reader(
+            new Request(
+                options, columns, Map.copyOf(types), dayOrders, source().isLive(), remarks));
     filesWithText += reader == null ? 0 : 1;
     return true;
   }

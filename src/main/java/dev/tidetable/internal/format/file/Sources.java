@@ -1,11 +1,11 @@
 package dev.tidetable.internal.format.file;
 
-import java.io.BufferedInputStream;
 import dev.tidetable.internal.format.IoErrors;
 import dev.tidetable.internal.text.Glob;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,12 +1,10 @@
 package dev.tidetable.internal.format.jsonfile;
 
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.cells.ClockForm;
-import java.util.Map;
-import java.util.HashMap;
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.cells.ClockForm;
 import dev.tidetable.internal.format.cells.NameMatch;
 import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
@@ -36,8 +34,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +121,13 @@ public final class JsonFile implements PieceReader {
           fault(problem.event(), undecodable ? Words.undecodable(encoding) : problem.reason()));
     }
     DayClues clues = new DayClues(orders);
-    RowTimeReader times = new RowTimeReader(request.forRowTimes(), layout == null ? LocalZone.UTC : layout.zone(), layout == null ? ClockForm.USUAL : layout.form(), clues, rows.events().length);
+    RowTimeReader times =
+        new RowTimeReader(
+            request.forRowTimes(),
+            layout == null ? LocalZone.UTC : layout.zone(),
+            layout == null ? ClockForm.USUAL : layout.form(),
+            clues,
+            rows.events().length);
     int[] kept = readTimes(rows, times, faults);
     faults.sort(Comparator.comparingLong(Piece.Fault::line));
     Timetable good = kept.length == rows.events().length ? rows.rows() : rows.rows().take(kept);

@@ -1,13 +1,13 @@
 package dev.tidetable.internal.format.jsonfile;
 
 import dev.tidetable.internal.format.LocalZone;
+import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.cells.ClockForm;
+import dev.tidetable.internal.format.cells.NameMatch;
 import dev.tidetable.internal.format.cells.Sample;
+import dev.tidetable.internal.format.cells.TimeColumns;
 import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.ZoneSearch;
-import dev.tidetable.internal.format.cells.ClockForm;
-import dev.tidetable.internal.format.TimeParser;
-import dev.tidetable.internal.format.cells.NameMatch;
-import dev.tidetable.internal.format.cells.TimeColumns;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
 import dev.tidetable.internal.format.json.JsonEvents;

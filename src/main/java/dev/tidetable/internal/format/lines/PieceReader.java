@@ -1,9 +1,9 @@
 package dev.tidetable.internal.format.lines;
 
-import java.util.Set;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.table.Schema;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file of some format, piece by piece. */

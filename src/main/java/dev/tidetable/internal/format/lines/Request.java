@@ -1,12 +1,12 @@
 package dev.tidetable.internal.format.lines;
 
-import java.util.Set;
-import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.internal.format.DayOrder;
 import dev.tidetable.options.ReadOptions;
+import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What is asked of the reader of one file.
