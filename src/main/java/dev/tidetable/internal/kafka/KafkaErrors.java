@@ -84,6 +84,53 @@ public final class KafkaErrors {
       root = root.getCause();
     }
     String detail = String.valueOf(root.getMessage());
+    TidetableException security = ofSecurity(topic, error, root);
+    if (security != null) {
+      return security;
+    }
+    if (find(error, UnsupportedVersionException.class) != null) {
+      return new TidetableException(
+          "the broker at "
+              + topic.bootstrap()
+              + " is too old: Tidetable needs Kafka "
+              + OLDEST_BROKER
+              + " or later ("
+              + detail
+              + ")",
+          error);
+    }
+    if (find(error, TimeoutException.class) != null) {
+      return silent(topic, error);
+    }
+    if (isUnknownHost(error)) {
+      return new TidetableException(
+          "cannot find the host of " + topic.bootstrap() + "; check its name",
+          new BrokerAddress.NotFound(topic.bootstrap(), error));
+    }
+    if (root instanceof OffsetOutOfRangeException gone) {
+      Map.Entry<TopicPartition, Long> first =
+          gone.offsetOutOfRangePartitions().entrySet().iterator().next();
+      return new TidetableException(
+          "unread rows of "
+              + topic.name()
+              + " are missing: partition "
+              + first.getKey().partition()
+              + " no longer has offset "
+              + first.getValue()
+              + ". They have expired or were deleted; --fresh starts over with the rows that are"
+              + " left");
+    }
+    String prefix =
+        root instanceof ConfigException
+            ? "a Kafka client property is wrong: "
+            : "Kafka at " + topic.bootstrap() + ": ";
+    return new TidetableException(prefix + (root instanceof IOException ? root : detail), error);
+  }
+
+  /** Null unless the error is one of TLS, the login or the user's rights. */
+  private static @Nullable TidetableException ofSecurity(
+      Topic topic, Throwable error, Throwable root) {
+    String detail = String.valueOf(root.getMessage());
     if (Arrays.stream(root.getStackTrace())
         .anyMatch(frame -> frame.getClassName().contains("Jaas"))) {
       // The parser quotes the text that it stumbled on, which may be the password. So no cause
@@ -128,42 +175,6 @@ public final class KafkaErrors {
           "the broker at " + topic.bootstrap() + " does not allow this user to do that: " + detail,
           error);
     }
-    if (find(error, UnsupportedVersionException.class) != null) {
-      return new TidetableException(
-          "the broker at "
-              + topic.bootstrap()
-              + " is too old: Tidetable needs Kafka "
-              + OLDEST_BROKER
-              + " or later ("
-              + detail
-              + ")",
-          error);
-    }
-    if (find(error, TimeoutException.class) != null) {
-      return silent(topic, error);
-    }
-    if (isUnknownHost(error)) {
-      return new TidetableException(
-          "cannot find the host of " + topic.bootstrap() + "; check its name",
-          new BrokerAddress.NotFound(topic.bootstrap(), error));
-    }
-    if (root instanceof OffsetOutOfRangeException gone) {
-      Map.Entry<TopicPartition, Long> first =
-          gone.offsetOutOfRangePartitions().entrySet().iterator().next();
-      return new TidetableException(
-          "unread rows of "
-              + topic.name()
-              + " are missing: partition "
-              + first.getKey().partition()
-              + " no longer has offset "
-              + first.getValue()
-              + ". They have expired or were deleted; --fresh starts over with the rows that are"
-              + " left");
-    }
-    String prefix =
-        root instanceof ConfigException
-            ? "a Kafka client property is wrong: "
-            : "Kafka at " + topic.bootstrap() + ": ";
-    return new TidetableException(prefix + (root instanceof IOException ? root : detail), error);
+    return null;
   }
 }
