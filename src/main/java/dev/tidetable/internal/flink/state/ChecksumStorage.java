@@ -28,7 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class ChecksumStorage implements CheckpointStorageFactory<CheckpointStorage> {
   @Override
   public CheckpointStorage createFromConfig(ReadableConfig config, ClassLoader loader) {
-    return new Storage(FileSystemCheckpointStorage.createFromConfig(config, loader));
+    return around(FileSystemCheckpointStorage.createFromConfig(config, loader));
+  }
+
+  /** For a storage that is set on the job's graph, where it replaces the one in the settings. */
+  public static CheckpointStorage around(CheckpointStorage plain) {
+    return new Storage(plain);
   }
 
   private record Storage(CheckpointStorage plain) implements CheckpointStorage {
