@@ -1,5 +1,6 @@
 package dev.tidetable.internal.flink;
 
+import dev.tidetable.internal.flink.state.ChecksumStorage;
 import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.table.TidetableException;
 import java.net.BindException;
@@ -62,7 +63,7 @@ final class EmbeddedFlink implements FlinkHost {
     StreamGraph plan = env.getStreamGraph();
     var checkpoints = new Path(all.get(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
     if (isLocal(checkpoints)) {
-      plan.setCheckpointStorage(StateDisk.storage(checkpoints, all));
+      plan.setCheckpointStorage(ChecksumStorage.around(StateDisk.storage(checkpoints, all)));
     }
     JobGraph graph = plan.getJobGraph(functions, null);
     for (var jar : request.jars()) {
