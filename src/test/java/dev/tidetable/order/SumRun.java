@@ -1,6 +1,5 @@
 package dev.tidetable.order;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.function.StreamFunction;
@@ -11,6 +10,7 @@ import dev.tidetable.processor.RunSummary;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.KafkaFixture;
+import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.TestBroker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -60,12 +61,45 @@ final class SumRun {
     broker.produce(IntStream.range(0, count).mapToObj(event).toList());
   }
 
+  /** The command line from the input topic, with these words after {@code run}. */
+  Processes.Launch command(String words, String out) {
+    return Processes.cli(
+            Stream.concat(
+                    Stream.of(("run " + words).split(" ")),
+                    Stream.of("--in", broker.uri(input), "--out", out))
+                .toList())
+        .in(state.getParent());
+  }
+
+  Processes.Launch command(String words) {
+    return command(words, broker.uri(output));
+  }
+
+  KafkaStream topic() {
+    return KafkaStream.of(broker.bootstrap(), input);
+  }
+
+  /** One field of the results that are committed now; null where it is missing. */
+  List<Long> results(String name) {
+    return field(name, broker.readCommitted(output));
+  }
+
+  List<ConsumerRecord<byte[], byte[]>> rejected() {
+    return broker.readCommitted(output + ".rejected");
+  }
+
+  static RunSummary drain(ProcessorBuilder builder) {
+    try (EventStreamProcessor processor = builder.build()) {
+      return processor.drain();
+    }
+  }
+
   ProcessorBuilder cumsum() {
     return of(new Cumsum("R"));
   }
 
   ProcessorBuilder of(StreamFunction<?> function) {
-    return of(function, KafkaStream.of(broker.bootstrap(), input));
+    return of(function, topic());
   }
 
   ProcessorBuilder of(StreamFunction<?> function, KafkaStream from) {
@@ -107,7 +141,7 @@ final class SumRun {
   static List<Long> field(String name, List<ConsumerRecord<byte[], byte[]>> records) {
     return records.stream()
         .map(record -> Await.result(() -> JSON.readTree(record.value())).get(name))
-        .map(JsonNode::asLong)
+        .map(value -> value.isNull() ? null : value.asLong())
         .toList();
   }
 

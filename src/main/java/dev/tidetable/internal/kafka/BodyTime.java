@@ -5,7 +5,6 @@ import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -34,33 +34,29 @@ final class BodyTime {
 
   private BodyTime() {}
 
-  /**
-   * Refuses events that have a field named like a time, if no such field agrees with the record.
-   */
-  static void requireChosen(
+  /** What to ask, if the events have fields named like times and none agrees with the record. */
+  static Optional<String> question(
       String topic, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> sample) {
     if (format.isTimeChosen() || format.valueType() != null) {
-      return;
+      return Optional.empty();
     }
     List<String> fields =
         RecordDecoder.infer(format, Columns.all(), sample).names().stream()
             .map(name -> name.replaceFirst("^body\\.(?=timestamp$)", ""))
             .filter(Names::suggestsTime)
             .toList();
-    String refusal = null;
+    String question = null;
     for (String field : fields) {
       List<Times> times = timesOf(field, format, sample);
       if (2 * times.size() > sample.size()) {
         Times other = typicalDifference(times);
         if (other == null) {
-          return;
+          return Optional.empty();
         }
-        refusal = refusal == null ? ask(topic, field, other) : refusal;
+        question = question == null ? ask(topic, field, other) : question;
       }
     }
-    if (refusal != null) {
-      throw new TidetableException(refusal);
-    }
+    return Optional.ofNullable(question);
   }
 
   private static List<Times> timesOf(

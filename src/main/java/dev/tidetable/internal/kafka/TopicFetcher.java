@@ -10,6 +10,7 @@ import dev.tidetable.internal.window.PresentEnd;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Order;
+import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
@@ -258,7 +260,10 @@ public final class TopicFetcher implements AutoCloseable {
     }
     if (checksTime && !records.isEmpty()) {
       // The topic had no events when the run started.
-      BodyTime.requireChosen(topic.name(), format, records);
+      Optional<String> question = BodyTime.question(topic.name(), format, records);
+      if (question.isPresent()) {
+        throw new TidetableException(question.get() + "; between topics, also give --fresh once");
+      }
       checksTime = false;
     }
     // The rows that were there at the start are counted apart from those that came later.

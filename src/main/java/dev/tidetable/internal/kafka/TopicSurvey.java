@@ -11,6 +11,7 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -75,8 +76,10 @@ public final class TopicSurvey {
       RecordFormat format,
       FeedRequest request,
       List<ConsumerRecord<byte[], byte[]>> sample) {
-    if (request.isForRun()) {
-      BodyTime.requireChosen(topic, format, sample);
+    Optional<String> question =
+        request.isForRun() ? BodyTime.question(topic, format, sample) : Optional.empty();
+    if (question.isPresent()) {
+      throw new TidetableException(question.get());
     }
     Schema schema = RecordDecoder.infer(format, request.columns(), sample);
     Schema given = format.read().schema();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.TableCodec;
+import dev.tidetable.internal.window.SimulatedTopic.Event;
 import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -15,51 +16,70 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
- * The core with all that surrounds it left to chance: a topic that fills as a clock moves, readers
- * that fetch any amount at any moment and hear of each other late, checkpoints, and crashes.
+ * The core with all that surrounds it left to chance: live and scheduled starts, readers that fetch
+ * any amount at any moment and hear of each other late, checkpoints, and crashes.
  */
 final class Simulation implements InstantSource, EngineOutput {
-  /** A row that reaches the broker at the moment {@code arrives}. Times are milliseconds. */
-  record Event(long time, long arrives, String group, long value) {}
+  private static final int STEPS_WITH_STOPS = 3000;
 
   private record Checkpoint(
-      Map<String, byte[]> groups, int[] positions, long newest, int results) {}
+      Map<String, byte[]> groups,
+      int[] positions,
+      LookAhead.Mark[] looked,
+      long newest,
+      int results,
+      int rejected) {}
+
+  final List<Event> rejected = new ArrayList<>();
 
   private final Random random;
-  private final List<List<Event>> partitions;
+  private final SimulatedTopic topic;
+  private final int partitions;
   private final WindowSpec spec;
   private final Chain chain;
   private final List<Timetable> results = new ArrayList<>();
   private final List<InputProgress> readers = new ArrayList<>();
   private final List<Runnable> inFlight = new ArrayList<>();
+  private final Map<Integer, LookAhead> looks = new HashMap<>();
+  private int step;
   private long now;
   private long[] watermarks;
   private int[] positions;
+  private int[] backlogEnds;
+  private int[] ends;
+  private LookAhead.Mark[] looked;
   private GroupStore groups;
   private WindowEngine engine;
   private Checkpoint checkpoint;
 
-  Simulation(
-      Random random, List<List<Event>> partitions, WindowSpec spec, Chain chain, long startsAt) {
+  Simulation(Random random, SimulatedTopic topic, WindowSpec spec, Chain chain, long startsAt) {
     this.random = random;
-    this.partitions = partitions;
+    this.topic = topic;
+    this.partitions = topic.partitions().size();
     this.spec = spec;
     this.chain = chain;
     this.now = startsAt;
-    this.checkpoint = new Checkpoint(Map.of(), new int[partitions.size()], Watermarks.NONE, 0);
+    LookAhead.Mark[] none = new LookAhead.Mark[partitions];
+    Arrays.fill(none, LookAhead.Mark.NONE);
+    this.checkpoint = new Checkpoint(Map.of(), new int[partitions], none, Watermarks.NONE, 0, 0);
     restart();
   }
 
   /** Runs until the topic is quiet and no row waits for earlier ones, then ends the input. */
   Timetable run() {
-    long lastTime =
-        partitions.stream().flatMap(List::stream).mapToLong(Event::time).max().orElseThrow();
-    for (int step = 0; engine.watermark() < lastTime * 1_000_000; step++) {
-      assertThat(step).as("steps until a quiet topic gives up its rows").isLessThan(200_000);
+    long lastTime = topic.events().stream().mapToLong(Event::time).max().orElseThrow();
+    for (; !isAllRead() || engine.watermark() < lastTime * 1_000_000; step++) {
+      assertThat(step).as("steps until a quiet topic gives up its rows").isLessThan(400_000);
       int dice = random.nextInt(1000);
-      if (dice < 3 && step < 3000) {
+      if (engine.watermark() == Watermarks.END) {
+        assertThat(engine.isBehind()).isFalse();
+        checkpoint();
+        now += random.nextInt(300);
+        restart();
+      } else if (dice < 3 && step < STEPS_WITH_STOPS) {
         restart();
       } else if (dice < 30) {
         checkpoint();
@@ -67,41 +87,37 @@ final class Simulation implements InstantSource, EngineOutput {
         now += random.nextInt(20);
         engine.tick();
       } else if (dice < 550 && !inFlight.isEmpty()) {
-        inFlight.remove(0).run();
+        inFlight.removeFirst().run();
       } else {
-        fetch(random.nextInt(partitions.size()));
+        fetch(random.nextInt(partitions));
       }
     }
+    assertThat(groups.ids()).as("groups held back").noneMatch(id -> groups.get(id).isHeld());
     engine.advance(Watermarks.FINAL);
     assertThat(engine.counts().get(Counts.Figure.WAITING)).isZero();
     return Timetable.concat(results);
   }
 
+  private boolean isAllRead() {
+    return IntStream.range(0, partitions)
+        .allMatch(partition -> positions[partition] == topic.partitions().get(partition).size());
+  }
+
   private void fetch(int partition) {
     int index = partition % readers.size();
     InputProgress reader = readers.get(index);
-    if (!reader.paused().contains(partition)) {
-      int from = positions[partition];
-      int to = Math.min(end(partition), from + 1 + random.nextInt(40));
-      List<Event> events = partitions.get(partition).subList(from, to);
-      Timetable rows =
-          Timetable.builder()
-              .times(events.stream().map(event -> Instant.ofEpochMilli(event.time())).toList())
-              .longs("value", events.stream().mapToLong(Event::value).toArray())
-              .text("group", events.stream().map(Event::group).toArray(String[]::new))
-              .build();
-      positions[partition] = to;
-      engine.add(
-          GroupedBatch.of(Batch.numbered(rows, ((long) partition << 32) + from), spec.groupBy()));
-      reader.fetched(partition, rows.times(), to);
+    if (looks.containsKey(partition)) {
+      look(partition);
+    } else if (!reader.paused().contains(partition)) {
+      read(partition, reader);
     }
     InputProgress.Probe probe = reader.probe(false);
     if (probe != null) {
-      Map<Integer, Long> ends = new HashMap<>();
-      for (int own = index; own < partitions.size(); own += readers.size()) {
-        ends.put(own, (long) end(own));
+      Map<Integer, Long> written = new HashMap<>();
+      for (int own = index; own < partitions; own += readers.size()) {
+        written.put(own, (long) topic.writtenEnd(own, now));
       }
-      later(() -> reader.ends(probe, ends));
+      later(() -> reader.ends(probe, written));
     }
     InputProgress.Report others =
         readers.stream()
@@ -109,20 +125,46 @@ final class Simulation implements InstantSource, EngineOutput {
             .map(InputProgress::report)
             .reduce(InputProgress.Report.NOBODY, InputProgress.Report::and);
     later(() -> reader.hear(others));
+    PresentEnd end = reader.takePresentEnd();
+    if (end != null) {
+      engine.hear(end);
+    }
     watermarks[index] = Math.max(watermarks[index], reader.watermark());
     engine.advance(Arrays.stream(watermarks).min().orElseThrow());
+  }
+
+  private int someOf(int partition, long from, long end) {
+    long visible = Math.min(end, topic.committedEnd(partition, now));
+    return (int) Math.max(from, Math.min(visible, from + 1 + random.nextInt(40)));
+  }
+
+  private void look(int partition) {
+    LookAhead look = looks.get(partition);
+    int to = someOf(partition, look.offset(), ends[partition]);
+    look.see(topic.read(partition, (int) look.offset(), to), to);
+    if (to == ends[partition] || random.nextInt(5) == 0) {
+      look.take().forEach(engine::hear);
+      looked[partition] = look.mark();
+    }
+    if (to == ends[partition]) {
+      looks.remove(partition);
+    }
+  }
+
+  private void read(int partition, InputProgress reader) {
+    int from = positions[partition];
+    int to = someOf(partition, from, reader.stopOffset(partition));
+    Batch rows = topic.read(partition, from, to);
+    positions[partition] = to;
+    engine.add(GroupedBatch.of(rows, spec.groupBy()));
+    reader.fetched(partition, rows.rows().times(), to);
   }
 
   private void later(Runnable message) {
     inFlight.add(message);
     if (inFlight.size() > 8) {
-      inFlight.remove(0).run();
+      inFlight.removeFirst().run();
     }
-  }
-
-  private int end(int partition) {
-    return (int)
-        partitions.get(partition).stream().takeWhile(event -> event.arrives() <= now).count();
   }
 
   private void checkpoint() {
@@ -140,23 +182,43 @@ final class Simulation implements InstantSource, EngineOutput {
         new Checkpoint(
             stored,
             positions.clone(),
+            looked.clone(),
             readers.stream().mapToLong(reader -> reader.report().newest()).max().orElseThrow(),
-            results.size());
+            results.size(),
+            rejected.size());
   }
 
   private void restart() {
     results.subList(checkpoint.results(), results.size()).clear();
+    rejected.subList(checkpoint.rejected(), rejected.size()).clear();
     positions = checkpoint.positions().clone();
+    looked = checkpoint.looked().clone();
     groups = GroupStore.inMemory();
     checkpoint
         .groups()
         .forEach((id, bytes) ->
             groups.put(id, Group.read(new TableCodec(), TableCodec.wrap(bytes, 0, bytes.length))));
+    boolean scheduled = step < STEPS_WITH_STOPS && random.nextInt(3) > 0;
+    long askedAt = now;
+    backlogEnds = IntStream.range(0, partitions).map(p -> topic.committedEnd(p, now)).toArray();
+    now += scheduled && PresentEnd.waitsOut(spec.maxDelay()) ? spec.maxDelay().toMillis() : 0;
+    ends =
+        IntStream.range(0, partitions)
+            .map(p -> scheduled ? topic.committedEnd(p, now) : topic.writtenEnd(p, now))
+            .toArray();
     engine = new WindowEngine(spec, chain, groups, this, this);
     engine.restore();
+    startReaders();
+    if (scheduled) {
+      stopAtEnd(askedAt);
+    }
+  }
+
+  private void startReaders() {
     inFlight.clear();
     readers.clear();
-    watermarks = new long[1 + random.nextInt(partitions.size())];
+    looks.clear();
+    watermarks = new long[1 + random.nextInt(partitions)];
     Arrays.fill(watermarks, Watermarks.NONE);
     for (int reader = 0; reader < watermarks.length; reader++) {
       readers.add(
@@ -165,11 +227,40 @@ final class Simulation implements InstantSource, EngineOutput {
       readers.get(reader).hear(InputProgress.Report.UNHEARD);
     }
     readers.get(random.nextInt(readers.size())).recall(checkpoint.newest());
-    for (int partition = 0; partition < partitions.size(); partition++) {
-      readers
-          .get(partition % readers.size())
-          .assign(partition, positions[partition], end(partition));
+    for (int partition = 0; partition < partitions; partition++) {
+      readerOf(partition).assign(partition, positions[partition], backlogEnds[partition]);
+      LookAhead look =
+          new LookAhead(
+              looked[partition],
+              positions[partition],
+              SimulatedTopic.place(partition, 0),
+              spec.groupBy(),
+              spec.maxDelay(),
+              1 + random.nextInt(30));
+      if (look.offset() < ends[partition]) {
+        looks.put(partition, look);
+      }
     }
+  }
+
+  private void stopAtEnd(long askedAt) {
+    readers.forEach(reader -> reader.stopsAsOf(askedAt));
+    for (int partition = 0; partition < partitions; partition++) {
+      readerOf(partition).stopAt(partition, (long) ends[partition]);
+      for (Event hidden :
+          topic
+              .partitions()
+              .get(partition)
+              .subList(ends[partition], topic.writtenEnd(partition, now))) {
+        for (InputProgress reader : readers) {
+          reader.hide(partition, hidden.time() * 1_000_000 - 1);
+        }
+      }
+    }
+  }
+
+  private InputProgress readerOf(int partition) {
+    return readers.get(partition % readers.size());
   }
 
   @Override
@@ -184,11 +275,9 @@ final class Simulation implements InstantSource, EngineOutput {
 
   @Override
   public void rejected(String groupId, Batch rows, String reason) {
-    throw new AssertionError(reason);
+    Arrays.stream(rows.places()).mapToObj(topic::at).forEach(rejected::add);
   }
 
   @Override
-  public void notice(String message) {
-    throw new AssertionError(message);
-  }
+  public void notice(String message) {}
 }
