@@ -103,7 +103,7 @@ class PresentRowsIT {
     }
     assertThat(run.sums(4 * each)).isEqualTo(SumRun.triangular(4 * each));
     // With no pausing, all 600,000 rows of the other partitions would wait.
-    assertThat(mostWaiting.get()).isBetween(1L, 450_000L);
+    assertThat(mostWaiting.get()).isBetween(1L, 300_000L);
   }
 
   @Test

@@ -72,6 +72,10 @@ final class RunReporter implements RunListener, AutoCloseable {
   void explainOpenWindows(RunSummary summary) {
     if (summary.openWindows() > 0) {
       notice("an open time window gives its results once a later row or --drain closes it");
+    } else if (summary.waiting() > 0) {
+      notice(
+          "rows wait for the next run or --drain: their window is not full, or earlier rows may"
+              + " still come");
     }
   }
 

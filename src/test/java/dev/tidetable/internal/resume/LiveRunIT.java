@@ -135,13 +135,15 @@ class LiveRunIT {
           .mapToObj(i -> KafkaFixture.event(run.in, 0, 1000 + i, padding + i, "{\"R\":1}"))
           .forEach(producer::send);
     }
-    List<String> words = new ArrayList<>(List.of("run", "cumsum", "column=R", "--parallelism=2"));
+    List<String> words = new ArrayList<>(List.of("run", "cumsum", "column=R"));
     words.addAll(List.of(options));
     words.addAll(List.of("--in", kafka.uri(run.in), "--out", kafka.uri(run.out)));
     Processes.Finished refused =
         Processes.cli(words)
             .in(dir)
             .onlyJvmOptions(List.of("-Xmx128m", "-XX:+UseParallelGC", "-XX:TieredStopAtLevel=1"))
+            // The default parallelism is then the same on every machine, and a large one's.
+            .jvmOptions("-XX:ActiveProcessorCount=8")
             .run();
     assertThat(refused.stderr()).contains("past the limit of the heap", "-Xmx");
     assertThat(refused.stderr()).doesNotContain("OutOfMemoryError");
