@@ -8,8 +8,10 @@ import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.Instant;
 import java.util.Set;
+import org.apache.flink.api.common.functions.DefaultOpenContext;
 import org.apache.flink.api.common.functions.MapFunction;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.api.common.functions.util.FunctionUtils;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -17,13 +19,12 @@ import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers events into tables. It holds none past a watermark or a checkpoint, so has no state. */
-final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
+final class EventBatcher<T> extends AbstractUdfStreamOperator<Timetable, MapFunction<T, ?>>
     implements OneInputStreamOperator<T, Timetable> {
   private static final long serialVersionUID = 1;
   private static final int MOST_ROWS = 4096;
   private static final long FLUSH_MILLIS = 100;
 
-  private final MapFunction<T, ?> cells;
   private final @Nullable MapFunction<T, Instant> time;
   private transient ValueRows rows;
   private transient ColumnBuilder times;
@@ -31,13 +32,18 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
   /** With no {@code time}, it is looked for among the cells. */
   @SuppressWarnings("NullAway.Init") // Flink calls open before all else.
   EventBatcher(MapFunction<T, ?> cells, @Nullable MapFunction<T, Instant> time) {
+    super(cells);
     this.time = time;
-    this.cells = cells;
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // A failure in a timer fails the task.
-  public void open() {
+  public void open() throws Exception {
+    super.open();
+    if (time != null) {
+      FunctionUtils.setFunctionRuntimeContext(time, getRuntimeContext());
+      FunctionUtils.openFunction(time, DefaultOpenContext.INSTANCE);
+    }
     startTable();
     getProcessingTimeService().scheduleWithFixedDelay(now -> flush(), FLUSH_MILLIS, FLUSH_MILLIS);
   }
@@ -49,7 +55,7 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
       throw new TidetableException(
           "the events have no timestamps; call assignTimestampsAndWatermarks before Tables.of");
     }
-    Object row = cells.map(event.getValue());
+    Object row = userFunction.map(event.getValue());
     long millis = event.getTimestamp();
     times.add(
         time == null
@@ -79,8 +85,17 @@ final class EventBatcher<T> extends AbstractStreamOperator<Timetable>
   }
 
   @Override
-  public void finish() {
+  public void finish() throws Exception {
     flush();
+    super.finish();
+  }
+
+  @Override
+  public void close() throws Exception {
+    super.close();
+    if (time != null) {
+      FunctionUtils.closeFunction(time);
+    }
   }
 
   private void flush() {

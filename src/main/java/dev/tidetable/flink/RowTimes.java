@@ -42,9 +42,9 @@ final class RowTimes {
           String.format(
               "%s has several Instants (%s); say which is a row's time, as in"
                   + " Tables.timed(events, %1$s::%s)",
-              type.getSimpleName(), String.join(", ", instants), instants.get(0)));
+              type.getSimpleName(), String.join(", ", instants), instants.getFirst()));
     }
-    return instants.get(0);
+    return instants.getFirst();
   }
 
   /** The time of a record or a map of cells, whose event has the timestamp {@code millis}. */

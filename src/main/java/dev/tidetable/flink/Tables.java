@@ -10,7 +10,7 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
@@ -74,20 +74,18 @@ public final class Tables {
         .setParallelism(events.getParallelism());
   }
 
-  private static final class Splitter<T> extends AbstractStreamOperator<T>
+  private static final class Splitter<T> extends AbstractUdfStreamOperator<T, MapFunction<Row, T>>
       implements OneInputStreamOperator<Timetable, T> {
     private static final long serialVersionUID = 1;
 
-    private final MapFunction<Row, T> event;
-
     Splitter(MapFunction<Row, T> event) {
-      this.event = event;
+      super(event);
     }
 
     @Override
     public void processElement(StreamRecord<Timetable> table) throws Exception {
       for (Row row : table.getValue()) {
-        output.collect(new StreamRecord<>(event.map(row), row.time().toEpochMilli()));
+        output.collect(new StreamRecord<>(userFunction.map(row), row.time().toEpochMilli()));
       }
     }
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.example.Samples.START;
 
 import dev.tidetable.builtin.Stats;
+import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.LoopbackFlink;
 import java.time.Duration;
@@ -18,6 +19,8 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.test.junit5.MiniClusterExtension;
@@ -120,6 +123,57 @@ class TablesIT {
     assertThatThrownBy(() -> Tables.of(relayed))
         .hasMessageContainingAll("received, traded", "Tables.timed(events, Relayed::");
     assertThat(bars(Tables.timed(relayed, Relayed::traded))).isEqualTo(BARS);
+  }
+
+  /** Gives null unless Flink has opened it. */
+  private abstract static class Opened<A, B> extends RichMapFunction<A, B> {
+    private static final long serialVersionUID = 1;
+    private boolean open;
+
+    abstract B of(A value);
+
+    @Override
+    public void open(OpenContext context) {
+      open = getRuntimeContext() != null;
+    }
+
+    @Override
+    public B map(A value) {
+      return open ? of(value) : null;
+    }
+  }
+
+  private static DataStream<String> throughRichFunctions() {
+    var tables =
+        Tables.timed(
+            plainTrades(),
+            new Opened<>() {
+              @Override
+              Instant of(Trade trade) {
+                return trade.time();
+              }
+            },
+            new Opened<>() {
+              @Override
+              Map<String, ?> of(Trade trade) {
+                return Map.of("price", trade.price());
+              }
+            });
+    return Tables.toEvents(
+        tables,
+        String.class,
+        new Opened<>() {
+          @Override
+          String of(Row row) {
+            return row.toString();
+          }
+        });
+  }
+
+  @Test
+  void richFunctionsAreOpened() throws Exception {
+    assertThat(throughRichFunctions().executeAndCollect(10))
+        .isEqualTo(trades((time, price) -> time + " {price=" + price + "}"));
   }
 
   @Test
