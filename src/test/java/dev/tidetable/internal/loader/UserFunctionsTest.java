@@ -75,6 +75,19 @@ class UserFunctionsTest {
   }
 
   @Test
+  void aFileMayUseJava25() throws IOException {
+    String body =
+        "Stream.of(n, n).gather(Gatherers.scan(() -> 0L, Long::sum)).reduce((_, b) -> b).get()";
+    Path file = write("New.java", "import module java.base;\n" + SOURCE.formatted("New", body));
+    assertThat(result(List.of(), file.toString())).isEqualTo(20);
+
+    Path bad = write("Bad.java", "import module java.bas;\n" + SOURCE.formatted("Bad", "n"));
+    assertThatThrownBy(() -> jarOf(bad))
+        .hasMessageStartingWith(bad + ":1: imported module not found: java.bas")
+        .hasMessageContaining("import module java.bas;");
+  }
+
+  @Test
   void aMissingImportPointsToTheClasspath() throws IOException {
     Path file = write("Lacks.java", "import org.plant.Units;\n" + SOURCE.formatted("Lacks", "n"));
     assertThatThrownBy(() -> jarOf(file)).hasMessageContaining("--classpath");
