@@ -5,6 +5,7 @@ import dev.tidetable.function.Parameter;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.internal.builtin.SampleTimes;
 import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -14,6 +15,7 @@ import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jtransforms.fft.DoubleFFT_1D;
 
 /** The one-sided amplitude spectrum of each window. */
@@ -23,12 +25,12 @@ import org.jtransforms.fft.DoubleFFT_1D;
         "A row for each `frequency` from 0 to half the rate, with its `amplitude`. Rows are taken"
             + " to be evenly spaced, and are not tapered. The amplitudes are missing if a value is,"
             + " so put `fillmissing` first if one can be. They are also missing if the times keep"
-            + " to the rate but skip a sample.",
+            + " to the rate on both sides of a gap that rounding and jitter cannot explain. A"
+            + " notice names the first window that has no amplitudes.",
     example = "column=volt rate=100 --rows 1024")
 public record Spectrum(
     @Parameter(ColumnFunction.COLUMN) String column, @Parameter(Checks.RATE) double rate)
     implements StatelessFunction {
-  private static final double JITTER = 0.1;
   private static final double LARGE = 0x1p32;
   private static final int LARGEST_KEPT_PLAN = 4096;
   private static final Memo<Integer, DoubleFFT_1D> PLANS =
@@ -45,12 +47,11 @@ public record Spectrum(
     PrimitiveColumn numbers = Numbers.column(window, column);
     int n = numbers.size();
     double[] samples = new double[n];
-    boolean complete = !lacksRows(window.times());
+    boolean complete = isComplete(window, numbers);
     // Measured from the first, large values keep the digits in which they differ.
     double origin = n > 0 && Math.abs(Numbers.at(numbers, 0)) > LARGE ? Numbers.at(numbers, 0) : 0;
     for (int row = 0; row < n; row++) {
       samples[row] = (Numbers.at(numbers, row) - origin) + WholeNumbers.rest(numbers, row);
-      complete &= Double.isFinite(samples[row]);
     }
     if (complete && n > 1) {
       plan(n).realForward(samples);
@@ -76,21 +77,23 @@ public record Spectrum(
     return Columns.only().number(column);
   }
 
-  /**
-   * Whether the times keep to the rate but for gaps. Times that do not, such as those of arrival,
-   * cannot show whether a row was lost.
-   */
-  private boolean lacksRows(TimeColumn times) {
-    int gaps = 0;
-    for (int row = 1; row < times.size(); row++) {
-      double samples = (double) (times.nanos(row) - times.nanos(row - 1)) * rate / 1e9;
-      if (samples > 2 - JITTER) {
-        gaps++;
-      } else if (Math.abs(samples - 1) > JITTER) {
+  /** Whether no sample is lacking. If one is, a notice says which. */
+  private boolean isComplete(Window window, PrimitiveColumn numbers) {
+    TimeColumn times = window.times();
+    for (int row = 0; row < numbers.size(); row++) {
+      if (!Double.isFinite(Numbers.at(numbers, row))) {
+        window.notice(
+            "spectrum gives missing amplitudes for a window that lacks a value, as \"%s\" does at %s; put fillmissing first"
+                .formatted(column, times.instant(row)));
         return false;
       }
     }
-    return gaps > 0 && 2 * gaps < times.size();
+    OptionalInt gap = SampleTimes.firstAfterGap(times, rate);
+    gap.ifPresent(row ->
+        window.notice(
+            "spectrum gives missing amplitudes for a window that lacks samples, as between %s and %s; a shorter window loses less"
+                .formatted(times.instant(row - 1), times.instant(row))));
+    return gap.isEmpty();
   }
 
   private static DoubleFFT_1D plan(int size) {

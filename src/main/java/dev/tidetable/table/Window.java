@@ -1,17 +1,23 @@
 package dev.tidetable.table;
 
+import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that one call of a function gets: those of one group, in time order. */
 public final class Window extends Timetable {
+  private static final Consumer<String> LOG =
+      message -> System.getLogger(Window.class.getName()).log(Level.WARNING, message);
+
   private final long start;
   private final long end;
   private final List<String> groupBy;
   private final boolean timeWindow;
   private final Timetable first;
+  private final Consumer<String> notices;
 
   private Window(
       Timetable rows,
@@ -19,13 +25,15 @@ public final class Window extends Timetable {
       List<String> groupBy,
       long start,
       long end,
-      boolean timeWindow) {
+      boolean timeWindow,
+      Consumer<String> notices) {
     super(rows);
     this.first = first;
     this.groupBy = groupBy;
     this.start = start;
     this.end = end;
     this.timeWindow = timeWindow;
+    this.notices = notices;
   }
 
   /** A row window of one or more rows in no group: the simplest input for a unit test. */
@@ -36,18 +44,31 @@ public final class Window extends Timetable {
   /** A row window of one or more rows, which agree in the columns {@code groupBy}. */
   public static Window ofRows(Timetable rows, List<String> groupBy) {
     TimeColumn times = rows.times();
-    return new Window(rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false);
+    return new Window(
+        rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false, LOG);
   }
 
   /** A time window of one or more rows, which agree in the columns {@code groupBy}. */
   public static Window ofTime(Timetable rows, List<String> groupBy, Instant start, Instant end) {
     return new Window(
-        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true);
+        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true, LOG);
   }
 
   /** The same group and times with other rows, as the next step of a chain gets them. */
   public Window withRows(Timetable rows) {
-    return new Window(rows, first, groupBy, start, end, timeWindow);
+    return new Window(rows, first, groupBy, start, end, timeWindow, notices);
+  }
+
+  /** The same window, whose {@link #notice}s go to {@code listener} and not to the log. */
+  public Window withNotices(Consumer<String> listener) {
+    return new Window(this, first, groupBy, start, end, timeWindow, listener);
+  }
+
+  /**
+   * Tells whoever runs the function something that its results do not, such as why one is missing.
+   */
+  public void notice(String message) {
+    notices.accept(message);
   }
 
   /** A time window's start, or a row window's first time. */

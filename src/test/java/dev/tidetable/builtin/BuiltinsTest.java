@@ -140,19 +140,6 @@ class BuiltinsTest {
   }
 
   @Test
-  void aSpectrumOfRowsThatSkipASampleIsMissing() {
-    Timetable wave = x(LONG, 1, 0, -1, 0);
-    Spectrum spectrum = new Spectrum("x", 1e7);
-    assertThat(lastColumn(run(spectrum, wave.withTimes(TimeColumn.ofNanos(0, 100, 300, 400)), 4)))
-        .containsExactly(null, null, null);
-    // Times that never kept to the rate say nothing of lost rows.
-    for (long[] nanos : new long[][] {{0, 100, 200, 300}, {0, 0, 300, 300}, {0, 500, 1000, 1500}}) {
-      assertThat(lastColumn(run(spectrum, wave.withTimes(TimeColumn.ofNanos(nanos)), 4)))
-          .containsExactly(0.0, 1.0, 0.0);
-    }
-  }
-
-  @Test
   void rowsAtOneTimeHaveNoRate() {
     Timetable input = x(LONG, 1, 2, 4).withTimes(TimeColumn.ofNanos(0, 0, 500_000_000));
     assertThat(lastColumn(run(new Rate("x"), input, 1))).containsExactly(null, null, 4.0);

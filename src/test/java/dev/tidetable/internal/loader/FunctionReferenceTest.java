@@ -36,7 +36,8 @@ class FunctionReferenceTest {
       is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
 
       `stats` and `spectrum` give results for a whole window, which have a time window's start or a row
-      window's last time. `filter` and `map` take [expressions](expressions.md).
+      window's last time. Where a resumable run stops at `--until end`, they leave a short row window
+      waiting for the next run; `--drain` runs it. `filter` and `map` take [expressions](expressions.md).
 
       """
           .formatted(REGENERATE);
