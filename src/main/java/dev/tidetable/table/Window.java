@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that one call of a function gets: those of one group, in time order. */
 public final class Window extends Timetable {
-  private static final Consumer<String> LOG =
-      message -> System.getLogger(Window.class.getName()).log(Level.WARNING, message);
-
   private final long start;
   private final long end;
   private final List<String> groupBy;
@@ -45,13 +42,13 @@ public final class Window extends Timetable {
   public static Window ofRows(Timetable rows, List<String> groupBy) {
     TimeColumn times = rows.times();
     return new Window(
-        rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false, LOG);
+        rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false, Window::log);
   }
 
   /** A time window of one or more rows, which agree in the columns {@code groupBy}. */
   public static Window ofTime(Timetable rows, List<String> groupBy, Instant start, Instant end) {
     return new Window(
-        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true, LOG);
+        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true, Window::log);
   }
 
   /** The same group and times with other rows, as the next step of a chain gets them. */
@@ -66,6 +63,7 @@ public final class Window extends Timetable {
 
   /**
    * Tells whoever runs the function something that its results do not, such as why one is missing.
+   * A run shows only the first notice.
    */
   public void notice(String message) {
     notices.accept(message);
@@ -112,5 +110,9 @@ public final class Window extends Timetable {
       }
     }
     return complete;
+  }
+
+  private static void log(String message) {
+    System.getLogger(Window.class.getName()).log(Level.WARNING, message);
   }
 }
