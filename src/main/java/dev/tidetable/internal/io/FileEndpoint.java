@@ -3,6 +3,7 @@ package dev.tidetable.internal.io;
 import dev.tidetable.internal.format.file.TableOutput;
 import dev.tidetable.internal.format.file.TextFormat;
 import dev.tidetable.internal.text.Glob;
+import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
@@ -10,6 +11,8 @@ import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.UsageException;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -18,6 +21,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,27 @@ public record FileEndpoint(
     String location, ReadOptions readOptions, @Nullable TextFormat format, boolean appends)
     implements Endpoint {
   public static final String STANDARD = "-";
+
+  /** Such as sqlite: or s3:, but not a drive's letter or the clock in run10:30.csv. */
+  private static final Pattern SCHEME =
+      Pattern.compile("[A-Za-z][A-Za-z0-9+]+(?:(?<!\\d):|:(?!\\d\\d))");
+
+  public FileEndpoint {
+    if (!new File(location).exists()) {
+      refuseScheme(location);
+    }
+  }
+
+  private static void refuseScheme(String location) {
+    Matcher scheme = SCHEME.matcher(location);
+    if (scheme.lookingAt()) {
+      // The rest may hold a password.
+      throw new UsageException(
+          Grid.quoted(scheme.group())
+              + " is no kind of stream; give a file, -, or a topic named kafka://HOST:PORT/TOPIC."
+              + " For a file of such a name, put ./ before it");
+    }
+  }
 
   @Override
   public String name() {
@@ -122,6 +148,7 @@ public record FileEndpoint(
           zone,
           terminal);
     }
+    refuseScheme(location);
     return appends
         ? TableOutput.appendToFile(Path.of(location), format, zone)
         : TableOutput.toFile(Path.of(location), format, zone);

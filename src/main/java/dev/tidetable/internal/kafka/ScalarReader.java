@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads records' keys, or values in one of Kafka's own serializers, into a column. */
 final class ScalarReader {
   private static final int CACHE_BITS = 18;
-  private static final Pattern NUMBER =
-      Pattern.compile(" *+[-+]?\\d++(\\.\\d*+)?([eE][-+]?\\d++)? *+(\\r?\\n)?");
+  private static final Pattern FIGURES =
+      Pattern.compile("[-+]?\\d*+[.,]?\\d*+(?<=\\d|\\d\\.)([eE][-+]?\\d++)?");
 
   private final String name;
   private final KafkaType serializer;
@@ -83,18 +83,10 @@ final class ScalarReader {
   }
 
   private ByteBuffer sized(byte[] bytes, int length) {
-    // One int in 300,000 spells a number by chance, so there a sound one settles the question.
-    boolean trusted = seenBinary && length == Integer.BYTES && bytes.length == length;
-    if (!trusted && spellsNumber(bytes)) {
-      throw new TidetableException(
-          String.format(
-              Locale.ROOT,
-              "the %s is the text %s, not a binary %s; read it with --%s-type %s",
-              name,
-              Grid.quoted(new String(bytes, StandardCharsets.UTF_8).strip()),
-              serializer.name().toLowerCase(Locale.ROOT),
-              name,
-              name.equals(Timetable.KEY) ? "string" : "number"));
+    if (isPrintable(bytes)) {
+      refuseText(bytes, length);
+    } else if (bytes.length == length) {
+      seenBinary = true;
     }
     if (bytes.length != length) {
       throw new TidetableException(
@@ -107,16 +99,46 @@ final class ScalarReader {
               serializer.name().toLowerCase(Locale.ROOT),
               length));
     }
-    seenBinary = true;
     return ByteBuffer.wrap(bytes);
   }
 
-  private static boolean spellsNumber(byte[] bytes) {
+  /**
+   * Binary numbers are printable by chance: one int in 50, and one long or double in 3,000. One int
+   * in 200,000 even spells a number, but of eight bytes next to none do.
+   */
+  private void refuseText(byte[] bytes, int length) {
+    String text = new String(bytes, StandardCharsets.US_ASCII).strip();
+    boolean figures = FIGURES.matcher(text).matches();
+    boolean isText =
+        switch (serializer) {
+          case INT -> figures && !seenBinary;
+          case DOUBLE -> figures || !(seenBinary || hasUsualSize(bytes));
+          default -> figures || !seenBinary;
+        };
+    if (isText && (bytes.length == length || figures)) {
+      throw new TidetableException(
+          String.format(
+              Locale.ROOT,
+              "the %s is the text %s, not a binary %s; read it with --%s-type %s",
+              name,
+              Grid.quoted(text),
+              serializer.name().toLowerCase(Locale.ROOT),
+              name,
+              FittedColumn.isNumber(text) && !name.equals(Timetable.KEY) ? "number" : "string"));
+    }
+  }
+
+  /** Whether a double lies between about 1E-23 and 1E20. Text seldom starts with such a byte. */
+  private static boolean hasUsualSize(byte[] bytes) {
+    return bytes[0] >= ';' && bytes[0] <= 'C';
+  }
+
+  private static boolean isPrintable(byte[] bytes) {
     for (byte b : bytes) {
-      if ((b < '+' || b > '9') && b != 'e' && b != 'E' && !Character.isWhitespace(b)) {
+      if ((b < ' ' || b > '~') && b != '\r' && b != '\n') {
         return false;
       }
     }
-    return NUMBER.matcher(new String(bytes, StandardCharsets.US_ASCII)).matches();
+    return bytes.length > 0;
   }
 }

@@ -43,6 +43,14 @@ public final class FittedColumn {
     this.cells = new ColumnBuilder(type, 0);
   }
 
+  /** Whether a column of numbers takes this text. */
+  public static boolean isNumber(String text) {
+    return switch (Spelled.by(text)) {
+      case WHOLE_NUMBER, DECIMAL, NON_FINITE -> true;
+      case TIME, OTHER -> false;
+    };
+  }
+
   public ColumnType type() {
     return cells.type();
   }
