@@ -38,6 +38,16 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
   private static final Pattern GENERIC =
       Pattern.compile("\\b(?:[ECMP]T|Eastern|Central|Mountain|Pacific)\\b(?! Eur)");
 
+  /** After an offset, as in "(UTC+01:00) Amsterdam" or "UTC+1/+2". */
+  private static final Pattern SUMMER_TIME =
+      Pattern.compile("^\\) \\p{Lu}\\p{Ll}|/ ?(UTC|GMT)?[-+]\\d|(?i:\\bdst\\b|daylight|summer)");
+
+  private static final Pattern OTHER_NAME =
+      Pattern.compile("[(\\[][A-Z]{2,3}T[)\\]]|(Standard|Daylight|Summer|European) Time");
+
+  /** As a rival, a zone that is not known. No place has this offset, so every time is in doubt. */
+  private static final ZoneId UNKNOWN = ZoneOffset.MAX;
+
   private static LocalZone of(ZoneId zone) {
     return new LocalZone(zone.normalized(), null, "");
   }
@@ -53,9 +63,15 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
     return !options.zone().equals(ZoneOffset.UTC);
   }
 
+  /** For local times of a zone that has to be given. {@code why} says how that shows. */
+  public static LocalZone unknown(String why) {
+    return new LocalZone(
+        ZoneOffset.UTC, UNKNOWN, why + "; give " + option(UNKNOWN) + ", or --zone UTC");
+  }
+
   /** For a file that mentions a zone elsewhere, which its times may or may not be in. */
   public static LocalZone mentioned(String text, String where) {
-    LocalZone named = namedIn(text.matches("[-+]\\d\\d?") ? "UTC" + text : text);
+    LocalZone named = namedIn(text.matches("[-+]\\d\\d?") ? "UTC" + text : "(" + text + ")");
     if (named == null || named.equals(UTC)) {
       return UTC;
     }
@@ -66,8 +82,8 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
         where
             + " names the zone "
             + Grid.quoted(text)
-            + "; if the times are local, give their zone, as in --zone "
-            + likely
+            + "; if the times are local, give "
+            + option(likely)
             + ", and otherwise --zone UTC");
   }
 
@@ -81,7 +97,10 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
     }
     Matcher offset = OFFSET.matcher(heading);
     if (offset.find()) {
-      return atOffset(offset);
+      LocalZone fixed = atOffset(offset);
+      return fixed != null && SUMMER_TIME.matcher(heading.substring(offset.end())).find()
+          ? unsure(heading, fixed.zone, UNKNOWN)
+          : fixed;
     }
     List<String> names =
         NAME.matcher(heading)
@@ -89,22 +108,32 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
             .map(MatchResult::group)
             .filter(name -> !ZoneNames.meanings(name).isEmpty())
             .toList();
-    return names.isEmpty() ? american(heading) : abbreviated(heading, names);
+    return names.isEmpty() ? vaguelyNamedIn(heading) : abbreviated(heading, names);
   }
 
-  private static @Nullable LocalZone american(String heading) {
+  private static @Nullable LocalZone vaguelyNamedIn(String heading) {
     Matcher generic = GENERIC.matcher(heading);
-    return generic.find()
-        ? unsure(heading, ZoneNames.meanings(generic.group().charAt(0) + "ST").get(0).zone())
-        : null;
+    if (generic.find()) {
+      Meaning american = ZoneNames.meanings(generic.group().charAt(0) + "ST").getFirst();
+      return unsure(heading, ZoneOffset.UTC, american.zone());
+    }
+    return OTHER_NAME.matcher(heading).find() ? unsure(heading, ZoneOffset.UTC, UNKNOWN) : null;
   }
 
-  /** For letters that also stand for other things, as in PT or EST_ARRIVAL. */
-  private static LocalZone unsure(String heading, ZoneId region) {
+  /** For words that also stand for other things, as in PT or EST_ARRIVAL. */
+  private static LocalZone unsure(String heading, ZoneId plain, ZoneId region) {
     return new LocalZone(
-        ZoneOffset.UTC,
+        plain,
         region,
-        Grid.quoted(heading) + " may name a zone; give --zone " + region + ", or --zone UTC");
+        Grid.quoted(heading)
+            + " may name a region's clock; give "
+            + option(region)
+            + ", or --zone "
+            + (plain.equals(ZoneOffset.UTC) ? "UTC" : plain));
+  }
+
+  private static String option(ZoneId zone) {
+    return zone.equals(UNKNOWN) ? "--zone the region, such as Europe/Berlin" : "--zone " + zone;
   }
 
   private static @Nullable LocalZone atOffset(MatchResult found) {
@@ -138,7 +167,7 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
       return of(last.zone());
     }
     if (heading.matches(name + "[ _]\\w.*")) {
-      return unsure(heading, meaning.zone());
+      return unsure(heading, ZoneOffset.UTC, meaning.zone());
     }
     // CET in a heading is as often that clock as it is winter time all year.
     return new LocalZone(

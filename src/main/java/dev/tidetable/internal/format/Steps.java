@@ -19,11 +19,13 @@ public final class Steps {
 
   /** Whether there are three or more, in order, and most steps are the same. */
   public static boolean areSteady(long[] times) {
+    return times.length > 2 && inOrder(times) && 3 * usualSteps(times) >= 2L * (times.length - 1);
+  }
+
+  /** How many steps are as long as the middle one. */
+  public static long usualSteps(long[] times) {
     long[] steps = between(times).sorted().toArray();
-    return steps.length >= 2
-        && inOrder(times)
-        && 3 * LongStream.of(steps).filter(step -> step == steps[steps.length / 2]).count()
-            >= 2L * steps.length;
+    return LongStream.of(steps).filter(step -> step == steps[steps.length / 2]).count();
   }
 
   private static LongStream between(long[] times) {

@@ -35,12 +35,13 @@ public final class TimeParser {
   /** The format of local days since 1 January 1970, in which databases give dates. */
   public static final String EPOCH_DAYS = "epoch-d";
 
-  /** The way on from a time that occurs twice. */
-  public static final String SAY_WHICH_HOUR =
-      "; say which is meant with --repeated-hour first or second";
+  /** The last way on from a time that occurs twice. It would merge rows of both hours. */
+  public static final String OR_SAY_WHICH_HOUR =
+      "or if all such times are of one hour, give --repeated-hour first or second";
 
   private static final Pattern ISO_START = Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]");
-  private static final Pattern DAY_START = Pattern.compile("\\d\\d?(?:\\D|$)");
+  private static final Pattern DAY_START =
+      Pattern.compile("(?:[A-Za-z]+\\.?,? +)?\\d\\d?(?:\\D|$)");
   private static final long BILLION = 1_000_000_000L;
   private static final int LONGEST = 100;
   private static final int DATE_LENGTH = "2024-01-01".length();
@@ -102,7 +103,10 @@ public final class TimeParser {
     long nanos = parseFirst(text, offset, length);
     if (repeat != null) {
       throw new TidetableException(
-          occursTwice(new String(text, offset, length), repeat) + SAY_WHICH_HOUR);
+          occursTwice(new String(text, offset, length), repeat)
+              + "; write the offset after it, "
+              + (clues == null ? "" : "read the column as text with --schema, ")
+              + OR_SAY_WHICH_HOUR);
     }
     return nanos;
   }
@@ -190,15 +194,18 @@ public final class TimeParser {
    * clock, another fraction or a zone.
    */
   private @Nullable Spelled besidePattern(String text) {
-    boolean known = ISO_START.matcher(text).lookingAt() || DAY_START.matcher(text).lookingAt();
-    return patternOrder != null && known ? spellings().parse(text) : null;
+    boolean known =
+        ISO_START.matcher(text).lookingAt()
+            ? patternOrder != null || (pattern != null && pattern.startsAsIso())
+            : patternOrder != null && DAY_START.matcher(text).lookingAt();
+    return known ? spellings().parse(text) : null;
   }
 
   private ZoneId zoneNamed(String name, LocalDateTime clock, String text) {
     try {
       return ZoneNames.resolve(name, clock, givenZone);
     } catch (DateTimeException e) {
-      throw notATime(text, ": its zone is not known by that name");
+      throw unknownZone(text);
     }
   }
 
@@ -361,6 +368,13 @@ public final class TimeParser {
 
   static TidetableException notATime(String text, String why) {
     return new TidetableException(Grid.quoted(text) + " is not a time" + why);
+  }
+
+  static TidetableException unknownZone(String text) {
+    return notATime(
+        text,
+        ": its zone is not known by that name; give the zone with --zone, and a --time-format"
+            + " with the name in quotes, such as \"yyyy-MM-dd HH:mm 'NPT'\"");
   }
 
   static TidetableException pastLimit(String text) {

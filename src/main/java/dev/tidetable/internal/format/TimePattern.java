@@ -67,6 +67,10 @@ final class TimePattern {
     return start.group("month") != null ? DayOrder.MONTH_FIRST : DayOrder.YEAR_FIRST;
   }
 
+  boolean startsAsIso() {
+    return pattern.startsWith("yyyy-MM-dd") || pattern.startsWith("uuuu-MM-dd");
+  }
+
   Spelled parse(String text) {
     // An abbreviation means what it does without a pattern, so Java is not shown it.
     Matcher word = zoneByName ? WORD.matcher(text) : null;
@@ -80,7 +84,7 @@ final class TimePattern {
     Spelled spelled = parse(text, text);
     String zone = spelled.zone();
     if (zoneByName && zone != null && zone.contains("/") && !text.contains(zone)) {
-      throw TimeParser.notATime(text, ": its zone is not known by that name");
+      throw TimeParser.unknownZone(text);
     }
     return spelled;
   }
@@ -126,6 +130,6 @@ final class TimePattern {
             + "\" will not do"
             + why
             + "; give a pattern such as 'dd/MM/yyyy HH:mm:ss', or epoch-s, epoch-ms, epoch-us,"
-            + " epoch-ns or excel");
+            + " epoch-ns, epoch-d or excel");
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.format.cells;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,6 +11,10 @@ public enum ClockForm {
   USUAL,
   /** 08:30-09:00, which stands for its start, and has no offset. */
   SPAN,
+  /** As usual, but 00:00 ends its date. */
+  DAY_END,
+  /** 0.354167, a spreadsheet's part of a day. */
+  FRACTION,
   /** 8 */
   HOURS,
   /** 830 */
@@ -19,11 +24,22 @@ public enum ClockForm {
 
   private static final Pattern FROM_TO =
       Pattern.compile("(?<![:\\d])(\\d\\d?):(\\d\\d)(?<rest> ?[-\u2013] ?(\\d\\d?):(\\d\\d))$");
+  private static final Pattern WESTERN_OFFSET =
+      Pattern.compile(".*\\d-((0\\d|1[0-2]):00|0[23]:30)");
+  private static final Pattern MIDNIGHT =
+      Pattern.compile("(?i)(?<=^|[t ])(0?0:00(:00)?|12:00(:00)? ?am)$");
+  private static final Pattern PART_OF_DAY = Pattern.compile("0([.,]\\d+)?");
   private static final Pattern DIGITS = Pattern.compile("\\d{1,6}");
   private static final int LONGEST_SPAN_MINUTES = 120;
 
   /** The form of a column of clock readings. */
   static ClockForm ofClocks(List<String> cells) {
+    // With two decimals throughout, 0.15 is a quarter past midnight.
+    if (cells.stream().allMatch(PART_OF_DAY.asMatchPredicate())
+        && cells.stream().anyMatch(cell -> cell.length() > 1)
+        && !cells.stream().allMatch(cell -> cell.length() == "0.15".length())) {
+      return FRACTION;
+    }
     if (cells.isEmpty() || !cells.stream().allMatch(DIGITS.asMatchPredicate())) {
       return ofTimes(cells);
     }
@@ -37,7 +53,7 @@ public enum ClockForm {
     int spans = 0;
     for (String cell : cells) {
       Matcher span = FROM_TO.matcher(cell);
-      if (!span.find()) {
+      if (!span.find() || cell.contains("T")) {
         return USUAL;
       }
       int length = Math.floorMod(minutes(span, 4) - minutes(span, 1), 24 * 60);
@@ -47,7 +63,8 @@ public enum ClockForm {
     long ends = cells.stream().map(cell -> cell.substring(cell.length() - 5)).distinct().count();
     long clocks =
         cells.stream().map(cell -> cell.replaceFirst(".*[T ](?=\\d+:.*:)", "")).distinct().count();
-    boolean sameEnd = ends == 1 && cells.size() > 1;
+    boolean sameEnd =
+        ends == 1 && cells.size() > 1 && WESTERN_OFFSET.matcher(cells.getFirst()).matches();
     return !cells.isEmpty() && ((spans == cells.size() && !sameEnd) || (ends > 2 && ends == clocks))
         ? SPAN
         : USUAL;
@@ -63,8 +80,20 @@ public enum ClockForm {
       Matcher span = FROM_TO.matcher(cell);
       return span.find() ? cell.substring(0, span.start("rest")) : cell;
     }
+    if (this == FRACTION && PART_OF_DAY.matcher(cell).matches()) {
+      // Six decimals, as spreadsheets show, are good for no more than the second.
+      long second = Math.round(Double.parseDouble(cell.replace(',', '.')) * 86_400);
+      return String.format(
+          Locale.ROOT, "%d:%02d:%02d", second / 3600, second / 60 % 60, second % 60);
+    }
+    if (this == DAY_END) {
+      return MIDNIGHT.matcher(cell).replaceFirst("24:00");
+    }
     int width = this == HOURS ? 2 : this == MINUTES ? 4 : 6;
-    if (this == USUAL || cell.length() > width || !DIGITS.matcher(cell).matches()) {
+    if (this == USUAL
+        || this == FRACTION
+        || cell.length() > width
+        || !DIGITS.matcher(cell).matches()) {
       return cell;
     }
     String digits = "0".repeat(width - cell.length()) + cell + "00";

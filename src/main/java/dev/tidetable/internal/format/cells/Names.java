@@ -91,8 +91,19 @@ public final class Names {
         || String.join("", mainWords(name)).matches("hr|hh|he|hhmm(ss)?|hrmn|stunde");
   }
 
-  static boolean isDay(String name) {
-    return words(name).stream().anyMatch(Set.of("day", "days", "date")::contains);
+  /** Such as "Settlement period", which numbers the half hours of a day. */
+  static boolean isPeriod(String name) {
+    return String.join("", mainWords(name))
+        .matches("(settlement|trading)?(period|interval)(id|number)?|halfhour");
+  }
+
+  static boolean isMinute(String name) {
+    return String.join("", mainWords(name)).matches("minutes?|min|mn");
+  }
+
+  /** Whether one of a name's words matches, such as the unit in "Time (ms)". */
+  static boolean hasWord(String name, String regex) {
+    return words(name).stream().anyMatch(word -> word.matches(regex));
   }
 
   /** Such as "tz", "Time zone" or "utc_offset". */

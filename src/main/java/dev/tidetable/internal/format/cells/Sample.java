@@ -54,6 +54,20 @@ public final class Sample {
     return count > 0 && 2 * passed >= count;
   }
 
+  /** Whether some rows that are the same in one column differ in another. */
+  boolean splits(int same, int other) {
+    List<String> keys = cells(same);
+    List<String> details = cells(other);
+    Map<String, String> seen = new HashMap<>();
+    for (int row = 0; row < keys.size(); row++) {
+      String detail = details.get(row);
+      if (!detail.isEmpty() && !seen.computeIfAbsent(keys.get(row), _ -> detail).equals(detail)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The positions that pass. */
   IntStream where(IntPredicate test) {
     return IntStream.range(0, names.size()).filter(test);

@@ -2,6 +2,7 @@ package dev.tidetable.internal.format.cells;
 
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.DaySurvey;
 import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.ZoneNames;
@@ -10,6 +11,10 @@ import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a cell is a date, whichever way its day and month are to be read. */
 public final class TimeProbe {
@@ -50,9 +55,26 @@ public final class TimeProbe {
                 .parse(cell);
   }
 
-  /** A reader of rows' times that takes dates and zones as this probe does. */
-  RowTimeReader reader(ClockForm form) {
-    return new RowTimeReader(options, LocalZone.UTC, form, new DayClues(DayOrder.ANY), 0);
+  /** The times of rows, without those that cannot be read, and with all dates in one order. */
+  long[] times(List<String> dates, @Nullable List<String> clocks, ClockForm form) {
+    DayClues clues = new DayClues(DayOrder.ANY);
+    long[] times = times(dates, clocks, form, clues);
+    if (clues.doubt() == null) {
+      return times;
+    }
+    DaySurvey survey = new DaySurvey();
+    survey.add(clues);
+    Set<DayOrder> best = survey.best();
+    return times(dates, clocks, form, new DayClues(best.isEmpty() ? survey.possible() : best));
+  }
+
+  private long[] times(
+      List<String> dates, @Nullable List<String> clocks, ClockForm form, DayClues clues) {
+    RowTimeReader reader = new RowTimeReader(options, LocalZone.UTC, form, clues, 0);
+    return IntStream.range(0, dates.size())
+        .mapToLong(row -> reader.tryToRead(dates.get(row), clocks == null ? null : clocks.get(row)))
+        .filter(nanos -> nanos != TimeParser.NONE)
+        .toArray();
   }
 
   /** Whether it is a date with no time of day. */

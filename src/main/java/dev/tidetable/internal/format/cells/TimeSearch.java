@@ -2,18 +2,21 @@ package dev.tidetable.internal.format.cells;
 
 import dev.tidetable.internal.format.Steps;
 import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
-import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows' times in a file. Where two choices fit, it takes the one that leaves the rows in
@@ -23,21 +26,30 @@ public final class TimeSearch {
   private static final long DAY = 86_400_000_000_000L;
   private static final Pattern CLOCK = Pattern.compile("\\d\\d?:\\d\\d.*");
 
+  private static final Pattern DIGITS_OF_CLOCK =
+      Pattern.compile("([01]\\d|2[0-3])(\\.?[0-5]\\d){1,2}");
+  private static final long YEAR_2050 = TimeColumn.toNanos(Instant.parse("2050-01-01T00:00:00Z"));
+
   private final Sample sample;
+  private final Request request;
   private final TimeProbe probe;
   private final CountedTimes counted;
+  private final Map<TimeColumns, long[]> timesRead = new HashMap<>();
 
-  private TimeSearch(Sample sample, ReadOptions options) {
+  private TimeSearch(Sample sample, Request request) {
     this.sample = sample;
-    this.probe = new TimeProbe(options);
-    this.counted = new CountedTimes(sample, options);
+    this.request = request;
+    this.probe = new TimeProbe(request.options());
+    this.counted = new CountedTimes(sample, request.options());
   }
 
   /** The columns that {@code --time} names, or else those that have the rows' times. */
-  public static TimeColumns find(Sample sample, ReadOptions options) {
-    TimeSearch search = new TimeSearch(sample, options);
-    String wanted = options.time();
-    return wanted == null ? search.choose() : search.given(wanted);
+  public static TimeColumns find(Sample sample, Request request) {
+    TimeSearch search = new TimeSearch(sample, request);
+    String wanted = request.options().time();
+    TimeColumns times = wanted == null ? search.choose() : search.given(wanted);
+    search.refuseDoubtfulCentury(times);
+    return search.withMidnightPlaced(times);
   }
 
   private TimeColumns given(String wanted) {
@@ -78,7 +90,12 @@ public final class TimeSearch {
       times = amongRivals(times);
     }
     counted.refuseDoubtful(times.time());
-    return times.clock() < 0 && hasDates(times.time()) ? withAnyClock(times) : times;
+    times = times.clock() < 0 && hasDates(times.time()) ? withAnyClock(times) : times;
+    refuseHalfDays(times);
+    if (!sample.values(times.time()).isEmpty()) {
+      request.remarks().timesFound(sample.names(), option(times));
+    }
+    return times;
   }
 
   private int firstOfTimes() {
@@ -105,46 +122,75 @@ public final class TimeSearch {
     // InfluxDB puts the range of the query before the time of each point.
     boolean range =
         Set.of("_start", "_stop").contains(sample.name(column)) && sample.names().contains("_time");
-    return !range && (sample.mostly(column, probe::isTimeInSomeZone) || counted.fill(column));
+    return !range
+        && !isClock(column)
+        && (sample.mostly(column, probe::isTimeInSomeZone) || counted.fill(column));
   }
 
   /**
-   * The first column of times gives way if it puts rows together that a later one tells apart, as
-   * the time of an export or the start of a billing period does.
+   * The first column of times may be that of an export, a billing period or a row's arrival. It
+   * gives way to a later one that tells more rows apart, or runs steadily where it does not.
    */
   private TimeColumns amongRivals(TimeColumns first) {
-    long[] own = times(first);
-    long[] distinct = distinct(own);
-    if (distinct.length == own.length && own.length > 1) {
-      return first;
-    }
-    boolean plain = first.clock() >= 0 || Names.isPlainTime(sample.name(first.time()));
     TimeColumns doubted = null;
+    TimeColumns passedOver = null;
     for (int column : sample.where(i -> i > first.time() && hasTimes(i)).toArray()) {
       TimeColumns rival = withClock(column);
-      long[] theirs = times(rival);
-      long[] steps = distinct(theirs);
-      boolean betterNamed = !plain && Names.isPlainTime(sample.name(column));
-      boolean finer = steps.length > distinct.length;
-      if ((finer || betterNamed) && !plain && areDatesOf(own, theirs)) {
-        return rival;
+      if (!isPlain(first) && beats(rival, first)) {
+        return announced(rival, first);
       }
-      if (finer && !plain && (betterNamed || Steps.areSteady(steps))) {
-        return rival;
-      }
-      boolean likely =
-          plain
-              ? Steps.areSteady(steps)
-              : Steps.inOrder(steps) || !Names.suggestsTime(sample.name(first.time()));
-      doubted = doubted == null && finer && distinct.length == 1 && likely ? rival : doubted;
+      doubted = doubted == null && castsDoubt(rival, first) ? rival : doubted;
+      passedOver = !isPlain(first) && isPlain(rival) ? rival : passedOver;
     }
     if (doubted != null) {
       throw eitherOf(
-          Grid.quoted(sample.name(first.time())) + " is the same in all the first rows",
+          "rows that are the same in "
+              + Grid.quoted(sample.name(first.time()))
+              + " differ in "
+              + Grid.quoted(sample.name(doubted.time())),
           doubted,
           first);
     }
-    return first;
+    return passedOver == null ? first : announced(first, passedOver);
+  }
+
+  private boolean beats(TimeColumns rival, TimeColumns first) {
+    long[] own = steps(first);
+    long[] theirs = steps(rival);
+    if (theirs.length > own.length) {
+      return isPlain(rival) || Steps.areSteady(theirs) || areDatesOf(times(first), times(rival));
+    }
+    if (theirs.length < own.length || Steps.areSteady(own)) {
+      return false;
+    }
+    return Steps.areSteady(theirs)
+        ? isPlain(rival) || !Steps.inOrder(own)
+        : isPlain(rival) && own.length == 1;
+  }
+
+  private boolean castsDoubt(TimeColumns rival, TimeColumns first) {
+    long[] own = steps(first);
+    long[] theirs = steps(rival);
+    if (theirs.length <= own.length || Steps.areSteady(own)) {
+      return false;
+    }
+    if (isPlain(first)) {
+      return own.length == 1 && Steps.areSteady(theirs);
+    }
+    return Steps.inOrder(theirs)
+        || (own.length == 1 && !Names.suggestsTime(sample.name(first.time())));
+  }
+
+  /** Whether the names say that these are the rows' times. */
+  private boolean isPlain(TimeColumns times) {
+    return times.clock() >= 0 || Names.isPlainTime(sample.name(times.time()));
+  }
+
+  private TimeColumns announced(TimeColumns chosen, TimeColumns other) {
+    request
+        .remarks()
+        .notice("the rows' times are read as with " + option(chosen) + ", not " + option(other));
+    return chosen;
   }
 
   private static boolean areDatesOf(long[] dates, long[] times) {
@@ -160,14 +206,15 @@ public final class TimeSearch {
       return reading(column, -1);
     }
     int named = namedClock(column);
-    int start = sample.first(i -> Names.isStart(sample.name(i)) && isClock(i));
+    boolean ends = Names.hasWord(sample.name(column), "end|stop|to|until|bis|ende|fin");
+    int start = sample.first(i -> !ends && Names.isStart(sample.name(i)) && isClock(i));
     if (start < 0 || named < 0 || named <= start) {
       return reading(column, named < 0 ? start : named);
     }
     // After a start, "time" may be how long it took.
     List<TimeColumns> steady =
         new ArrayList<>(List.of(reading(column, start), reading(column, named)));
-    steady.removeIf(reading -> !Steps.areSteady(distinct(times(reading))));
+    steady.removeIf(reading -> !Steps.areSteady(steps(reading)));
     if (steady.isEmpty()) {
       throw eitherOf(
           "two columns have a time of day", reading(column, start), reading(column, named));
@@ -181,24 +228,80 @@ public final class TimeSearch {
 
   /** Rows of one date that differ in a clock reading are not all at midnight. */
   private TimeColumns withAnyClock(TimeColumns dates) {
-    int days = distinct(times(dates)).length;
-    TimeColumns doubted = null;
-    for (int column : sample.where(i -> isClock(i) || hasHours(i)).toArray()) {
-      TimeColumns joined = reading(dates.time(), column);
-      long[] steps = distinct(times(joined));
-      // Hours may count from 1, and may have their minutes in another column.
-      if (steps.length > days && isClock(column) && Steps.areSteady(steps)) {
-        return joined;
+    String orDates = ", or take the dates alone with " + option(dates);
+    boolean hasHours = sample.first(this::mayBeClock) >= 0;
+    int part = sample.first(i -> isPartOfTime(i, hasHours) && sample.splits(dates.time(), i));
+    if (part >= 0) {
+      throw new TidetableException(
+          "rows of one date differ in "
+              + Grid.quoted(sample.name(part))
+              + "; write the time of day in one column, as 08:30"
+              + orDates);
+    }
+    int doubted = -1;
+    for (int column : sample.where(i -> isClock(i) || mayBeClock(i)).toArray()) {
+      if (sample.splits(dates.time(), column) || isClockInDigits(column)) {
+        TimeColumns joined = reading(dates.time(), column);
+        // Bare hours may count from 0 or from 1.
+        if (isClock(column) && Steps.areSteady(steps(joined))) {
+          return joined;
+        }
+        doubted = doubted < 0 ? column : doubted;
       }
-      doubted = doubted == null && steps.length > days ? joined : doubted;
     }
-    if (doubted != null) {
-      throw eitherOf(
-          "rows of one date differ in " + Grid.quoted(sample.name(doubted.clock())),
-          doubted,
-          dates);
+    if (doubted < 0) {
+      return dates;
     }
-    return dates;
+    TimeColumns joined = reading(dates.time(), doubted);
+    String why = Grid.quoted(sample.name(doubted)) + " may be the time of day";
+    if (times(joined).length == 0) {
+      throw new TidetableException(
+          why + "; give " + option(joined) + " and a --time-format for both" + orDates);
+    }
+    throw eitherOf(why, joined, dates);
+  }
+
+  /** Meters that date an interval by its end may write 23:45 and then 00:00 under one date. */
+  private TimeColumns withMidnightPlaced(TimeColumns usual) {
+    List<String> clocks = sample.values(usual.clock() < 0 ? usual.time() : usual.clock());
+    if (usual.form() != ClockForm.USUAL
+        || clocks.stream().allMatch(cell -> ClockForm.DAY_END.usual(cell).equals(cell))
+        || Steps.inOrder(steps(usual))) {
+      return usual;
+    }
+    TimeColumns ending = new TimeColumns(usual.time(), usual.clock(), ClockForm.DAY_END);
+    boolean better =
+        Steps.areSteady(steps(ending))
+            && Steps.usualSteps(steps(ending)) > Steps.usualSteps(steps(usual));
+    return better ? ending : usual;
+  }
+
+  /** The afternoon's rows would be taken for the morning's. */
+  private void refuseHalfDays(TimeColumns times) {
+    int half = sample.first(i -> sample.mostly(i, cell -> cell.matches("(?i)[ap]\\.?m\\.?")));
+    List<String> clocks = sample.values(times.clock() < 0 ? times.time() : times.clock());
+    if (half >= 0
+        && clocks.stream().allMatch(cell -> cell.matches("(.* )?(0?[1-9]|1[0-2])(:\\d\\d)+"))) {
+      throw new TidetableException(
+          "AM and PM are in a column of their own; write them after the times, or if those count"
+              + " to 24, give "
+              + option(times));
+    }
+  }
+
+  /** A series that goes back before 1969 would have its oldest rows last. */
+  private void refuseDoubtfulCentury(TimeColumns times) {
+    List<String> cells = sample.values(times.time());
+    if (request.options().timeFormat() == null
+        && !cells.isEmpty()
+        && !cells.getFirst().matches("[^:]*\\d{4}.*")
+        && LongStream.of(times(times)).anyMatch(nanos -> nanos >= YEAR_2050)) {
+      throw new TidetableException(
+          "the years 50 to 68 in column "
+              + Grid.quoted(sample.name(times.time()))
+              + " could be in either century; write them with four digits, or for 2050 to 2068"
+              + " give the dates' pattern with --time-format");
+    }
   }
 
   private boolean hasDates(int column) {
@@ -214,12 +317,36 @@ public final class TimeSearch {
   }
 
   private boolean isClock(int column) {
-    return sample.mostly(column, CLOCK.asMatchPredicate());
+    return sample.mostly(column, CLOCK.asMatchPredicate())
+        || (TimeParser.SPREADSHEET_DAYS.equals(request.options().timeFormat())
+            && Names.isHour(sample.name(column))
+            && ClockForm.ofClocks(sample.values(column)) == ClockForm.FRACTION);
   }
 
-  private boolean hasHours(int column) {
+  /** Such as 0830 under "Time", which is doubtful even if each date has one row. */
+  private boolean isClockInDigits(int column) {
+    return mayBeClock(column)
+        && sample.values(column).stream().allMatch(DIGITS_OF_CLOCK.asMatchPredicate());
+  }
+
+  /** Whether it counts a day's periods, or has an hour or minute that needs the other. */
+  private boolean isPartOfTime(int column, boolean hasHours) {
+    if (!sample.mostly(column, cell -> cell.matches("\\d{1,3}"))) {
+      return false;
+    }
+    if (!hasHours) {
+      return Names.isPeriod(sample.name(column));
+    }
+    return Names.isMinute(sample.name(column))
+        || (mayBeClock(column) && sample.first(i -> Names.isMinute(sample.name(i))) >= 0);
+  }
+
+  /** Such as 8, 830 or 08.30, under a name that says so. */
+  private boolean mayBeClock(int column) {
     return Names.isHour(sample.name(column))
-        && sample.mostly(column, cell -> cell.matches("\\d{1,6}"));
+        && sample.mostly(
+            column,
+            cell -> cell.matches("(?i)\\d{1,6}|0[.,]\\d+|\\d\\d?([.h]\\d\\d){1,2}|\\d\\d? ?[ap]m"));
   }
 
   private TimeColumns reading(int time, int clock) {
@@ -233,18 +360,18 @@ public final class TimeSearch {
 
   /** The times of the first rows in one reading, without those that it cannot read. */
   private long[] times(TimeColumns reading) {
-    RowTimeReader reader = probe.reader(reading.form());
-    List<String> dates = sample.cells(reading.time());
-    @Nullable List<String> clocks = reading.clock() < 0 ? null : sample.cells(reading.clock());
-    return IntStream.range(0, dates.size())
-        .mapToLong(row -> reader.tryToRead(dates.get(row), clocks == null ? null : clocks.get(row)))
-        .filter(nanos -> nanos != TimeParser.NONE)
-        .toArray();
+    return timesRead.computeIfAbsent(
+        reading,
+        _ ->
+            probe.times(
+                sample.cells(reading.time()),
+                reading.clock() < 0 ? null : sample.cells(reading.clock()),
+                reading.form()));
   }
 
-  /** In the order of first sight, so that several meters make one course. */
-  private static long[] distinct(long[] times) {
-    return LongStream.of(times).distinct().toArray();
+  /** Those times in the order of first sight, so that several meters make one course. */
+  private long[] steps(TimeColumns reading) {
+    return LongStream.of(times(reading)).distinct().toArray();
   }
 
   private TidetableException eitherOf(String why, TimeColumns one, TimeColumns other) {

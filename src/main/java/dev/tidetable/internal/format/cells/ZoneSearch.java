@@ -5,9 +5,16 @@ import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Finds what a file says about the zone of its rows' times. */
 public final class ZoneSearch {
+  private static final long SECOND = 1_000_000_000L;
+  private static final Pattern PLAIN_ZONE =
+      Pattern.compile("[-+]\\d\\d:\\d\\d|\\w+(/\\w+)+|(?!EAST|WEST)[A-Z]{2,3}T");
+
   private ZoneSearch() {}
 
   /**
@@ -46,14 +53,62 @@ public final class ZoneSearch {
     if (LocalZone.isGiven(options) || onlyDates) {
       return LocalZone.of(options, null);
     }
-    int column = sample.first(i -> Names.isZone(sample.name(i)));
-    for (String cell :
-        column < 0 ? List.<String>of() : sample.values(column).stream().distinct().toList()) {
-      LocalZone zone = LocalZone.mentioned(cell, "column " + Grid.quoted(sample.name(column)));
-      if (zone.rival() != null) {
-        return zone;
+    for (int column : sample.where(i -> hasZones(sample, i)).toArray()) {
+      for (String cell : sample.values(column).stream().distinct().toList()) {
+        LocalZone zone = LocalZone.mentioned(cell, "column " + Grid.quoted(sample.name(column)));
+        if (zone.rival() != null) {
+          return zone;
+        }
       }
     }
-    return LocalZone.mentioned(above, "the top of the file");
+    TimeProbe probe = new TimeProbe(options);
+    int twin =
+        values.isEmpty() || !probe.isLocal(values.getFirst())
+            ? -1
+            : sample.first(i -> !times.includes(i) && isTwin(sample, times, i, probe));
+    return twin < 0
+        ? LocalZone.mentioned(above, "the top of the file")
+        : LocalZone.unknown("the times are local, to judge by " + Grid.quoted(sample.name(twin)));
+  }
+
+  /** A "zone" may be part of a building, and an "offset" a sensor's. */
+  private static boolean hasZones(Sample sample, int column) {
+    return Names.isZone(sample.name(column))
+        || (sample.name(column).matches("(?i)zone|offset")
+            && sample.mostly(column, PLAIN_ZONE.asMatchPredicate()));
+  }
+
+  /** Whether a column has the rows' times once more, in UTC, and they differ by an offset. */
+  private static boolean isTwin(Sample sample, TimeColumns times, int column, TimeProbe probe) {
+    String name = sample.name(column);
+    boolean utc = Names.hasWord(name, "utc|gmt");
+    if (!(utc || Names.isPlainTime(name) || Names.hasWord(name, "epoch|unix(time)?"))
+        || sample.values(column).isEmpty()) {
+      return false;
+    }
+    String first = sample.values(column).getFirst();
+    boolean clock = times.clock() >= 0 && first.matches("\\d\\d?:.*");
+    if (!utc && (clock || probe.isLocal(first))) {
+      return false;
+    }
+    List<String> dates = sample.cells(times.time());
+    long[] own =
+        probe.times(dates, times.clock() < 0 ? null : sample.cells(times.clock()), times.form());
+    long[] theirs =
+        clock
+            ? probe.times(dates, sample.cells(column), ClockForm.USUAL)
+            : probe.times(sample.cells(column), null, ClockForm.USUAL);
+    if (own.length != theirs.length) {
+      return false;
+    }
+    long[] offsets =
+        IntStream.range(0, own.length)
+            .mapToLong(row -> Math.floorMod(own[row] / SECOND - theirs[row] / SECOND, 86_400L))
+            .distinct()
+            .toArray();
+    // There are two where summer time starts or ends.
+    return offsets.length <= 2
+        && LongStream.of(offsets).allMatch(offset -> offset % 900 == 0)
+        && LongStream.of(offsets).anyMatch(offset -> offset != 0);
   }
 }

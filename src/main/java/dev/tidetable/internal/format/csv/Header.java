@@ -103,6 +103,7 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
       if (best < 0) {
         return new Header(Collections.nCopies(width, ""), List.of(), "", 0, hasData);
       }
+      refuseTableAbove(best);
       int start = best + 1;
       int unitRows = 0;
       while (start < data
@@ -116,6 +117,24 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
           zoneAbove(best),
           rows.get(start - 1).nextLine(),
           hasData);
+    }
+
+    /** A logger that gains or loses a column writes a new header. Its earlier rows are no title. */
+    private void refuseTableAbove(int header) {
+      List<String> own = rows.get(header).cells().subList(0, rows.get(header).extent());
+      for (int at = 0; anchor >= 0 && at + 1 < header; at++) {
+        List<String> names = rows.get(at).cells().subList(0, rows.get(at).extent());
+        int column = names.indexOf(rows.get(header).cell(anchor));
+        String under = column < 0 ? "" : rows.get(at + 1).cell(column);
+        if (names.size() > 1
+            && (own.containsAll(names) || names.containsAll(own))
+            && (probe.looksLikeTime(under) || isNumber(under))) {
+          throw new TidetableException(
+              "the columns change at line "
+                  + (rows.get(header).line() + 1)
+                  + "; split the file there, and read the parts as one with a glob");
+        }
+      }
     }
 
     private List<String> units(List<TextRow> below) {

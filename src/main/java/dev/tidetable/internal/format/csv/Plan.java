@@ -45,7 +45,7 @@ record Plan(
     List<String> header = header(written, sample);
     List<TextRow> rows = sample;
     Sample cells = new Sample(header, i -> rows.stream().map(r -> Words.trim(r.cell(i))).toList());
-    TimeColumns times = TimeSearch.find(cells, request.options());
+    TimeColumns times = TimeSearch.find(cells, request);
     LocalZone zone = ZoneSearch.find(cells, times, top.units(), top.zone(), request);
     List<String> names = NameMatch.of(header, request);
     for (String wanted : request.columns().names()) {

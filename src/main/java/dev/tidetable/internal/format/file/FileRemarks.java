@@ -15,6 +15,7 @@ final class FileRemarks implements Remarks {
   private final Set<String> notices = new LinkedHashSet<>();
   private final Map<String, TidetableException> complaints = new LinkedHashMap<>();
   private final Map<String, Integer> filesWithout = new HashMap<>();
+  private final Map<List<String>, String> timeOptions = new HashMap<>();
 
   FileRemarks(int files) {
     oneFile = files == 1;
@@ -32,6 +33,18 @@ final class FileRemarks implements Remarks {
     }
     complaints.putIfAbsent(column, complaint);
     filesWithout.merge(column, 1, Integer::sum);
+  }
+
+  @Override
+  public void timesFound(List<String> columns, String option) {
+    String earlier = timeOptions.putIfAbsent(columns, option);
+    if (earlier != null && !earlier.equals(option)) {
+      throw new TidetableException(
+          "its times seem to be in other columns than those of the files before it; name them with "
+              + earlier
+              + " or "
+              + option);
+    }
   }
 
   List<String> notices() {

@@ -65,7 +65,7 @@ final class Sources {
     if (live) {
       return new Source(name, -1, () -> new FileInputStream(name), () -> {});
     }
-    // Unbuffered, Java 17 asks for the position before it reads many bytes, and a pipe has none.
+    // Unbuffered, it may ask for the position before it reads many bytes, and a pipe has none.
     try (InputStream in = new BufferedInputStream(new FileInputStream(name))) {
       return pipe(name, in, false, progress);
     }

@@ -78,7 +78,7 @@ final class Stretch {
       boolean next = following.isEmpty() || following.get(0).time() == time;
       return next && following.add(new Row(times, index, time, List.of()));
     }
-    if (!repeat.change().equals(change) || !(following.isEmpty() || isFollowedByOwnEnd())) {
+    if (!repeat.change().equals(change) || !(following.isEmpty() || isFollowedByOwnEnd(time))) {
       return false;
     }
     for (Row end : following) {
@@ -90,8 +90,9 @@ final class Stretch {
   }
 
   /** Meters that date an interval by its end write 02:45, 03:00, 02:15. */
-  private boolean isFollowedByOwnEnd() {
+  private boolean isFollowedByOwnEnd(long next) {
     return turns == 0
+        && next > TimeColumn.toNanos(change.getInstant()) - hour
         && !isPaired()
         && following.get(0).time() == TimeColumn.toNanos(change.getInstant()) + hour;
   }
@@ -206,10 +207,10 @@ final class Stretch {
         LocalDateTime.ofInstant(TimeColumn.toInstant(first), change.getOffsetBefore());
     String wayOn =
         oneHour
-            ? TimeParser.SAY_WHICH_HOUR
+            ? "; say which is meant with --repeated-hour first or second"
             : ", and the rows' order does not tell the two hours apart; write those offsets after"
-                + " the times of that night, or if its rows are all of one hour, give"
-                + " --repeated-hour first or second";
+                + " the times of that night, "
+                + TimeParser.OR_SAY_WHICH_HOUR;
     String reason = TimeParser.occursTwice(local.toString(), change) + wayOn;
     return new TidetableException(new BadRow(file, line, "", reason).describe());
   }

@@ -50,7 +50,7 @@ final class JsonLayout {
     Schema texts = Schema.of(fields, Collections.nCopies(fields.size(), ColumnType.TEXT));
     Timetable cells = decoder(texts, Columns.all()).decode(sample, Long.MAX_VALUE).rows();
     Sample first = new Sample(written, i -> cells(cells.text(fields.get(i))));
-    TimeColumns times = TimeSearch.find(first, request.options());
+    TimeColumns times = TimeSearch.find(first, request);
     form = times.form();
     zone = ZoneSearch.find(first, times, List.of(), "", request);
     timeField = fields.get(times.time());
