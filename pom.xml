@@ -67,6 +67,12 @@
       <artifactId>flink-connector-kafka</artifactId>
       <version>5.0.0-2.2</version>
     </dependency>
+    <!-- Flink's own version cannot read Java 25's classes, so it refuses anonymous functions. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-shaded-asm-9</artifactId>
+      <version>9.10.1-22.0</version>
+    </dependency>
     <!-- Pinned: 4.3 removes a method that the connector calls. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>

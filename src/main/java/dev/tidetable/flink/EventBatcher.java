@@ -100,8 +100,6 @@ final class EventBatcher<T> extends AbstractUdfStreamOperator<Timetable, MapFunc
 
   private void flush() {
     if (times.size() > 0) {
-      // A guessed type could clash with that of rows which wait for their window.
-      rows.dropUntyped();
       Timetable table = rows.build((TimeColumn) times.build());
       startTable();
       output.collect(new StreamRecord<>(table));

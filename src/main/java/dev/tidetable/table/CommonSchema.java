@@ -14,6 +14,11 @@ public final class CommonSchema {
   /** The columns of no table. */
   public CommonSchema() {}
 
+  /** Columns whose types are no guesses. */
+  public CommonSchema(Schema known) {
+    schema = known;
+  }
+
   /** The same columns as {@code other}, to be added to separately. */
   public CommonSchema(CommonSchema other) {
     schema = other.schema;

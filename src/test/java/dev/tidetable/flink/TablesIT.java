@@ -10,6 +10,7 @@ import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.LoopbackFlink;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -123,6 +124,21 @@ class TablesIT {
     assertThatThrownBy(() -> Tables.of(relayed))
         .hasMessageContainingAll("received, traded", "Tables.timed(events, Relayed::");
     assertThat(bars(Tables.timed(relayed, Relayed::traded))).isEqualTo(BARS);
+  }
+
+  @Test
+  void aCellThatIsNullForAWholeWindowIsMissing() throws Exception {
+    var tables =
+        Tables.of(
+            plainTrades(),
+            trade -> {
+              Map<String, Object> cells = new HashMap<>();
+              cells.put("timestamp", trade.time());
+              cells.put("price", trade.price() < 0 ? null : trade.price());
+              cells.put("venue", trade.price() == 400 ? "oslo" : null);
+              return cells;
+            });
+    assertThat(bars(tables)).containsExactly("0 from null to null", "4 from 0 to 1000");
   }
 
   /** Gives null unless Flink has opened it. */

@@ -90,15 +90,6 @@ public final class ValueRows {
     return null;
   }
 
-  /** Leaves out the columns that have neither a value nor a declared type. */
-  public void dropUntyped() {
-    cells
-        .entrySet()
-        .removeIf(column ->
-            !typesOfMissing.containsKey(column.getKey())
-                && column.getValue().stream().allMatch(Objects::isNull));
-  }
-
   /** The rows so far, with these times. */
   public Timetable build(TimeColumn times) {
     TimetableBuilder table = Timetable.builder().times(times);

@@ -5,9 +5,11 @@ import dev.tidetable.internal.sort.StableOrder;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
@@ -183,7 +185,7 @@ final class PendingRows {
   }
 
   private void appendOtherColumns(Batch rows, boolean asTheyCome) {
-    Schema merged = schema.merge(rows.rows().schema());
+    Schema merged = schemaWith(rows.rows());
     Batch added = new Batch(rows.rows().conform(merged), rows.places());
     if (!merged.equals(schema)) {
       Batch held = first(size);
@@ -193,6 +195,15 @@ final class PendingRows {
       append(widened, 0, widened.size(), asTheyCome);
     }
     append(added, 0, added.size(), asTheyCome);
+  }
+
+  private Schema schemaWith(Timetable rows) {
+    try {
+      return new CommonSchema(schema).add(rows).schema();
+    } catch (TidetableException clash) {
+      // The column may have no value here yet, which only a look at every row can show.
+      return new CommonSchema().add(first(size).rows()).add(rows).schema();
+    }
   }
 
   private void adopt(Schema given) {

@@ -41,9 +41,11 @@ public final class WindowEngine {
   private final Timers timers;
   private final Agenda byEventTime = new Agenda(/* breaksTies= */ true);
   private final Set<String> held = new HashSet<>();
+  private final Consumer<String> firstNotice = this::noticeOnce;
   private final boolean byRows;
   private final boolean rowWise;
   private @Nullable KeyWatch keys;
+  private boolean noticed;
   private long allowed;
   private long now;
   private long restAt = Long.MAX_VALUE;
@@ -365,11 +367,19 @@ public final class WindowEngine {
     }
   }
 
+  private void noticeOnce(String message) {
+    if (!noticed) {
+      noticed = true;
+      output.notice(message);
+    }
+  }
+
   private void run(String id, Group group, int count) {
     count(group, -1);
     Batch rows = group.pending.first(count);
     group.floor = Math.max(group.floor, policy.floorAfter(group.pending.time(count - 1)));
-    Timetable results = chain.apply(policy.windowOf(rows.rows()), group.states(chain));
+    Timetable results =
+        chain.apply(policy.windowOf(rows.rows()).withNotices(firstNotice), group.states(chain));
     group.pending.drop(count);
     group.waitingSince = Group.NEVER;
     allowed -= allowed == UNCOUNTED ? 0 : 1;
