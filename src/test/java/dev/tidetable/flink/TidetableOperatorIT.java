@@ -6,6 +6,7 @@ import static org.example.Samples.START;
 import static org.example.Samples.numbered;
 import static org.example.Samples.sumsByKey;
 
+import dev.tidetable.builtin.Stats;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.Await;
@@ -161,6 +162,33 @@ class TidetableOperatorIT {
                 .union(late)
                 .executeAndCollect(10))
         .containsExactlyInAnyOrder("sum 1", "sum 3", "sum 64", "sum 126", "late 3");
+  }
+
+  @Test
+  void theWatermarkNeverPassesAResultThatIsToCome() throws Exception {
+    var source =
+        new DataGeneratorSource<>(
+            Reading::of,
+            600,
+            RateLimiterStrategy.perSecond(300),
+            TypeInformation.of(Reading.class));
+    DataStream<Timetable> minutes =
+        TidetableOperator.of("minutes", new Stats("x"))
+            .groupBy("key")
+            .duration(Duration.ofMinutes(1))
+            .applyTo(Tables.of(job(1, Map.of()).fromSource(source, secondsBehind(0), "readings")));
+
+    List<Long> leads = minutes.process(new LeadOverWatermark()).executeAndCollect(100);
+
+    assertThat(leads).hasSize(30).allMatch(lead -> lead > 0);
+    assertThat(leads).as("once the watermark moves").anyMatch(lead -> lead < 600_000);
+  }
+
+  private static final class LeadOverWatermark extends ProcessFunction<Timetable, Long> {
+    @Override
+    public void processElement(Timetable result, Context context, Collector<Long> out) {
+      out.collect(context.timestamp() - Math.max(0, context.timerService().currentWatermark()));
+    }
   }
 
   @Test

@@ -58,6 +58,8 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   private transient Counts atStart;
   private transient JobReport.Publisher report;
   private transient long heldBack;
+  private transient long passedOn;
+  private transient long passOnAt;
   private transient boolean reportedRejection;
   private transient boolean reportedResult;
 
@@ -103,6 +105,8 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
     }
     atStart = new Counts();
     heldBack = Watermarks.NONE;
+    passedOn = Long.MIN_VALUE;
+    passOnAt = System.nanoTime();
     tally = context.getOperatorStateStore().getListState(TALLY);
     for (byte[] json : tally.get()) {
       Tally stored = StoredJson.read(json, Tally.class, "the restored state");
@@ -133,6 +137,9 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
             time -> {
               guarded(engine::tick);
               publish();
+              if (!ownJob) {
+                passWatermarkOn();
+              }
             },
             TICK_MILLIS,
             TICK_MILLIS);
@@ -162,7 +169,27 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
     if (reachedGoal()) {
       publish();
     }
-    super.processWatermark(mark);
+    if (ownJob || mark.getTimestamp() == Watermarks.FINAL) {
+      super.processWatermark(mark);
+    }
+  }
+
+  /**
+   * A user's job goes on by event time, so its watermark must not pass results that are to come.
+   * Finding those takes a look at every group, which gets a twentieth of the time at most.
+   */
+  private void passWatermarkOn() throws Exception {
+    long began = System.nanoTime();
+    if (engine.watermark() != Watermarks.NONE
+        && engine.watermark() != Watermarks.FINAL
+        && began - passOnAt >= 0) {
+      long millis = Math.floorDiv(engine.earliestToCome(), NANOS_PER_MILLI) - 1;
+      passOnAt = began + 20 * (System.nanoTime() - began);
+      if (millis > passedOn) {
+        passedOn = millis;
+        super.processWatermark(new Watermark(millis));
+      }
+    }
   }
 
   @Override

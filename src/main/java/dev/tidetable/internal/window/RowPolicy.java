@@ -32,4 +32,9 @@ record RowPolicy(int size, boolean staysWhole, List<String> groupBy) implements 
   public long floorAfter(long lastTime) {
     return lastTime;
   }
+
+  @Override
+  public long startOf(long time) {
+    return time;
+  }
 }

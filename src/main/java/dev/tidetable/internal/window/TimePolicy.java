@@ -39,4 +39,9 @@ record TimePolicy(TimeWindows grid, List<String> groupBy) implements WindowPolic
   public long floorAfter(long lastTime) {
     return grid.endOf(lastTime);
   }
+
+  @Override
+  public long startOf(long time) {
+    return grid.startOf(time);
+  }
 }

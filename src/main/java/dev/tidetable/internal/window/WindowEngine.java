@@ -4,6 +4,7 @@ import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.chain.Unchanged;
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.window.Counts.Figure;
+import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -144,6 +145,16 @@ public final class WindowEngine {
    */
   public void restAt(long millis) {
     restAt = millis;
+  }
+
+  /** The earliest time of a result that is still to come. It looks at every group. */
+  public long earliestToCome() {
+    long earliest = Math.clamp(frontier.ofAll() + 1, TimeColumn.MIN_NANOS, TimeColumn.MAX_NANOS);
+    for (String id : counts.get(Figure.WAITING) == 0 ? List.<String>of() : groups.ids()) {
+      PendingRows pending = Objects.requireNonNull(groups.get(id)).pending;
+      earliest = pending.size() == 0 ? earliest : Math.min(earliest, pending.earliest());
+    }
+    return policy.startOf(earliest);
   }
 
   /** Whether windows are due that have not run. */

@@ -18,6 +18,9 @@ interface WindowPolicy {
   /** What the function is given for a window's rows. */
   Window windowOf(Timetable rows);
 
+  /** The earliest time of a result of the window that a row of this time starts. */
+  long startOf(long time);
+
   /** The earliest time that is not late, once a window whose last row has this time has run. */
   long floorAfter(long lastTime);
 }
