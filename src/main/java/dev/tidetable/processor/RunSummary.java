@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting rows that have been read and wait for their window
  * @param groups groups with a state
  * @param openWindows time windows that have rows and are not closed yet
- * @param enoughDelay the maximum delay with which no row would have been late; zero if none was, or
- *     if none would have helped
+ * @param enoughDelay the maximum delay with which no row would have been late; zero if none was
  * @param lag how far event time is behind the clock
  * @param rejectedLate how many of the rejected are late rows
  * @param rejectedResults how many are results that the output could not take; they count in {@code
@@ -42,35 +41,6 @@ public record RunSummary(
     Duration lag,
     long rejectedLate,
     long rejectedResults) {
-  /** A summary in which all that was rejected could not be read. */
-  public RunSummary(
-      long rowsIn,
-      long rowsOut,
-      long windows,
-      long late,
-      long rejected,
-      long skipped,
-      long waiting,
-      long groups,
-      long openWindows,
-      Duration enoughDelay,
-      Duration lag) {
-    this(
-        rowsIn,
-        rowsOut,
-        windows,
-        late,
-        rejected,
-        skipped,
-        waiting,
-        groups,
-        openWindows,
-        enoughDelay,
-        lag,
-        0,
-        0);
-  }
-
   static RunSummary of(Counts counts) {
     return new RunSummary(
         counts.get(Figure.ROWS_IN),
