@@ -113,14 +113,15 @@ public final class SetAside implements FeedListener, AutoCloseable {
     }
   }
 
+  /** Ends the write. Another can begin only after {@link #close}. */
   public void commit() {
     if (ofResults != null) {
       ofResults.commit();
     }
     dropEarlierRows();
     if (sink != null) {
+      unflushed = false;
       sink.commit();
-      close();
     }
   }
 

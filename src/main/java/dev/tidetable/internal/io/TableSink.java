@@ -1,11 +1,7 @@
 package dev.tidetable.internal.io;
 
-import dev.tidetable.internal.format.LosslessUtf8;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.table.Timetable;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +22,7 @@ public interface TableSink extends AutoCloseable {
 
   /** Adds an event that was set aside: as a row of text, unless the stream can hold its bytes. */
   default void write(Rejected event) {
-    Map<String, @Nullable Object> cells = new LinkedHashMap<>();
-    cells.put("origin", event.origin());
-    cells.put("reason", event.reason());
-    cells.put("event", event.value() == null ? null : LosslessUtf8.decode(event.value()));
-    // A line of a file has no key.
-    if (event.partition() >= 0 || event.offset() < 0) {
-      cells.put(Timetable.KEY, event.key() == null ? "" : LosslessUtf8.decode(event.key()));
-    }
-    write(Timetable.builder().row(Instant.now(), cells).build());
+    write(RejectedRows.of(event));
   }
 
   /** Whether rows have a key here even if they have no column for it. */

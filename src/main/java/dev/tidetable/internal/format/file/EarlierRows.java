@@ -9,6 +9,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -119,10 +120,12 @@ final class EarlierRows {
 
   /** A last row that was cut short would swallow the first of the new ones. */
   private void requireReadable() {
+    // CSV has the bytes of a binary key as they are, and Latin-1 takes any.
+    Charset charset = format.isDelimited() ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8;
     FileInput.open(
             file.toAbsolutePath().toString(),
             InputStream.nullInputStream(),
-            ReadOptions.DEFAULTS.withOrder(Order.ARRIVAL),
+            ReadOptions.DEFAULTS.withOrder(Order.ARRIVAL).withEncoding(charset.name()),
             Columns.only(),
             null,
             Progress.NONE)

@@ -128,6 +128,10 @@ final class FileOutput implements TableOutput {
     }
     growing = draft.growing();
     growing.add(NOTHING, ending);
+    if (shown || (earlier != null && earlier.hasText())) {
+      // The draft takes the place of earlier rows, which a power cut must not lose with it.
+      growing.sync();
+    }
     draft.publish();
     shown = true;
   }

@@ -44,6 +44,11 @@ final class GrowingFile implements AutoCloseable {
     ending = newEnding;
   }
 
+  /** Returns once the text is on the disk. */
+  void sync() throws IOException {
+    file.getFD().sync();
+  }
+
   @Override
   public void close() throws IOException {
     file.close();
