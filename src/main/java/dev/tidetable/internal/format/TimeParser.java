@@ -47,6 +47,7 @@ public final class TimeParser {
   private static final int DATE_LENGTH = "2024-01-01".length();
   private static final int SECONDS_END = "2024-01-01T00:00:00".length();
 
+  private final ReadOptions options;
   private final LocalZone localZone;
   private final ZoneId givenZone;
   private final RepeatedHour repeatedHour;
@@ -70,6 +71,7 @@ public final class TimeParser {
   /** With {@code clues}, a date that reads two ways is noted there and is no error. */
   public TimeParser(ReadOptions options, LocalZone localZone, @Nullable DayClues clues) {
     String format = options.timeFormat();
+    this.options = options;
     this.localZone = localZone;
     this.givenZone = options.zone().normalized();
     this.repeatedHour = options.repeatedHour();
@@ -79,6 +81,19 @@ public final class TimeParser {
     this.epochUnit = format == null ? EpochNumbers.BY_SIZE : EpochNumbers.unitOf(format);
     this.pattern = format == null || countsUnits(format) ? null : new TimePattern(format);
     this.patternOrder = pattern == null ? null : pattern.dayOrder();
+  }
+
+  /**
+   * The parser for a column other than the rows' times, whose heading may name another zone. One
+   * that says UTC stays so beside local times, whatever zone is given for those.
+   */
+  public TimeParser forColumn(String heading) {
+    LocalZone named = LocalZone.namedIn(heading);
+    if (named == null) {
+      return this;
+    }
+    return new TimeParser(
+        options, named.equals(LocalZone.UTC) ? named : LocalZone.of(options, heading), clues);
   }
 
   /** Whether a time format is one for numbers, not a pattern. */

@@ -8,7 +8,9 @@ import dev.tidetable.internal.kafka.RecordDecoder.Decoded;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -46,6 +48,15 @@ class TextInEventsTest {
   void numbersInTextAreReadAsTheMessageSays() {
     assertThat(cells(values(KafkaType.valueOf("NUMBER"), "20.5", "21.5\n", "1013.250"), "value"))
         .containsExactly(20.5, 21.5, 1013.25);
+  }
+
+  @Test
+  void numbersAreWrittenAsTextToo() {
+    KafkaType number = KafkaType.valueOf("NUMBER");
+    Timetable rows = values(number, "20.5", "1013.250").batch().rows();
+    assertThat(Records.encode(RecordFormat.DEFAULTS.withValueType(number), rows))
+        .map(sent -> new String(sent.value(), StandardCharsets.UTF_8))
+        .containsExactly("20.5", "1013.25");
   }
 
   @Test

@@ -84,6 +84,10 @@ public final class Names {
     return own.size() == 1 && START_WORDS.contains(own.get(0));
   }
 
+  static boolean isEnd(String name) {
+    return hasWord(name, "end|stop|to|until|bis|ende|fin");
+  }
+
   /** Whether numbers under this name could be times of day. */
   static boolean isHour(String name) {
     return isStart(name)

@@ -28,6 +28,8 @@ public final class TimeSearch {
 
   private static final Pattern DIGITS_OF_CLOCK =
       Pattern.compile("([01]\\d|2[0-3])(\\.?[0-5]\\d){1,2}");
+  private static final Pattern UP_TO_TWELVE = Pattern.compile("(.* )?(0?[1-9]|1[0-2])(:\\d\\d)+");
+  private static final Pattern HALF_DAY = Pattern.compile("(?i)[ap]\\.?m\\.?");
   private static final long YEAR_2050 = TimeColumn.toNanos(Instant.parse("2050-01-01T00:00:00Z"));
 
   private final Sample sample;
@@ -132,6 +134,9 @@ public final class TimeSearch {
    * gives way to a later one that tells more rows apart, or runs steadily where it does not.
    */
   private TimeColumns amongRivals(TimeColumns first) {
+    if (isPlain(first) && steps(first).length > 1) {
+      return first;
+    }
     TimeColumns doubted = null;
     TimeColumns passedOver = null;
     for (int column : sample.where(i -> i > first.time() && hasTimes(i)).toArray()) {
@@ -206,7 +211,7 @@ public final class TimeSearch {
       return reading(column, -1);
     }
     int named = namedClock(column);
-    boolean ends = Names.hasWord(sample.name(column), "end|stop|to|until|bis|ende|fin");
+    boolean ends = Names.isEnd(sample.name(column));
     int start = sample.first(i -> !ends && Names.isStart(sample.name(i)) && isClock(i));
     if (start < 0 || named < 0 || named <= start) {
       return reading(column, named < 0 ? start : named);
@@ -278,10 +283,9 @@ public final class TimeSearch {
 
   /** The afternoon's rows would be taken for the morning's. */
   private void refuseHalfDays(TimeColumns times) {
-    int half = sample.first(i -> sample.mostly(i, cell -> cell.matches("(?i)[ap]\\.?m\\.?")));
     List<String> clocks = sample.values(times.clock() < 0 ? times.time() : times.clock());
-    if (half >= 0
-        && clocks.stream().allMatch(cell -> cell.matches("(.* )?(0?[1-9]|1[0-2])(:\\d\\d)+"))) {
+    if (clocks.stream().allMatch(UP_TO_TWELVE.asMatchPredicate())
+        && sample.first(i -> sample.mostly(i, HALF_DAY.asMatchPredicate())) >= 0) {
       throw new TidetableException(
           "AM and PM are in a column of their own; write them after the times, or if those count"
               + " to 24, give "

@@ -83,6 +83,7 @@ public final class ZoneSearch {
     String name = sample.name(column);
     boolean utc = Names.hasWord(name, "utc|gmt");
     if (!(utc || Names.isPlainTime(name) || Names.hasWord(name, "epoch|unix(time)?"))
+        || Names.isEnd(name)
         || sample.values(column).isEmpty()) {
       return false;
     }

@@ -1,14 +1,12 @@
 package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.text.Grid;
-import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -178,14 +176,12 @@ final class CellReader {
     }
   }
 
-  /** A column's own heading may name another zone than that of the rows' times. */
   private TimeParser times() {
     if (times == null) {
-      ReadOptions options = tools.plan().request().options();
-      String heading = tools.plan().header().get(field.position());
-      boolean ownZone = LocalZone.namedIn(heading) != null;
-      LocalZone zone = ownZone ? LocalZone.of(options, heading) : tools.plan().zone();
-      times = new TimeParser(options, zone, tools.clues());
+      Plan plan = tools.plan();
+      times =
+          new TimeParser(plan.request().options(), plan.zone(), tools.clues())
+              .forColumn(plan.header().get(field.position()));
     }
     return times;
   }

@@ -39,7 +39,7 @@ public final class FittedColumn {
   public FittedColumn(String name, ColumnType type, Set<ColumnType> allowed, TimeParser times) {
     this.name = name;
     this.mayWiden = allowed.contains(ColumnType.DOUBLE);
-    this.times = times;
+    this.times = type == ColumnType.TIME ? times.forColumn(name) : times;
     this.cells = new ColumnBuilder(type, 0);
   }
 

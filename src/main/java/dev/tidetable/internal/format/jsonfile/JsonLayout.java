@@ -48,7 +48,8 @@ final class JsonLayout {
     written = new ArrayList<>(fields);
     written.replaceAll(f -> f.equals(NameMatch.OTHER_TIMESTAMP) ? Timetable.TIMESTAMP : f);
     Schema texts = Schema.of(fields, Collections.nCopies(fields.size(), ColumnType.TEXT));
-    Timetable cells = decoder(texts, Columns.all()).decode(sample, Long.MAX_VALUE).rows();
+    Timetable cells =
+        decoder(texts, Columns.all(), LocalZone.UTC).decode(sample, Long.MAX_VALUE).rows();
     Sample first = new Sample(written, i -> cells(cells.text(fields.get(i))));
     TimeColumns times = TimeSearch.find(first, request);
     form = times.form();
@@ -138,12 +139,12 @@ final class JsonLayout {
       types.add(given.type(i));
     }
     ReadOptions known = options(Schema.of(typed, types));
-    return decoder(JsonDecoder.infer(known, wanted, Envelope.FILE, sample), wanted);
+    return decoder(JsonDecoder.infer(known, wanted, Envelope.FILE, sample), wanted, zone);
   }
 
-  private JsonDecoder decoder(Schema types, Columns wanted) {
+  private JsonDecoder decoder(Schema types, Columns wanted, LocalZone in) {
     ReadOptions options = options(types);
-    return new JsonDecoder(options, wanted, Envelope.FILE, new TimeParser(options));
+    return new JsonDecoder(options, wanted, Envelope.FILE, new TimeParser(options, in, null));
   }
 
   private ReadOptions options(Schema types) {

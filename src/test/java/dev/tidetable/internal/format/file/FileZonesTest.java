@@ -114,6 +114,25 @@ class FileZonesTest {
     Export.of(table).hasTimes("--zone Europe/Berlin", "2024-03-14T08");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          start (UTC+01:00) | end               |                      | 09
+          start             | end (UTC+02:00)   |                      | 08
+          start             | end_utc           | --zone Europe/Berlin | 10
+          """)
+  void anotherColumnHasItsHeadingsZoneOrThatOfTheRows(
+      String start, String end, String options, String utc) {
+    for (String text :
+        Export.of(start + ";" + end + " ~ 2024-03-14 09:00;2024-03-14 10:00").forms()) {
+      assertThat(read(text, Export.options(options)).column(end).get(0))
+          .as(text)
+          .hasToString("2024-03-14T" + utc + ":00:00Z");
+    }
+  }
+
   @Test
   void columnsThatOnlyLookLikeZonesAreNone() {
     Export.of("time;zone;offset;epoch ~ 2024-03-14 09:00;WEST;-3;1710406800")
