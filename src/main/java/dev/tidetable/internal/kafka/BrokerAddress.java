@@ -14,8 +14,13 @@ import org.apache.kafka.common.utils.Utils;
 public final class BrokerAddress {
   private static final int WAIT_MILLIS = 1000;
 
-  /** Its length, ApiVersions in version 0, a correlation id, and no client id. */
-  private static final byte[] GREETING = {0, 0, 0, 10, 0, 18, 0, 0, 0, 0, 0, 0, -1, -1};
+  /**
+   * Its length, ApiVersions in version 0, a correlation id, and a client id. That is two line ends,
+   * so that a web server at a mistaken port answers too.
+   */
+  private static final byte[] GREETING = {
+    0, 0, 0, 14, 0, 18, 0, 0, 0, 0, 0, 0, 0, 4, '\r', '\n', '\r', '\n'
+  };
 
   /** No client could be made, since none of the hosts' names resolves. */
   static final class NotFound extends KafkaException {
@@ -60,12 +65,15 @@ public final class BrokerAddress {
   /**
    * Whether a server there takes a connection and then says nothing. At a wrong address there is no
    * connection, and a port with another protocol answers or hangs up at once.
+   *
+   * @param wasBusy whether it was of late. Once a busy server's queue is full, connections time
+   *     out.
    */
-  static boolean isBusy(String bootstrap) {
-    return servers(bootstrap).anyMatch(BrokerAddress::isBusy);
+  static boolean isBusy(String bootstrap, boolean wasBusy) {
+    return servers(bootstrap).anyMatch(server -> isBusy(server, wasBusy));
   }
 
-  private static boolean isBusy(InetSocketAddress server) {
+  private static boolean isBusy(InetSocketAddress server, boolean wasBusy) {
     try (Socket socket = new Socket()) {
       socket.connect(server, WAIT_MILLIS);
       socket.setSoTimeout(WAIT_MILLIS);
@@ -76,6 +84,8 @@ public final class BrokerAddress {
       } catch (SocketTimeoutException silent) {
         return true;
       }
+    } catch (SocketTimeoutException notTaken) {
+      return wasBusy;
     } catch (IOException notThere) {
       return false;
     }

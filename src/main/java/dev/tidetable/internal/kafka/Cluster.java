@@ -42,9 +42,13 @@ public final class Cluster implements AutoCloseable {
   private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
   private static final Duration NOTICE_AFTER = Duration.ofSeconds(5);
 
+  /** They outlast the client's longest try at a connection, which is 30 seconds. */
+  private static final int MOST_BUSY_LOOKS = 20;
+
   private final Topic address;
   private final Admin admin;
   private final Duration patience;
+  private int busyLooks;
 
   private Cluster(Topic address, Admin admin, Duration patience) {
     this.address = address;
@@ -265,7 +269,14 @@ public final class Cluster implements AutoCloseable {
 
   private boolean isWorthWaiting() {
     BrokerWait wait = BrokerWait.current();
-    return wait.expects(address) || (!wait.isOver() && BrokerAddress.isBusy(address.bootstrap()));
+    if (wait.isOver() || wait.expects(address)) {
+      return !wait.isOver();
+    }
+    // The longer a broker was busy, the longer the client takes to find that it has come round.
+    boolean wasBusy = busyLooks > 0;
+    boolean busy = BrokerAddress.isBusy(address.bootstrap(), wasBusy);
+    busyLooks = Math.clamp(busyLooks + (busy ? 1 : -1), 0, MOST_BUSY_LOOKS);
+    return busy || wasBusy;
   }
 
   private Map<Integer, Long> askOffsets(String topic, OffsetSpec which, IsolationLevel isolation) {

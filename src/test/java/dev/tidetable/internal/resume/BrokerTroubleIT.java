@@ -68,6 +68,22 @@ class BrokerTroubleIT {
 
   @Test
   @Tag("slow")
+  void aStartStillWaitsOnceTheBusyBrokerTakesNoMoreConnections() {
+    try (BrokerProcess broker = broker(Map.of("socket.listen.backlog.size", "5"))) {
+      SumRun run = new SumRun(broker, dir).append(300);
+      broker.process().sigstop();
+      try (CliProcess job = run.command("--until=end").start()) {
+        job.awaitStderr("waiting for the broker");
+        Await.sleep(Duration.ofSeconds(70));
+        broker.process().sigcont();
+        assertThat(job.awaitExit()).as(job.stderr()).isZero();
+      }
+      run.assertExact();
+    }
+  }
+
+  @Test
+  @Tag("slow")
   void aRunGoesOnAfterTheBrokerHasForgottenItsTransactions() {
     Map<String, String> forgetful =
         Map.of(
