@@ -71,6 +71,10 @@ public final class TopicWriter implements AutoCloseable {
         cluster.create(topic.name(), partitions);
       }
       rules = cluster.rules(topic.name());
+      if (!wait.isOver()) {
+        // Such as that of a write that was killed. Readers would not see this one's rows either.
+        Backlog.of(cluster, topic.name()).reportHiddenRows(cluster, topic.name(), wait::notice);
+      }
     }
     Properties properties = Clients.producerProperties(topic, rules.maxMessageBytes(), limit);
     if (transactional) {
@@ -148,7 +152,9 @@ public final class TopicWriter implements AutoCloseable {
       repeatUntilAnswered(producer::commitTransaction);
       open = false;
     } catch (KafkaException e) {
-      if (hasExpired(e) || KafkaErrors.find(e, TransactionAbortableException.class) != null) {
+      // Shut out by abortFromOutside, it cannot tell whether its commit came first.
+      if (!aborted
+          && (hasExpired(e) || KafkaErrors.find(e, TransactionAbortableException.class) != null)) {
         throw explain(e);
       }
       // The producer allows no abort while a commit may be under way.

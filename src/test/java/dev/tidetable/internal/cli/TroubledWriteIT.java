@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.CliProcess;
@@ -13,6 +14,8 @@ import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.Processes.Finished;
 import dev.tidetable.testing.ProxiedBroker;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -22,7 +25,9 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A write says truly whether its rows are in the topic, whatever the broker does meanwhile. */
@@ -90,6 +95,7 @@ class TroubledWriteIT {
   }
 
   @Test
+  @Tag("slow")
   void aCommitIsWaitedForEvenAfterASignal() {
     KAFKA.holdAnswersFrom(ApiKeys.END_TXN);
     try (CliProcess write = startWrite(" -X max.block.ms=3000")) {
@@ -102,6 +108,7 @@ class TroubledWriteIT {
   }
 
   @Test
+  @Tag("slow")
   void aCommitThatIsCutShortSaysThatItsOutcomeIsUnknown() {
     KAFKA.holdAnswersFrom(ApiKeys.END_TXN);
     try (CliProcess write = startWrite("")) {
@@ -125,6 +132,39 @@ class TroubledWriteIT {
     }
     KAFKA.heal();
     assertThat(KAFKA.readCommitted(topic)).hasSize(1);
+  }
+
+  @Test
+  @Tag("slow")
+  void aWriteBehindAnOpenTransactionSaysThatItsRowsAreHidden() {
+    KAFKA.createTopic(topic, 1, Map.of());
+    assertThat(InProcess.run("write %s %s", file, KAFKA.uri(topic)).succeeded().stderr())
+        .hasLineCount(1);
+    KAFKA.holdAnswersFrom(ApiKeys.PRODUCE);
+    try (CliProcess killed = startWrite("")) {
+      KAFKA.awaitHolding();
+      killed.sigkill();
+    }
+    KAFKA.heal();
+    assertThat(InProcess.run("write %s %s", file, KAFKA.uri(topic)).succeeded().stderr())
+        .contains("an open transaction on " + topic + " hides", "wrote 2 rows");
+  }
+
+  @Test
+  @Timeout(60)
+  void aWebServersPortIsNotTakenForABusyBroker() throws IOException {
+    HttpServer web =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    web.setExecutor(task -> Thread.startVirtualThread(task));
+    web.start();
+    try {
+      String write = "write %s kafka://127.0.0.1:%s/t -X request.timeout.ms=300";
+      Finished refused = InProcess.run(write, file, web.getAddress().getPort());
+      assertThat(refused.stderr()).contains("no Kafka broker answers");
+      assertThat(refused.status()).isEqualTo(1);
+    } finally {
+      web.stop(0);
+    }
   }
 
   private CliProcess startWrite(String options) {
