@@ -1,9 +1,11 @@
 package dev.tidetable.internal.flink;
 
+import dev.tidetable.internal.flink.data.Failures;
 import dev.tidetable.internal.flink.state.ChecksumStorage;
 import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.table.TidetableException;
 import java.net.BindException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -82,6 +84,12 @@ final class EmbeddedFlink implements FlinkHost {
       if (KafkaErrors.find(e, BindException.class) != null && request.uiPort() != 0) {
         throw new TidetableException(
             "--ui " + request.uiPort() + ": that port is in use; choose another", e);
+      }
+      if (Failures.root(e) instanceof UnknownHostException && isLocal(state)) {
+        throw new TidetableException(
+            "Flink cannot start, since this machine's own name does not resolve; add what"
+                + " \"hostname\" prints to /etc/hosts, for 127.0.0.1",
+            e);
       }
       if (isLocal(state)) {
         // Flink unpacks a part of itself into the scratch folder.

@@ -93,6 +93,10 @@ final class EmbeddedJob implements JobClient {
     if (Failures.isOutOfMemory(failure)) {
       throw outOfMemory();
     }
+    TidetableException codec = KafkaErrors.ofCodec(failure);
+    if (codec != null) {
+      throw codec;
+    }
     if (KafkaErrors.find(failure, TidetableException.class) != null) {
       if (!KafkaErrors.isPassing(failure)) {
         throw Failures.ofJob(failure);

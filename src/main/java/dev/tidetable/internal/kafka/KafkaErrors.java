@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the Kafka client's exceptions into words that name the cause and the way out. */
 public final class KafkaErrors {
   private static final String STORE_FAILURE = "Failed to load SSL keystore";
+  private static final Pattern CODEC = Pattern.compile("zstd|snappy");
 
   /** The first with ListTransactions, by which open and ending transactions are found. */
   private static final String OLDEST_BROKER = "3.0";
@@ -88,6 +90,10 @@ public final class KafkaErrors {
     if (security != null) {
       return security;
     }
+    TidetableException codec = ofCodec(error);
+    if (codec != null) {
+      return codec;
+    }
     if (find(error, UnsupportedVersionException.class) != null) {
       return new TidetableException(
           "the broker at "
@@ -125,6 +131,21 @@ public final class KafkaErrors {
             ? "a Kafka client property is wrong: "
             : "Kafka at " + topic.bootstrap() + ": ";
     return new TidetableException(prefix + (root instanceof IOException ? root : detail), error);
+  }
+
+  /** Null unless zstd or snappy could not load its native code, which it first copies to a file. */
+  public static @Nullable TidetableException ofCodec(Throwable error) {
+    LinkageError unloaded = find(error, LinkageError.class);
+    if (unloaded == null || !CODEC.matcher(unloaded.toString()).find()) {
+      return null;
+    }
+    return new TidetableException(
+        "cannot load the code for the topic's compression, which is unpacked into "
+            + System.getProperty("java.io.tmpdir")
+            + "; make room there, or name another folder with -Djava.io.tmpdir ("
+            + String.valueOf(unloaded.getMessage()).lines().findFirst().orElse("")
+            + ")",
+        error);
   }
 
   /** Null unless the error is one of TLS, the login or the user's rights. */

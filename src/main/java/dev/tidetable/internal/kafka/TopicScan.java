@@ -104,7 +104,7 @@ public final class TopicScan implements AutoCloseable {
           lastHeard = Instant.now();
         }
       }
-    } catch (KafkaException e) {
+    } catch (KafkaException | UnsatisfiedLinkError e) {
       throw KafkaErrors.explain(topic, e);
     }
     return found.values().stream().flatMap(List::stream).toList();

@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidetable.testing.CliProcess;
+import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.Processes.Finished;
 import dev.tidetable.testing.TestBroker;
@@ -10,11 +11,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.example.Hoard;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run with no room for its state names what is full, and goes on exactly once there is. */
 class NoRoomIT {
@@ -48,8 +52,23 @@ class NoRoomIT {
   }
 
   @Test
+  @Tag("slow")
   void aDiskWithNoRoomForFlinksOwnFilesIsNamed() {
     assertRefused(run.command().fileLimit(1).run(), cannotWrite() + "file too large");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zstd", "snappy"})
+  @Tag("slow")
+  void aTemporaryFolderThatTakesNoCodecIsNamed(String codec) throws IOException {
+    KafkaFixture kafka = TestBroker.shared();
+    String topic = KafkaFixture.uniqueName(codec);
+    kafka.createTopic(topic, 1, Map.of("compression.type", codec));
+    kafka.produce(List.of(KafkaFixture.event(topic, 0, 1000, "k", "{\"R\":1}")));
+    Path notAFolder = Files.createFile(dir.resolve("tmp"));
+    assertRefused(
+        Processes.cli("read", kafka.uri(topic)).jvmOptions("-Djava.io.tmpdir=" + notAFolder).run(),
+        "unpacked into " + notAFolder + "; make room there");
   }
 
   /** With no checkpoint before it, the savepoint is the first write that fails. */
