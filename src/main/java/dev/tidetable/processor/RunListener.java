@@ -6,7 +6,8 @@ import dev.tidetable.internal.io.SetAside;
 public interface RunListener {
   /**
    * Something that a person should know, such as the first late row. By default it is logged as a
-   * warning.
+   * warning. That a function has not returned is said in another thread, since the run's is held
+   * up.
    */
   default void notice(String message) {
     SetAside.log(message);
