@@ -70,6 +70,7 @@ final class FileFeed implements Feed {
       firstNewPlace = input.rowCount();
       input.close();
       input = open();
+      grown = false;
       ended = false;
     }
     Batch batch = ended ? null : input.isLive() ? nextIfReady() : input.next();
@@ -118,8 +119,7 @@ final class FileFeed implements Feed {
   }
 
   private FileInput open() {
-    sizeWhenOpened = size();
-    grown = false;
+    long size = size();
     rowsPassed = 0;
     Thread caller = Thread.currentThread();
     Consumer<BadRow> setAside =
@@ -140,16 +140,20 @@ final class FileFeed implements Feed {
             rejected.add(event);
           }
         };
-    return FileInput.open(
-        file.location(),
-        System.in,
-        file.readOptions(),
-        request.columns(),
-        request.onError() == OnError.REJECT ? setAside : null,
-        (done, total) -> {
-          totalBytes = total;
-          listener.progress(done, total);
-        });
+    FileInput opened =
+        FileInput.open(
+            file.location(),
+            System.in,
+            file.readOptions(),
+            request.columns(),
+            request.onError() == OnError.REJECT ? setAside : null,
+            (done, total) -> {
+              totalBytes = total;
+              listener.progress(done, total);
+            });
+    // Only now, so that a read that has failed is tried again and never taken for the end.
+    sizeWhenOpened = size;
+    return opened;
   }
 
   /** A misspelt name would leave the column that was meant with a type that was guessed. */

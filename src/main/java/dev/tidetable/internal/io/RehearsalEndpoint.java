@@ -164,7 +164,7 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
           List.copyOf(records.subList(position, records.size()));
       position = records.size();
       RecordDecoder.Decoded decoded = decoder.decode(unread, request.latestNanos(now));
-      rejections.admit(unread.size(), decoded.rejected()).forEach(listener::rejected);
+      rejections.admit(decoded.rejected()).forEach(listener::rejected);
       listener.skipped(decoded.tombstones());
       progress.fetched(0, decoded.batch().rows().times(), position);
       InputProgress.Probe probe = progress.probe(false);

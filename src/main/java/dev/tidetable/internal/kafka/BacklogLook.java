@@ -82,11 +82,12 @@ final class BacklogLook {
       skimmed++;
     }
     List<ConsumerRecord<byte[], byte[]>> rest = records.subList(skimmed, records.size());
-    look.see(
-        rest.isEmpty()
-            ? Batch.EMPTY
-            : request.fromStart(decoder.decode(rest, Long.MAX_VALUE).batch()),
-        next);
+    while (!rest.isEmpty()) {
+      RecordDecoder.Decoded decoded = decoder.decodeFirst(rest, Long.MAX_VALUE);
+      look.see(request.fromStart(decoded.batch()), rest.get(decoded.taken() - 1).offset() + 1);
+      rest = rest.subList(decoded.taken(), rest.size());
+    }
+    look.see(Batch.EMPTY, next);
     if (next >= pass.end) {
       passes.remove(partition);
     } else if (!pass.endsStretch()) {

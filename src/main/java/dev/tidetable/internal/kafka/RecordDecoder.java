@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,9 @@ public final class RecordDecoder {
    * @param batch their rows, in order, with {@code key} as the last column
    * @param rejected those that could not be read, in order
    * @param tombstones how many had no value, and were skipped
+   * @param taken how many of the records all this covers
    */
-  public record Decoded(Batch batch, List<Rejection> rejected, int tombstones) {}
+  public record Decoded(Batch batch, List<Rejection> rejected, int tombstones, int taken) {}
 
   /** A record that gave no rows, and why. */
   public record Rejection(ConsumerRecord<byte[], byte[]> record, String reason) {}
@@ -101,12 +103,42 @@ public final class RecordDecoder {
    * @param latestNanos an event with a row later than this is rejected; Long.MAX_VALUE for no limit
    */
   public Decoded decode(List<ConsumerRecord<byte[], byte[]>> records, long latestNanos) {
+    return decode(records, latestNanos, json::decode);
+  }
+
+  /**
+   * As {@link #decode}, of as many records as the heap holds with ease, and at least of one. They
+   * must be in order of partition and offset.
+   */
+  public Decoded decodeFirst(List<ConsumerRecord<byte[], byte[]>> records, long latestNanos) {
+    return decode(records, latestNanos, json::decodeFirst);
+  }
+
+  private Decoded decode(
+      List<ConsumerRecord<byte[], byte[]>> records,
+      long latestNanos,
+      BiFunction<JsonEvents, Long, JsonDecoder.Rows> bodies) {
     Intake intake = new Intake(records.size(), latestNanos);
     for (ConsumerRecord<byte[], byte[]> record : records) {
       intake.add(record);
     }
-    Batch batch = values == null ? intake.jsonRows() : intake.scalarRows(values);
-    return new Decoded(batch, intake.rejected, intake.tombstones);
+    if (values != null) {
+      return new Decoded(
+          intake.scalarRows(values), intake.rejected, intake.tombstones, records.size());
+    }
+    JsonDecoder.Rows rows = bodies.apply(intake.events, latestNanos);
+    Batch batch = intake.jsonRows(rows);
+    if (rows.taken() == intake.accepted.size()) {
+      return new Decoded(batch, intake.rejected, intake.tombstones, records.size());
+    }
+    long end = intake.places[rows.taken()];
+    List<ConsumerRecord<byte[], byte[]>> taken =
+        records.stream().takeWhile(record -> placeOf(record) != end).toList();
+    return new Decoded(
+        batch,
+        intake.rejected.stream().filter(rejection -> placeOf(rejection.record()) < end).toList(),
+        (int) taken.stream().filter(record -> record.value() == null).count(),
+        taken.size());
   }
 
   /** The records of one call whose time and key are sound. */
@@ -156,8 +188,7 @@ public final class RecordDecoder {
       }
     }
 
-    Batch jsonRows() {
-      JsonDecoder.Rows decoded = json.decode(events, latestNanos);
+    Batch jsonRows(JsonDecoder.Rows decoded) {
       for (JsonDecoder.Problem problem : decoded.problems()) {
         rejected.add(new Rejection(accepted.get(problem.event()), problem.reason()));
       }

@@ -27,10 +27,10 @@ public final class Rejections {
   }
 
   /**
-   * Those of {@code eventCount} events that were rejected, if the run may go on. No share of them
-   * stops it, since it would meet the same events at every start.
+   * The events that were rejected, if the run may go on. No share of them stops it, since it would
+   * meet the same events at every start.
    */
-  public List<Rejected> admit(int eventCount, List<RecordDecoder.Rejection> rejections) {
+  public List<Rejected> admit(List<RecordDecoder.Rejection> rejections) {
     if (rejections.isEmpty()) {
       return List.of();
     }

@@ -84,6 +84,7 @@ public final class TopicFetcher implements AutoCloseable {
   private final Backlog backlog;
   private final EndProbe endProbe;
   private final BacklogLook look;
+  private final PollBudget budget;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final RecordDecoder decoder;
   private final Rejections rejections;
@@ -141,8 +142,9 @@ public final class TopicFetcher implements AutoCloseable {
             sparing ? SPARING_ROWS : LEAD_ROWS,
             heldRows,
             InstantSource.system());
+    this.budget = new PollBudget(Runtime.getRuntime().maxMemory() / 32 / readers);
     this.consumer =
-        Clients.consumer(
+        budget.consumer(
             topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());
     this.endProbe =
         new EndProbe(topic, progress, request.ordering().timesSilence(), reader, readers);
@@ -271,7 +273,9 @@ public final class TopicFetcher implements AutoCloseable {
     if (position(partition).offset() < committed && committed < next) {
       read(partition, records, committed, haul);
     }
-    read(partition, records, next, haul);
+    if (position(partition).offset() >= committed || committed >= next) {
+      read(partition, records, next, haul);
+    }
     if (position(partition).offset() < next) {
       consumer.seek(from, position(partition).offset());
     }
@@ -287,15 +291,20 @@ public final class TopicFetcher implements AutoCloseable {
     }
   }
 
-  /** Makes rows of those records that lie between the partition's position and {@code limit}. */
+  /**
+   * Makes rows of the records from the partition's position up to {@code limit}, or of as many as
+   * fit.
+   */
   private void read(
       int partition, List<ConsumerRecord<byte[], byte[]>> polled, long limit, Haul haul) {
     ReadPosition before = position(partition);
     long to = Math.max(before.offset(), Math.min(limit, progress.stopOffset(partition)));
     List<ConsumerRecord<byte[], byte[]>> records =
         polled.subList(countBefore(polled, before.offset()), countBefore(polled, to));
-    RecordDecoder.Decoded decoded = decoder.decode(records, request.latestNanos(Instant.now()));
-    for (Rejected event : rejections.admit(records.size(), decoded.rejected())) {
+    RecordDecoder.Decoded decoded =
+        decoder.decodeFirst(records, request.latestNanos(Instant.now()));
+    to = decoded.taken() < records.size() ? records.get(decoded.taken()).offset() : to;
+    for (Rejected event : rejections.admit(decoded.rejected())) {
       haul.rejected.add(event);
       haul.weight += event.value() == null ? 0 : event.value().length;
     }
@@ -355,6 +364,7 @@ public final class TopicFetcher implements AutoCloseable {
       LockSupport.parkNanos(IDLE_POLL.toNanos());
       resting = null;
     }
+    budget.renew();
     try {
       return consumer.poll(idling && !rests ? IDLE_POLL : SHORT_POLL);
     } catch (WakeupException woken) {

@@ -88,7 +88,7 @@ public final class TopicSurvey {
     }
     RecordFormat typed = format.withRead(format.read().withSchema(schema));
     RecordDecoder.Decoded decoded =
-        new RecordDecoder(typed, request.columns()).decode(sample, Long.MAX_VALUE);
+        new RecordDecoder(typed, request.columns()).decodeFirst(sample, Long.MAX_VALUE);
     boolean unreadable = decoded.batch().size() == 0 && !decoded.rejected().isEmpty();
     if (unreadable && schema.size() == 0 && request.onError() != OnError.REJECT) {
       throw new TidetableException(

@@ -8,12 +8,10 @@ import static dev.tidetable.internal.kafka.Records.reasons;
 import static dev.tidetable.internal.kafka.Records.record;
 import static dev.tidetable.internal.kafka.Records.rejectedOffsets;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.internal.kafka.RecordDecoder.Decoded;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.io.ByteArrayOutputStream;
@@ -273,12 +271,16 @@ class EventShapesTest {
   }
 
   @Test
-  void moreCellsThanTheHeapHoldsAreRefused() {
-    String sparse = "[" + fields(9_000) + ",{}".repeat(5_000_000) + "]";
+  void anEventOfTooManyCellsIsRejectedAndLeavesNoColumns() {
+    Decoded decoded =
+        decode(
+            "[" + fields(9_000) + ",{}".repeat(5_000_000) + "]",
+            "[" + fields(9_000) + ",{}".repeat(1_000) + "]",
+            "[{'R':1}" + ",{}".repeat(1_000) + "]");
 
-    assertThatThrownBy(() -> decode(sparse))
-        .isInstanceOf(TidetableException.class)
-        .hasMessageContaining("limit of the heap");
+    assertThat(reasons(decoded)).hasSize(2).allMatch(why -> why.contains("4,000,000 cells"));
+    assertThat(decoded.batch().rows().columnNames()).containsExactly("R", "key");
+    assertThat(decoded.batch().size()).isEqualTo(1_001);
   }
 
   private static String fields(int count) {

@@ -56,6 +56,10 @@ final class JsonColumns {
     return Schema.MAX_COLUMNS - (envelope == Envelope.RECORD ? 1 : 0);
   }
 
+  int count() {
+    return typed.size();
+  }
+
   Set<String> names() {
     return typed.keySet();
   }

@@ -41,8 +41,9 @@ public final class JsonDecoder {
    * @param rows the rows of the accepted events, in order
    * @param events for each row, the index of its event in the batch
    * @param problems the rejected events, in order
+   * @param taken how many of the batch's events these cover
    */
-  public record Rows(Timetable rows, int[] events, List<Problem> problems) {}
+  public record Rows(Timetable rows, int[] events, List<Problem> problems, int taken) {}
 
   /** A rejected event, by its index in the batch. */
   public record Problem(int event, String reason) {}
@@ -58,6 +59,7 @@ public final class JsonDecoder {
   private ColumnBuilder times = new ColumnBuilder(ColumnType.TIME, 0);
   private int[] eventOfRow = {};
   private int row;
+  private int firstRow;
   private int rowsWanted;
   private int event;
   private long eventNanos;
@@ -118,21 +120,35 @@ public final class JsonDecoder {
    * @param latest an event with a row later than this is rejected; Long.MAX_VALUE for no limit
    */
   public Rows decode(JsonEvents events, long latest) {
+    return decode(events, latest, false);
+  }
+
+  /** As {@link #decode}, of as many events as the heap holds with ease, and at least of one. */
+  public Rows decodeFirst(JsonEvents events, long latest) {
+    return decode(events, latest, true);
+  }
+
+  private Rows decode(JsonEvents events, long latest, boolean endsWhenFull) {
     latestNanos = latest;
     row = 0;
-    rowsWanted = events.size();
+    rowsWanted = endsWhenFull ? CellLimit.expectedRows(events.size(), width()) : events.size();
     times = new ColumnBuilder(ColumnType.TIME, events.size());
     eventOfRow = new int[events.size()];
-    columns.start(events.size());
+    columns.start(rowsWanted);
     List<Problem> problems = new ArrayList<>();
     int surveyedTo = 0;
-    for (event = 0; event < events.size(); event++) {
+    for (event = 0; event < events.size() && !(endsWhenFull && isFull()); event++) {
       String reason = readEvent(events);
       if (reason != null && metNewColumn && event >= surveyedTo) {
         surveyedTo = Math.min(events.size(), event + TypeVotes.SAMPLE_SIZE);
         new TypeSurvey(fields, columns.names(), columns.limit())
             .count(eventParser, events, event, surveyedTo)
             .forEach(columns::add);
+        if (endsWhenFull && isFull()) {
+          // The new columns would widen every row so far, so they begin the next batch.
+          break;
+        }
+        rowsWanted = endsWhenFull ? CellLimit.expectedRows(events.size(), width()) : rowsWanted;
         columns.requireRoom(rowsWanted);
         reason = readEvent(events);
       }
@@ -142,7 +158,18 @@ public final class JsonDecoder {
     }
     Timetable table = columns.build((TimeColumn) times.build());
     return new Rows(
-        table, row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row), problems);
+        table,
+        row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row),
+        problems,
+        event);
+  }
+
+  private int width() {
+    return columns.count();
+  }
+
+  private boolean isFull() {
+    return CellLimit.fillsBatch(row, width());
   }
 
   /** The reason to reject a row that lies after the latest time allowed. */
@@ -154,7 +181,7 @@ public final class JsonDecoder {
 
   /** Adds the rows of the current event and gives null, or adds none and gives the reason. */
   private @Nullable String readEvent(JsonEvents events) {
-    int firstRow = row;
+    firstRow = row;
     eventNanos = timeField == null ? events.nanos(event) : TimeParser.NONE;
     metNewColumn = false;
     String reason = eventParser.parse(events, event, rowReader);
@@ -163,13 +190,16 @@ public final class JsonDecoder {
     }
     // A full heap is no fault of the event, so it stops the reading and rejects nothing.
     columns.requireRoom(rowsWanted);
+    boolean severalRows = row - firstRow > 1;
     row = firstRow;
     times.truncate(row);
     columns.takeBack(row);
     // Only an event that is otherwise sound sets off a survey. A column still new after that has
     // found no room.
     metNewColumn = reason == null;
-    return reason == null ? TypeSurvey.TOO_MANY_COLUMNS : reason;
+    return reason != null
+        ? reason
+        : TypeSurvey.TOO_MANY_COLUMNS + (severalRows ? ", or " + CellLimit.REASON : "");
   }
 
   private void readRow(JsonParser parser) throws IOException {
@@ -181,6 +211,9 @@ public final class JsonDecoder {
     }
     if (rowNanos > latestNanos) {
       throw new TidetableException(tooFarAhead(rowNanos));
+    }
+    if (row > firstRow) {
+      CellLimit.require(row - firstRow + 1, width());
     }
     if (row == eventOfRow.length) {
       rowsWanted = row * 2;

@@ -20,6 +20,7 @@ final class TypeSurvey implements EventParser.RowReader {
   private final Set<String> known;
   private final int room;
   private final Map<String, TypeVotes> ofEvent = new LinkedHashMap<>();
+  private int rowsOfEvent;
 
   /** A survey of the columns that {@code fields} reads, other than the known ones. */
   TypeSurvey(FieldTree fields, Set<String> known, int maxColumns) {
@@ -33,6 +34,7 @@ final class TypeSurvey implements EventParser.RowReader {
     Map<String, TypeVotes> all = new LinkedHashMap<>();
     for (int event = from; event < to; event++) {
       ofEvent.clear();
+      rowsOfEvent = 0;
       if (parser.parse(events, event, this) == null && fitsBeside(all)) {
         for (Map.Entry<String, TypeVotes> column : ofEvent.entrySet()) {
           votesIn(all, column.getKey()).addAll(column.getValue());
@@ -53,6 +55,7 @@ final class TypeSurvey implements EventParser.RowReader {
   @Override
   public void readRow(JsonParser parser) throws IOException {
     readObject(parser, fields.root());
+    CellLimit.require(++rowsOfEvent, known.size() + ofEvent.size());
   }
 
   private void readObject(JsonParser parser, Field parent) throws IOException {
