@@ -42,6 +42,7 @@ import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
 import org.apache.flink.runtime.state.KeyGroupRange;
 import org.apache.flink.runtime.state.LocalRecoveryConfig;
 import org.apache.flink.runtime.state.OperatorStateBackend;
+import org.apache.flink.runtime.state.StreamStateHandle;
 import org.apache.flink.runtime.state.UncompressedStreamCompressionDecorator;
 import org.apache.flink.runtime.state.filesystem.FileStateHandle;
 import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
@@ -130,8 +131,10 @@ public record StoredState(
     }
     for (OperatorState operator : operators) {
       for (OperatorSubtaskState subtask : operator.getStates()) {
-        for (FileStateHandle file : StateFiles.of(subtask)) {
-          StateFiles.requireIntact(file, checksum == FileChecksum.RIGHT);
+        for (StreamStateHandle part : StateFiles.of(subtask)) {
+          if (part instanceof FileStateHandle file) {
+            StateFiles.requireIntact(file, checksum == FileChecksum.RIGHT);
+          }
         }
       }
     }

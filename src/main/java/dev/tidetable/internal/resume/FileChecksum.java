@@ -2,6 +2,7 @@ package dev.tidetable.internal.resume;
 
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
@@ -35,24 +36,30 @@ public enum FileChecksum {
   /** Reads the whole file. */
   public static FileChecksum of(Path file) throws IOException {
     FileSystem files = file.getFileSystem();
-    long left = files.getFileStatus(file).getLen() - TRAILER_BYTES;
+    try (InputStream in = files.open(file)) {
+      return of(in, files.getFileStatus(file).getLen());
+    }
+  }
+
+  /** Reads all {@code size} bytes. */
+  public static FileChecksum of(InputStream stream, long size) throws IOException {
+    long left = size - TRAILER_BYTES;
     if (left < 0) {
       return ABSENT;
     }
     Checksum sum = start();
     byte[] buffer = new byte[1 << 16];
-    try (DataInputStream in = new DataInputStream(files.open(file))) {
-      while (left > 0) {
-        int length = (int) Math.min(left, buffer.length);
-        in.readFully(buffer, 0, length);
-        sum.update(buffer, 0, length);
-        left -= length;
-      }
-      if (in.readLong() != MARK) {
-        return ABSENT;
-      }
-      return in.readInt() == (int) sum.getValue() ? RIGHT : WRONG;
+    DataInputStream in = new DataInputStream(stream);
+    while (left > 0) {
+      int length = (int) Math.min(left, buffer.length);
+      in.readFully(buffer, 0, length);
+      sum.update(buffer, 0, length);
+      left -= length;
     }
+    if (in.readLong() != MARK) {
+      return ABSENT;
+    }
+    return in.readInt() == (int) sum.getValue() ? RIGHT : WRONG;
   }
 
   /** Refuses the file that this was found of, unless it is right or, being older, needs none. */

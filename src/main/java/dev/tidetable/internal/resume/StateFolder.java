@@ -185,7 +185,7 @@ public final class StateFolder implements AutoCloseable {
       try {
         List<List<String>> byStart =
             starts().descendingMap().values().stream().map(this::snapshotsIn).toList();
-        if (byStart.isEmpty() || !byStart.get(0).isEmpty() || search == SEARCHES) {
+        if (byStart.isEmpty() || !byStart.getFirst().isEmpty() || search == SEARCHES) {
           return byStart.stream().flatMap(List::stream).toList();
         }
       } catch (TidetableException e) {

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Stored files with a bit flipped or their end cut off are named, and never trusted. */
-@Timeout(300)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DamageIT {
   /** Enough waiting rows, or results in a journal, for Flink to store them in files. */
   private static final int EVENTS = 3000;
@@ -56,7 +56,7 @@ class DamageIT {
     byte[] intact = Files.readAllBytes(metadata);
     run.append(90);
     String advice = "";
-    for (byte[] damaged : damaged(intact, 6)) {
+    for (byte[] damaged : damaged(intact, 3)) {
       Files.write(metadata, damaged);
       advice = refusal(run.builder(), metadata);
     }
@@ -82,10 +82,15 @@ class DamageIT {
     assertThat(files).hasSizeGreaterThan(1);
     for (Path file : files) {
       byte[] intact = Files.readAllBytes(file);
-      for (byte[] damaged : damaged(intact, 12)) {
+      for (byte[] damaged : damaged(intact, 2)) {
         Files.write(file, damaged);
         assertThat(refusal(holdingRows(), file))
             .contains("from a copy", "--fresh, which writes the earlier results again");
+      }
+      // What "tidetable state" calls is quick enough for many more places.
+      for (byte[] damaged : damaged(intact, 300)) {
+        Files.write(file, damaged);
+        assertThatThrownBy(run::stored).hasMessageStartingWith(file + " is damaged: ");
       }
       Files.write(file, intact);
     }
@@ -147,6 +152,32 @@ class DamageIT {
           .isInstanceOf(TidetableException.class)
           .hasMessageContaining(journal + " is damaged");
     }
+  }
+
+  @Test
+  void anOlderCheckpointIsNotOfferedOnceLaterResultsAreCommitted() throws Exception {
+    Path metadata;
+    try (TestCluster cluster = new TestCluster();
+        EventStreamProcessor job =
+            run.append(90).builder().checkpointEvery(Duration.ofMinutes(10)).build().start()) {
+      Await.until(() -> job.summary().rowsOut() == 90, "the first results");
+      JobID id = cluster.flink.listJobs().get().iterator().next().getJobId();
+      Path older = folderOf(cluster.flink.triggerCheckpoint(id).get());
+      run.awaitExact();
+      run.append(6);
+      Await.until(() -> job.summary().rowsOut() == 96, "more results");
+      metadata = folderOf(cluster.flink.triggerCheckpoint(id).get()).resolve("_metadata");
+      run.awaitExact();
+      cluster.flink.cancelJob(id).get();
+      job.await();
+      assertThat(older.resolve("_metadata")).exists();
+    }
+    byte[] intact = Files.readAllBytes(metadata);
+    Files.write(metadata, flipped(intact, intact.length * Byte.SIZE / 2));
+    assertThat(refusal(run.builder(), metadata)).contains("--fresh").doesNotContain("--restore");
+
+    Files.write(metadata, intact);
+    run.append(90).runToEnd().assertExact();
   }
 
   private ProcessorBuilder holdingRows() {

@@ -18,6 +18,7 @@ final class TestCluster implements AutoCloseable {
           "taskmanager.host", "127.0.0.1",
           "rest.bind-address", "127.0.0.1",
           "rest.bind-port", "0",
+          "execution.checkpointing.num-retained", "2",
           "heartbeat.interval", "200 ms");
 
   final MiniCluster flink =

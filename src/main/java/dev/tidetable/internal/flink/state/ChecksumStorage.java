@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.zip.CheckedOutputStream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.state.CheckpointMetadataOutputStream;
 import org.apache.flink.runtime.state.CheckpointStateOutputStream;
 import org.apache.flink.runtime.state.CheckpointStateToolset;
@@ -210,7 +211,9 @@ public final class ChecksumStorage implements CheckpointStorageFactory<Checkpoin
     @Override
     public CompletedCheckpointStorageLocation closeAndFinalizeCheckpoint() throws IOException {
       metadata.write(FileChecksum.trailer(summed.getChecksum()));
-      return metadata.closeAndFinalizeCheckpoint();
+      CompletedCheckpointStorageLocation done = metadata.closeAndFinalizeCheckpoint();
+      StateFiles.syncNames(new Path(done.getExternalPointer()));
+      return done;
     }
 
     @Override
