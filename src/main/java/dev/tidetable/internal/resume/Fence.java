@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ public final class Fence implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final Ownership owner;
-  private final Takeovers takeovers;
+  private final LaterStarts laterStarts;
   private @Nullable Cluster inputCluster;
   private @Nullable Cluster outputCluster;
   private @Nullable String rejectedId;
@@ -35,7 +36,9 @@ public final class Fence implements AutoCloseable {
   /** It connects at the first question. */
   public Fence(Ownership owner) {
     this.owner = owner;
-    this.takeovers = new Takeovers(owner.ledger(), owner.offset() + 1);
+    // A successor's manifest must be seen past this copy's own open transaction.
+    this.laterStarts =
+        new LaterStarts(owner.ledger(), owner.offset() + 1, IsolationLevel.READ_UNCOMMITTED);
   }
 
   /** Before a worker writes: the check, and what a start does for the job, once more. */
@@ -73,11 +76,16 @@ public final class Fence implements AutoCloseable {
    * would hold up the output's readers if it were then paused again or killed.
    */
   void abortOthers() {
-    takeovers.abortUnlessAny(
+    laterStarts.abortUnlessAny(
         output(),
         id ->
             id.startsWith(owner.identity().transactionPrefix())
                 && !id.startsWith(owner.transactionPrefix()));
+  }
+
+  /** So that a change to its settings is told of before the ledger has lost anything. */
+  void requireCompactedLedger() {
+    RunTopics.requireCompacted(output(), owner.ledger().name());
   }
 
   /** That topic may be deleted to empty it, and a start would make it again. */
@@ -103,7 +111,7 @@ public final class Fence implements AutoCloseable {
       if (!owner.ledgerId().equals(ids.get(ledger))) {
         throw Refusals.ledgerIsGone(identity);
       }
-      if (takeovers.any()) {
+      if (laterStarts.any()) {
         throw Refusals.takenOver(identity);
       }
     } catch (TidetableException e) {
@@ -124,7 +132,7 @@ public final class Fence implements AutoCloseable {
     if (outputCluster != null) {
       outputCluster.close();
     }
-    takeovers.close();
+    laterStarts.close();
   }
 
   private Cluster input() {

@@ -18,34 +18,36 @@ public final class FenceWatch implements AutoCloseable {
   private volatile boolean closed;
 
   public FenceWatch(Ownership owner, Consumer<TidetableException> onRefusal) {
-    thread = new Thread(() -> watch(owner, onRefusal), "tidetable-fence");
-    thread.setDaemon(true);
+    thread =
+        Thread.ofPlatform()
+            .name("tidetable-fence")
+            .daemon()
+            .unstarted(() -> watch(owner, onRefusal));
     thread.start();
   }
 
   @Override
   public void close() {
-    closed = true;
-    thread.interrupt();
+    synchronized (this) {
+      if (!closed) {
+        closed = true;
+        thread.interrupt();
+      }
+    }
     try {
-      thread.join(Clients.PATIENCE.toMillis());
+      thread.join(Clients.PATIENCE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
   private void watch(Ownership owner, Consumer<TidetableException> onRefusal) {
-    try (Fence fence = new Fence(owner)) {
+    Fence fence = new Fence(owner);
+    try {
       for (int checks = 1; !closed; checks++) {
         try {
           Pause.of(INTERVAL);
-          if (fence.check() == null) {
-            // Else a worker with an event to reject would wait for that topic.
-            fence.createRejected();
-          }
-          if (checks % CHECKS_PER_LISTING == 0) {
-            fence.abortOthers();
-          }
+          check(fence, checks % CHECKS_PER_LISTING == 0);
         } catch (RuntimeException e) {
           if (!closed && !KafkaErrors.isPassing(e)) {
             onRefusal.accept(
@@ -56,8 +58,24 @@ public final class FenceWatch implements AutoCloseable {
           }
         }
       }
+    } finally {
       // Kafka's clients do not close in an interrupted thread.
-      Thread.interrupted();
+      synchronized (this) {
+        closed = true;
+        Thread.interrupted();
+      }
+      fence.close();
+    }
+  }
+
+  private static void check(Fence fence, boolean thoroughly) {
+    if (fence.check() == null) {
+      // Else a worker with an event to reject would wait for that topic.
+      fence.createRejected();
+    }
+    if (thoroughly) {
+      fence.abortOthers();
+      fence.requireCompactedLedger();
     }
   }
 }

@@ -75,7 +75,7 @@ public record Identity(
               + where
               + " is of another run: "
               + fixed
-              + ". Give this one its own --name and --state, or start over with --fresh");
+              + ". Give this one its own --name, --state and --out, or start over with --fresh");
     }
     String changed =
         Stream.of(

@@ -2,19 +2,15 @@ package dev.tidetable.internal.resume;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidetable.internal.kafka.Clients;
 import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.kafka.Topic;
 import dev.tidetable.internal.kafka.TopicScan;
 import dev.tidetable.table.TidetableException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
@@ -94,16 +90,15 @@ public record Ledger(@Nullable Manifest manifest, Map<Integer, Receipt> receipts
     return record.key() == null ? "" : new String(record.key(), UTF_8);
   }
 
-  /** Gives the record's offset. */
-  static long store(Cluster cluster, Topic topic, Manifest manifest) {
-    Properties properties = Clients.producerProperties(topic, 1 << 20, Duration.ofMinutes(1));
-    properties.put("linger.ms", "0");
-    try (KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(properties)) {
-      byte[] key = MANIFEST_KEY.getBytes(UTF_8);
-      return cluster
-          .await(producer.send(new ProducerRecord<>(topic.name(), 0, key, manifest.toJson())))
-          .offset();
-    }
+  static ProducerRecord<byte[], byte[]> recordOf(Manifest manifest, String ledgerTopic) {
+    return new ProducerRecord<>(ledgerTopic, 0, MANIFEST_KEY.getBytes(UTF_8), manifest.toJson());
+  }
+
+  /** Whether the run that last started has committed results to the topic with this id. */
+  boolean hasResultsIn(@Nullable String outputId) {
+    return manifest != null
+        && manifest.outputTopicId().equals(outputId)
+        && !tokens(manifest.runId()).isEmpty();
   }
 
   boolean isFinished(String runId) {

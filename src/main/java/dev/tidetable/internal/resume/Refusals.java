@@ -50,6 +50,6 @@ public final class Refusals {
             + name
             + " is running"
             + where
-            + "; stop it first, or give this one another --name");
+            + "; stop it first, or give this one another --name and --out");
   }
 }

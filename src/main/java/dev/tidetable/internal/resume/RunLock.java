@@ -254,7 +254,9 @@ public final class RunLock implements AutoCloseable {
     try {
       ConsumerGroupDescription group =
           Objects.requireNonNull(
-              cluster.await(cluster.admin().describeConsumerGroups(List.of(name)).all()).get(name));
+              cluster
+                  .ask(() -> cluster.admin().describeConsumerGroups(List.of(name)).all())
+                  .get(name));
       return group.members().stream()
           .filter(member -> !member.groupInstanceId().equals(Optional.of(holder)))
           .findFirst();

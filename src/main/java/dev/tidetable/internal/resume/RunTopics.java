@@ -101,7 +101,7 @@ final class RunTopics {
     }
     try {
       NewTopic request = new NewTopic(topic, 1, (short) replicas).configs(all);
-      cluster.await(cluster.admin().createTopics(List.of(request)).all());
+      cluster.ask(() -> cluster.admin().createTopics(List.of(request)).all());
     } catch (TidetableException e) {
       if (KafkaErrors.find(e, TopicExistsException.class) == null) {
         throw e;
@@ -114,7 +114,9 @@ final class RunTopics {
   private static @Nullable ConfigEntry setting(Cluster cluster, String topic, String name) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
     return Objects.requireNonNull(
-            cluster.await(cluster.admin().describeConfigs(List.of(resource)).all()).get(resource))
+            cluster
+                .ask(() -> cluster.admin().describeConfigs(List.of(resource)).all())
+                .get(resource))
         .get(name);
   }
 }

@@ -100,7 +100,8 @@ public final class Start implements AutoCloseable {
         request.missingOutput() == MissingTopic.FAIL
             ? outputCluster.require(identity.output())
             : outputCluster.find(identity.output());
-    if (output != null && output.topicId().equals(input.topicId())) {
+    // A broker that has no ids gives every topic the same one.
+    if (identity.output().equals(input.name()) && isSame(output, input.topicId().toString())) {
       throw new UsageException(
           "--in and --out are the same topic, so the run would read its own results");
     }
@@ -123,9 +124,11 @@ public final class Start implements AutoCloseable {
     String snapshot;
     Manifest manifest;
     Ownership owner;
+    boolean repeats;
     try (Takeover takeover = new Takeover(outputCluster, ledger, identity)) {
       RunLock.requireFree(inputCluster, identity.name(), holder);
       Ledger committed = takeover.settle();
+      repeats = request.fresh() && committed.hasResultsIn(TopicIds.of(output));
 
       snapshot = request.fresh() ? null : snapshot(givenSnapshot);
       Manifest stored = request.fresh() ? null : earlierRun(snapshot, output, committed, notices);
@@ -142,7 +145,9 @@ public final class Start implements AutoCloseable {
       manifest =
           (stored == null ? firstManifest(input, askedStarts) : stored)
               .with(identity, format.read().schema());
-      owner = ownership(manifest, holder, takeover.complete(manifest, committed));
+      owner =
+          ownership(
+              manifest, holder, takeover.complete(writer(transactionLimit), manifest, committed));
     }
     fence = new Fence(owner);
     if (snapshot == null || snapshot.equals(folder.newestSnapshot())) {
@@ -157,6 +162,11 @@ public final class Start implements AutoCloseable {
               + identity.name()
               + " from "
               + (request.restore() == null && givenSnapshot == null ? folder : snapshot));
+    } else if (repeats) {
+      notices.accept(
+          "starting over: the earlier results stay in "
+              + identity.output()
+              + ", so those of rows that are read again will be there twice");
     }
     FeedRequest feed = request.feed().withFrom(manifest.firstTime());
     Map<Integer, Long> starts =
@@ -177,10 +187,11 @@ public final class Start implements AutoCloseable {
    * After a clean stop: keeps only its savepoint, and waits until readers can see the last results.
    */
   public void stopped(Plan plan, String savepoint, boolean drained) {
-    folder.keepOnly(savepoint, Objects.requireNonNull(fence)::requireOwner);
+    Runnable requireOwner = Objects.requireNonNull(fence)::requireOwner;
+    folder.keepOnly(savepoint, requireOwner);
     if (drained) {
       // In the ledger too, or a copy of the savepoint could go on elsewhere.
-      Ledger.store(outputCluster, ledger, plan.manifest().asFinished());
+      writer(plan.transactionLimit()).store(plan.manifest().asFinished(), requireOwner);
       folder.store(plan.manifest().asFinished());
     }
     Transactions.awaitEnded(outputCluster, request.identity().transactionPrefix());
@@ -207,6 +218,10 @@ public final class Start implements AutoCloseable {
     inputCluster.close();
     outputCluster.close();
     folder.close();
+  }
+
+  private ManifestWriter writer(Duration transactionLimit) {
+    return new ManifestWriter(ledger, request.identity(), transactionLimit);
   }
 
   private Duration transactionLimit() {
@@ -251,7 +266,13 @@ public final class Start implements AutoCloseable {
       own = recorded;
     }
     if (own != null && snapshot != null) {
-      return own;
+      // After a --fresh elsewhere, a savepoint from there may be named here.
+      boolean replaced =
+          recorded != null
+              && !recorded.runId().equals(own.runId())
+              && recorded.identity().name().equals(own.identity().name())
+              && !folder.snapshots().contains(snapshot);
+      return replaced ? recorded : own;
     }
     if (snapshot != null) {
       if (recorded == null) {
@@ -269,9 +290,7 @@ public final class Start implements AutoCloseable {
       }
       return recorded;
     }
-    if (recorded != null
-        && !committed.tokens(recorded.runId()).isEmpty()
-        && isSame(output, recorded.outputTopicId())) {
+    if (committed.hasResultsIn(TopicIds.of(output))) {
       throw new TidetableException(
           "the run "
               + request.identity().name()
@@ -284,14 +303,16 @@ public final class Start implements AutoCloseable {
     }
     // A run that has committed nothing is free to change. But "the end" stays where it first was,
     // or the rows that came after a crash would be skipped.
+    Manifest last = recorded == null ? own : recorded;
     boolean sameRun =
-        own != null
+        last != null
+            && !last.finished()
             && request.feed().from().equals(StartAt.END)
-            && !own.starts().isEmpty()
-            && own.identity().equals(request.identity())
-            && isSame(output, own.outputTopicId())
-            && isSame(inputCluster.find(request.input().name()), own.inputTopicId());
-    return sameRun ? own : null;
+            && !last.starts().isEmpty()
+            && last.identity().equals(request.identity())
+            && isSame(output, last.outputTopicId())
+            && isSame(inputCluster.find(request.input().name()), last.inputTopicId());
+    return sameRun ? last : null;
   }
 
   /** A damaged one is dealt with once the ledger has been read. */

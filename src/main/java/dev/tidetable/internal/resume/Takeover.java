@@ -12,10 +12,16 @@ import org.apache.kafka.common.IsolationLevel;
  * nobody.
  */
 final class Takeover implements AutoCloseable {
+  /**
+   * A start reads the ledger to its end before it goes on, so a manifest that is aborted, or behind
+   * an open transaction, is of none that has got anywhere.
+   */
+  private static final IsolationLevel ISOLATION = IsolationLevel.READ_COMMITTED;
+
   private final Cluster cluster;
   private final Topic ledger;
   private final Identity identity;
-  private final Takeovers others;
+  private final LaterStarts others;
 
   Takeover(Cluster cluster, Topic ledger, Identity identity) {
     this.cluster = cluster;
@@ -24,9 +30,9 @@ final class Takeover implements AutoCloseable {
     long end = 0;
     if (cluster.find(ledger.name()) != null) {
       RunTopics.requireCompacted(cluster, ledger.name());
-      end = cluster.ends(ledger.name(), IsolationLevel.READ_UNCOMMITTED).getOrDefault(0, 0L);
+      end = cluster.ends(ledger.name(), ISOLATION).getOrDefault(0, 0L);
     }
-    this.others = new Takeovers(ledger, end);
+    this.others = new LaterStarts(ledger, end, ISOLATION);
   }
 
   /** Ends the transactions that earlier copies left open, and gives what is then committed. */
@@ -39,20 +45,15 @@ final class Takeover implements AutoCloseable {
    *
    * @param checked the ledger that the start's checks were made against
    */
-  long complete(Manifest manifest, Ledger checked) {
-    if (others.any()) {
-      throw Refusals.anotherCopy(identity.name(), "");
-    }
-    long offset = Ledger.store(cluster, ledger, manifest);
-    try (Takeovers later = new Takeovers(ledger, offset + 1)) {
+  long complete(ManifestWriter writer, Manifest manifest, Ledger checked) {
+    long offset = writer.store(manifest, () -> requireNone(others));
+    try (LaterStarts later = new LaterStarts(ledger, offset + 1, ISOLATION)) {
       Ledger now = settle(later);
-      if (later.any()) {
-        throw Refusals.anotherCopy(identity.name(), "");
-      }
+      requireNone(later);
       if (!now.receipts().equals(checked.receipts())) {
         // A paused copy woke during the checks. Its state is the newest, and must stay usable.
         if (checked.manifest() != null) {
-          Ledger.store(cluster, ledger, checked.manifest());
+          writer.store(checked.manifest(), () -> requireNone(later));
         }
         throw new TidetableException(
             "another copy of the run "
@@ -69,10 +70,18 @@ final class Takeover implements AutoCloseable {
     others.close();
   }
 
-  private Ledger settle(Takeovers since) {
+  private Ledger settle(LaterStarts since) {
     String prefix = identity.transactionPrefix();
-    since.abortUnlessAny(cluster, id -> id.startsWith(prefix));
+    if (!since.abortUnlessAny(cluster, id -> id.startsWith(prefix))) {
+      throw Refusals.anotherCopy(identity.name(), "");
+    }
     Transactions.awaitEnded(cluster, prefix);
     return cluster.find(ledger.name()) == null ? Ledger.EMPTY : Ledger.read(cluster, ledger);
+  }
+
+  private void requireNone(LaterStarts since) {
+    if (since.any()) {
+      throw Refusals.anotherCopy(identity.name(), "");
+    }
   }
 }

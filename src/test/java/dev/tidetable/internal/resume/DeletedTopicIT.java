@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A topic is deleted under a live run. Kafka's clients would go on in the next of its name. */
-@Timeout(90)
+@Timeout(value = 90, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DeletedTopicIT {
   private final KafkaFixture kafka = TestBroker.shared();
   @TempDir Path dir;

@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.BrokerProcess;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The ledger must last as long as the results that it speaks for. */
-@Timeout(180)
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LedgerIT {
   @TempDir Path dir;
 
@@ -41,6 +42,20 @@ class LedgerIT {
     setPolicy(kafka, run.ledger(), "compact");
     kafka.produce(List.of(KafkaFixture.event(run.ledger(), 0, 0, "test", "can I write here?")));
     run.runToEnd().assertExact();
+  }
+
+  @Test
+  @Tag("slow")
+  void aLiveRunStopsWhenItsLedgerIsGivenARetention() throws Exception {
+    KafkaFixture kafka = TestBroker.shared();
+    SumRun run = new SumRun(kafka, dir).append(90);
+    try (EventStreamProcessor job = run.builder().build().start()) {
+      run.awaitExact();
+      setPolicy(kafka, run.ledger(), "compact,delete");
+      assertThatThrownBy(job::await).hasMessageContaining("set cleanup.policy=compact");
+    }
+    setPolicy(kafka, run.ledger(), "compact");
+    run.append(90).runToEnd().assertExact();
   }
 
   /** With one broker, only the output's own number of replicas can be had, and not the default. */

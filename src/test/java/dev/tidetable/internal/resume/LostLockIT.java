@@ -59,7 +59,7 @@ class LostLockIT {
   @Tag("slow")
   void aCopyPausedBetweenItsCheckAndItsCommit() {
     try (CliProcess first =
-        run.append(120).command("--parallelism=1", PauseAtLedger.OPTION).start()) {
+        run.append(120).command(PauseAtLedger.Before.COMMIT.options()).start()) {
       first.awaitStderr(PauseAtLedger.PAUSING);
       assertThat(run.openTransactions()).isNotEmpty();
       try (EventStreamProcessor second = successor().build().start()) {
@@ -82,6 +82,24 @@ class LostLockIT {
       successor().build().runToEnd();
       assertLostTheLock(first.sigcont().awaitExit(), first);
     }
+    run.assertExact();
+  }
+
+  @Test
+  void aStartPausedBetweenItsChecksAndItsTakeover() {
+    ProcessorBuilder other = run.append(120).builder().state(dir.resolve("second"));
+    try (CliProcess first = run.command(PauseAtLedger.Before.TAKEOVER.options()).start()) {
+      first.awaitStderr(PauseAtLedger.PAUSING);
+      try (EventStreamProcessor second = other.build().start()) {
+        run.awaitExact();
+        assertThat(first.sigcont().awaitExit()).isEqualTo(1);
+        assertThat(first.stderr()).contains("another copy of the run " + run.name());
+        run.append(120).awaitExact();
+        second.stop();
+      }
+    }
+    run.append(120);
+    other.build().runToEnd();
     run.assertExact();
   }
 

@@ -15,26 +15,41 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Pauses its own process, once, when a worker has read the ledger up to its own uncommitted
- * receipt: it has seen that it holds the lock, and is about to commit. Producers get the same
- * properties.
+ * Pauses its own process, once, between a look at the ledger and what that look has allowed.
+ * Consumers and producers get the same properties.
  */
 public final class PauseAtLedger
     implements ConsumerInterceptor<byte[], byte[]>, ProducerInterceptor<byte[], byte[]> {
-  static final String OPTION = "-Xinterceptor.classes=" + PauseAtLedger.class.getName();
-  static final String PAUSING = "pausing before a commit";
+  static final String PAUSING = "pausing at the ledger";
 
+  private static final String SETTING = "pause.before";
   private static final AtomicBoolean PAUSED = new AtomicBoolean();
+
+  enum Before {
+    /** A worker has read the ledger up to its own uncommitted receipt. */
+    COMMIT,
+    /** A start has passed all its checks. */
+    TAKEOVER;
+
+    String[] options() {
+      return new String[] {
+        "--parallelism=1",
+        "-Xinterceptor.classes=" + PauseAtLedger.class.getName(),
+        "-X" + SETTING + "=" + this
+      };
+    }
+  }
+
+  private Before point;
 
   @Override
   public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
     boolean inWorker = Thread.currentThread().getName().contains("Committer");
     for (ConsumerRecord<byte[], byte[]> record : records) {
-      if (inWorker
-          && "writer-0".equals(KafkaFixture.text(record.key()))
-          && !PAUSED.getAndSet(true)) {
-        System.err.println(PAUSING);
-        Processes.command(List.of("sh", "-c", "kill -STOP " + ProcessHandle.current().pid())).run();
+      if (point == Before.COMMIT
+          && inWorker
+          && "writer-0".equals(KafkaFixture.text(record.key()))) {
+        pause();
       }
     }
     return records;
@@ -42,6 +57,9 @@ public final class PauseAtLedger
 
   @Override
   public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
+    if (point == Before.TAKEOVER && "run".equals(KafkaFixture.text(record.key()))) {
+      pause();
+    }
     return record;
   }
 
@@ -52,8 +70,17 @@ public final class PauseAtLedger
   public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
 
   @Override
-  public void configure(Map<String, ?> settings) {}
+  public void configure(Map<String, ?> settings) {
+    point = Before.valueOf((String) settings.get(SETTING));
+  }
 
   @Override
   public void close() {}
+
+  private static void pause() {
+    if (!PAUSED.getAndSet(true)) {
+      System.err.println(PAUSING);
+      Processes.command(List.of("sh", "-c", "kill -STOP " + ProcessHandle.current().pid())).run();
+    }
+  }
 }

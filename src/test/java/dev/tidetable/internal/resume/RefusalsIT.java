@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.options.StartAt;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.KafkaStream;
@@ -48,7 +49,8 @@ class RefusalsIT {
     assertRefused(run.builder(), "its state is not in", "--fresh");
     run.assertExact();
 
-    run.builder().fresh().build().runToEnd();
+    assertThat(run.command("--fresh", "--until=end").run().succeeded().stderr())
+        .contains("the earlier results stay in " + run.out, "twice");
     assertThat(run.verdict()).isEqualTo(new SumRun.Verdict(90, 0, 90, 0, 0));
   }
 
@@ -122,6 +124,21 @@ class RefusalsIT {
   void stateFromBeforeAFreshStartElsewhere() {
     run.append(90).runToEnd().builder().state(dir.resolve("other")).fresh().build().runToEnd();
     assertRefused(run.builder(), "from before its last --fresh");
+
+    try (StateFolder other = new StateFolder(dir.resolve("other").toString())) {
+      run.append(90).builder().restore(other.newestSnapshot()).build().runToEnd();
+    }
+    assertThat(run.append(90).runToEnd().verdict()).isEqualTo(new SumRun.Verdict(270, 0, 90, 0, 0));
+  }
+
+  @Test
+  void theEndStaysWhereItWasThoughTheFolderIsLostBeforeAnyResult() throws IOException {
+    ProcessorBuilder fromEnd = run.append(24).builder().from(StartAt.END);
+    fromEnd.build().runToEnd();
+    FileUtils.deleteDirectory(run.state.toFile());
+
+    run.append(36);
+    assertThat(fromEnd.build().runToEnd().rowsOut()).isEqualTo(36);
   }
 
   @Test
@@ -141,7 +158,8 @@ class RefusalsIT {
     try (EventStreamProcessor first = run.append(90).builder().build().start()) {
       run.awaitExact();
       assertRefused(run.builder(), "another copy");
-      assertRefused(run.builder().state(dir.resolve("second")).fresh(), "another copy", "--name");
+      assertRefused(
+          run.builder().state(dir.resolve("second")).fresh(), "another copy", "--name and --out");
       run.append(90).awaitExact();
       assertThat(first.stop().rowsIn()).isEqualTo(179);
     }

@@ -15,22 +15,25 @@ import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a ledger from an offset on, for the manifest by which a start takes the run over. */
-final class Takeovers implements AutoCloseable {
+final class LaterStarts implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(100);
 
   private final Topic ledger;
   private final long from;
+  private final IsolationLevel isolation;
   private @Nullable KafkaConsumer<byte[], byte[]> consumer;
   private boolean seen;
 
-  Takeovers(Topic ledger, long from) {
+  LaterStarts(Topic ledger, long from, IsolationLevel isolation) {
     this.ledger = ledger;
     this.from = from;
+    this.isolation = isolation;
   }
 
   /** Whether any start has taken over, up to this very moment. */
@@ -41,17 +44,24 @@ final class Takeovers implements AutoCloseable {
   /**
    * Aborts the open transactions with these ids, unless the run has been taken over. They are
    * listed before that is asked, so that no pause lets a successor's be among them.
+   *
+   * @return false if it left some open
    */
-  void abortUnlessAny(Cluster cluster, Predicate<String> ids) {
+  boolean abortUnlessAny(Cluster cluster, Predicate<String> ids) {
     var ongoing = new ListTransactionsOptions().filterStates(Set.of(TransactionState.ONGOING));
     List<String> open =
-        cluster.await(cluster.admin().listTransactions(ongoing).all()).stream()
+        cluster.ask(() -> cluster.admin().listTransactions(ongoing).all()).stream()
             .map(TransactionListing::transactionalId)
             .filter(ids)
             .toList();
-    if (!open.isEmpty() && (cluster.find(ledger.name()) == null || !any())) {
-      cluster.await(cluster.admin().fenceProducers(open).all());
+    if (open.isEmpty()) {
+      return true;
     }
+    if (cluster.find(ledger.name()) != null && any()) {
+      return false;
+    }
+    cluster.await(cluster.admin().fenceProducers(open).all());
+    return true;
   }
 
   @Override
@@ -64,10 +74,9 @@ final class Takeovers implements AutoCloseable {
   private boolean readToEnd() {
     TopicPartition only = ledger.partition(0);
     if (consumer == null) {
-      // A manifest is in no transaction, and must be seen past one that is open.
       consumer =
           Clients.consumer(
-              ledger, Map.of("isolation.level", "read_uncommitted", "fetch.max.wait.ms", "0"));
+              ledger, Map.of("isolation.level", isolation.toString(), "fetch.max.wait.ms", "0"));
       consumer.assign(List.of(only));
       consumer.seek(only, from);
     }
