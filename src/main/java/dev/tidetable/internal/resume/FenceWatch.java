@@ -14,15 +14,22 @@ public final class FenceWatch implements AutoCloseable {
   /** Listing transactions is work for every broker. */
   private static final int CHECKS_PER_LISTING = 5;
 
+  private final Ownership owner;
+  private final Consumer<TidetableException> onRefusal;
+  private final Fence fence;
   private final Thread thread;
   private volatile boolean closed;
 
+  /**
+   * It asks once before it returns. Flink heeds only an enumerator's first failure, and the
+   * connector's, for an input that is gone, would restart the job again and again.
+   */
   public FenceWatch(Ownership owner, Consumer<TidetableException> onRefusal) {
-    thread =
-        Thread.ofPlatform()
-            .name("tidetable-fence")
-            .daemon()
-            .unstarted(() -> watch(owner, onRefusal));
+    this.owner = owner;
+    this.onRefusal = onRefusal;
+    this.fence = new Fence(owner);
+    boolean holds = holds(Duration.ZERO, false);
+    thread = Thread.ofPlatform().name("tidetable-fence").daemon().unstarted(() -> watch(holds));
     thread.start();
   }
 
@@ -41,22 +48,11 @@ public final class FenceWatch implements AutoCloseable {
     }
   }
 
-  private void watch(Ownership owner, Consumer<TidetableException> onRefusal) {
-    Fence fence = new Fence(owner);
+  private void watch(boolean heldAtFirst) {
     try {
-      for (int checks = 1; !closed; checks++) {
-        try {
-          Pause.of(INTERVAL);
-          check(fence, checks % CHECKS_PER_LISTING == 0);
-        } catch (RuntimeException e) {
-          if (!closed && !KafkaErrors.isPassing(e)) {
-            onRefusal.accept(
-                e instanceof TidetableException known
-                    ? known
-                    : KafkaErrors.explain(owner.output(), e));
-            return;
-          }
-        }
+      boolean holds = heldAtFirst;
+      for (int checks = 1; holds && !closed; checks++) {
+        holds = holds(INTERVAL, checks % CHECKS_PER_LISTING == 0);
       }
     } finally {
       // Kafka's clients do not close in an interrupted thread.
@@ -68,14 +64,25 @@ public final class FenceWatch implements AutoCloseable {
     }
   }
 
-  private static void check(Fence fence, boolean thoroughly) {
-    if (fence.check() == null) {
-      // Else a worker with an event to reject would wait for that topic.
-      fence.createRejected();
+  /** False once it has passed on a refusal. */
+  private boolean holds(Duration after, boolean thoroughly) {
+    try {
+      Pause.of(after);
+      if (fence.check() == null) {
+        // Else a worker with an event to reject would wait for that topic.
+        fence.createRejected();
+      }
+      if (thoroughly) {
+        fence.abortOthers();
+        fence.requireCompactedLedger();
+      }
+    } catch (RuntimeException e) {
+      if (!closed && !KafkaErrors.isPassing(e)) {
+        onRefusal.accept(
+            e instanceof TidetableException known ? known : KafkaErrors.explain(owner.output(), e));
+        return false;
+      }
     }
-    if (thoroughly) {
-      fence.abortOthers();
-      fence.requireCompactedLedger();
-    }
+    return true;
   }
 }

@@ -95,6 +95,12 @@ public final class RunLock implements AutoCloseable {
     acquired.get(1, TimeUnit.MINUTES);
   }
 
+  /** Also ends {@link #await}, which would hold up the thread that has to hear of it. */
+  public void refuse(TidetableException reason) {
+    acquired.completeExceptionally(reason);
+    onRefusal.accept(reason);
+  }
+
   /** Commits these offsets soon. They are for people to look at; a run resumes from its state. */
   public void publish(Map<Integer, Long> positions) {
     positions.forEach((partition, offset) -> {
@@ -243,11 +249,6 @@ public final class RunLock implements AutoCloseable {
             }
           });
     }
-  }
-
-  private void refuse(TidetableException reason) {
-    acquired.completeExceptionally(reason);
-    onRefusal.accept(reason);
   }
 
   private static Optional<MemberDescription> other(Cluster cluster, String name, String holder) {

@@ -100,11 +100,7 @@ public final class Start implements AutoCloseable {
         request.missingOutput() == MissingTopic.FAIL
             ? outputCluster.require(identity.output())
             : outputCluster.find(identity.output());
-    // A broker that has no ids gives every topic the same one.
-    if (identity.output().equals(input.name()) && isSame(output, input.topicId().toString())) {
-      throw new UsageException(
-          "--in and --out are the same topic, so the run would read its own results");
-    }
+    requireTwoTopics(input, output);
     Duration transactionLimit = transactionLimit();
     TopicSurvey survey = new TopicSurvey(inputCluster, request.input());
     // The columns are checked before the lock makes the folder, so that a mistake leaves nothing.
@@ -157,16 +153,10 @@ public final class Start implements AutoCloseable {
       folder.store(manifest);
     }
     if (snapshot != null) {
-      notices.accept(
-          "resuming "
-              + identity.name()
-              + " from "
-              + (request.restore() == null && givenSnapshot == null ? folder : snapshot));
+      boolean named = request.restore() != null || givenSnapshot != null;
+      notices.accept("resuming " + identity.name() + " from " + (named ? snapshot : folder));
     } else if (repeats) {
-      notices.accept(
-          "starting over: the earlier results stay in "
-              + identity.output()
-              + ", so those of rows that are read again will be there twice");
+      notices.accept(repeatsNotice());
     }
     FeedRequest feed = request.feed().withFrom(manifest.firstTime());
     Map<Integer, Long> starts =
@@ -218,6 +208,21 @@ public final class Start implements AutoCloseable {
     inputCluster.close();
     outputCluster.close();
     folder.close();
+  }
+
+  private void requireTwoTopics(TopicDescription input, @Nullable TopicDescription output) {
+    // A broker that has no ids gives every topic the same one.
+    if (request.output().name().equals(input.name())
+        && isSame(output, input.topicId().toString())) {
+      throw new UsageException(
+          "--in and --out are the same topic, so the run would read its own results");
+    }
+  }
+
+  private String repeatsNotice() {
+    return "starting over: the earlier results stay in "
+        + request.output().name()
+        + ", so those of rows that are read again will be there twice";
   }
 
   private ManifestWriter writer(Duration transactionLimit) {

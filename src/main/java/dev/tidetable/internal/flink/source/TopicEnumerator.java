@@ -45,7 +45,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
   @Override
   public void start() {
     lock = new RunLock(spec.claim(), this::end);
-    watch = new FenceWatch(spec.claim().owner(), this::end);
+    watch = new FenceWatch(spec.claim().owner(), lock::refuse);
     kafka.start();
   }
 
