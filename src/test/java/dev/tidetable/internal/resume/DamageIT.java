@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,6 +156,7 @@ class DamageIT {
   }
 
   @Test
+  @Tag("slow")
   void anOlderCheckpointIsNotOfferedOnceLaterResultsAreCommitted() throws Exception {
     Path metadata;
     try (TestCluster cluster = new TestCluster();

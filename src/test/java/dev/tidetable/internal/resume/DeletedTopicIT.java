@@ -69,6 +69,7 @@ class DeletedTopicIT {
   }
 
   @Test
+  @Tag("slow")
   void theOutputIsGone() {
     assertEndsWithout(run.out, "the output topic " + run.out + " was deleted");
   }
