@@ -22,6 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Timeout(240)
 class LostLockIT {
+  private static final String[] QUICK = {
+    "--parallelism=2", "--max-delay=0s", "--checkpoint-every=50ms"
+  };
+
   private final KafkaFixture kafka = TestBroker.shared();
   @TempDir Path dir;
   private SumRun run;
@@ -33,8 +37,7 @@ class LostLockIT {
 
   @Test
   void anIdleCopyWithMoreWorkersCommitsNothingAndHarmsNobody() {
-    String[] quick = {"--parallelism=2", "--max-delay=0s", "--checkpoint-every=50ms"};
-    try (CliProcess first = run.append(120).command(quick).start()) {
+    try (CliProcess first = run.append(120).command(QUICK).start()) {
       run.awaitExact();
       first.sigstop();
       int before = run.committedResults();
@@ -75,14 +78,16 @@ class LostLockIT {
   @Test
   @Tag("slow")
   void aCopyThatWakesAfterItsSuccessorHasEnded() {
-    try (CliProcess first = run.append(120).command("--parallelism=2").start()) {
+    try (CliProcess first = run.append(121).command(QUICK).start()) {
       run.awaitExact();
       first.sigstop();
-      run.append(120);
+      // Its key is the second worker's, and the successor has only a first.
+      run.append(1);
       successor().build().runToEnd();
-      assertLostTheLock(first.sigcont().awaitExit(), first);
+      int status = first.sigcont().awaitExit();
+      run.assertExact();
+      assertLostTheLock(status, first);
     }
-    run.assertExact();
   }
 
   @Test
