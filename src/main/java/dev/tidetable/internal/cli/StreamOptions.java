@@ -51,8 +51,8 @@ final class StreamOptions {
       paramLabel = "FORMAT",
       order = 61,
       description =
-          "A pattern such as 'dd/MM/yyyy HH:mm', or epoch-s, epoch-ms, epoch-us, epoch-ns or"
-              + " excel.")
+          "A pattern such as 'dd/MM/yyyy HH:mm', or epoch-d, epoch-s, epoch-ms, epoch-us, epoch-ns"
+              + " or excel.")
   @Nullable String timeFormat;
 
   @Option(
@@ -66,7 +66,7 @@ final class StreamOptions {
       names = "--repeated-hour",
       paramLabel = "first|second",
       order = 63,
-      description = "Which is meant by a local time that a clock change repeats.")
+      description = "Which a repeated local time means, where the rows' order does not tell.")
   RepeatedHour repeatedHour = RepeatedHour.INFER;
 
   @Option(
@@ -129,7 +129,9 @@ final class StreamOptions {
       names = "--value-type",
       paramLabel = "TYPE",
       order = 83,
-      description = "Values are in such a serializer, as the one column 'value', and not JSON.")
+      description =
+          "Values are in such a serializer, or with 'number' are text such as 20.5. They are the"
+              + " one column 'value', and not JSON.")
   @Nullable KafkaType valueType;
 
   @Mixin KafkaOptions kafka = new KafkaOptions();

@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes a file that appears whole or not at all, or from its first flush on grows in place. */
 final class FileOutput implements TableOutput {
   private static final Set<String> NOT_TEXT =
-      Set.of("parquet", "xlsx", "xls", "ods", "avro", "arrow", "mat", "zip", "zst", "bz2", "xz");
+      Set.of(
+          "db", "duckdb", "parquet", "xlsx", "xls", "ods", "avro", "arrow", "mat", "zip", "zst",
+          "bz2", "xz");
   private static final byte[] NOTHING = {};
 
   private final Path file;
