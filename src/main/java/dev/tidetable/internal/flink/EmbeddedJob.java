@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class EmbeddedJob implements JobClient {
   private static final Duration BETWEEN_QUESTIONS = Duration.ofMillis(250);
 
+  /** A job that has failed still seems to run if its function never returns. */
+  private static final Duration WHILE_RUNNING = Duration.ofSeconds(5);
+
   private final MiniCluster cluster;
   private final JobClient job;
   private final String folder;
@@ -40,7 +43,7 @@ final class EmbeddedJob implements JobClient {
   private final Set<String> toldFailures = new HashSet<>();
   private boolean hasRun;
   private long lastFailureAt;
-  private Instant askAt = Instant.MIN;
+  private Instant askedAt = Instant.now();
   private boolean checkpointFailed;
   private @Nullable CompletableFuture<String> ownCheckpoint;
 
@@ -70,9 +73,9 @@ final class EmbeddedJob implements JobClient {
     if (!running && HeapGuard.isFull()) {
       throw outOfMemory();
     }
-    if (!running && Instant.now().isAfter(askAt)) {
+    if (Instant.now().isAfter(askedAt.plus(running ? WHILE_RUNNING : BETWEEN_QUESTIONS))) {
       Throwable failure = newFailure();
-      askAt = Instant.now().plus(BETWEEN_QUESTIONS);
+      askedAt = Instant.now();
       if (failure != null) {
         requireCurable(failure);
         String cause = Failures.root(failure).toString();

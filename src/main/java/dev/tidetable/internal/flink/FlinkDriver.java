@@ -130,6 +130,7 @@ public final class FlinkDriver {
               job,
               () -> host.accumulators(job, startId),
               request,
+              plan.claim().owner().transactionPrefix(),
               observer,
               parallelism,
               snapshot == null ? backlog.countFrom(plan.starts()) : -1);

@@ -43,6 +43,7 @@ final class JobWatch {
   private final JobClient job;
   private final Supplier<Future<Map<String, Object>>> accumulators;
   private final JobRequest request;
+  private final String transactionPrefix;
   private final RunObserver observer;
   private final int parallelism;
   private final long expectedEvents;
@@ -59,12 +60,14 @@ final class JobWatch {
       JobClient job,
       Supplier<Future<Map<String, Object>>> accumulators,
       JobRequest request,
+      String transactionPrefix,
       RunObserver observer,
       int parallelism,
       long expectedEvents) {
     this.job = job;
     this.accumulators = accumulators;
     this.request = request;
+    this.transactionPrefix = transactionPrefix;
     this.observer = observer;
     this.parallelism = parallelism;
     this.expectedEvents = expectedEvents;
@@ -201,10 +204,10 @@ final class JobWatch {
     }
   }
 
-  /** A copy that has not got as far as running may not be the one that they belong to. */
+  /** Only this copy's, since another may have taken the run over. */
   private void abortTransactions() {
     if (started) {
-      Transactions.abandon(request.run().output(), request.run().identity().transactionPrefix());
+      Transactions.abandon(request.run().output(), transactionPrefix);
     }
   }
 

@@ -7,10 +7,14 @@ import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.KafkaFixture;
+import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.TestBroker;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.example.Gated;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -105,6 +109,31 @@ class LostLockIT {
     }
     run.append(120);
     other.build().runToEnd();
+    run.assertExact();
+  }
+
+  /** Its tasks cannot be cancelled, so it aborts their transactions from outside the job. */
+  @Test
+  @Tag("slow")
+  void aCopyWithAStuckFunctionAbortsOnlyItsOwnTransactions() throws IOException {
+    List<String> words = run.append(90).arguments("--checkpoint-every=10m", "--parallelism=1");
+    words.subList(0, 2).clear();
+    Path gate = Files.createFile(dir.resolve("gate"));
+    words.addAll(0, List.of("run", Gated.class.getName(), "gate=" + gate));
+    try (CliProcess first = Processes.cli(words).start()) {
+      first.awaitStderr("has not returned").sigstop();
+      ProcessorBuilder other = run.builder().state(dir.resolve("second")).parallelism(1);
+      try (EventStreamProcessor second =
+          other.checkpointEvery(Duration.ofMinutes(10)).build().start()) {
+        Await.until(
+            () -> second.summary().rowsOut() == 90 && run.hasUncommittedResults(), "results");
+        List<Object> open = openTransactions();
+
+        int status = first.sigcont().awaitExit();
+        assertThat(openTransactions()).as("the second copy's, still open").containsAll(open);
+        assertLostTheLock(status, first);
+      }
+    }
     run.assertExact();
   }
 
