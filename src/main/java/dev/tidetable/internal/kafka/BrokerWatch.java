@@ -41,7 +41,7 @@ public final class BrokerWatch implements AutoCloseable {
         partitions = cluster.await(answer).partitions().size();
       } catch (TidetableException e) {
         if (KafkaErrors.find(e, UnknownTopicOrPartitionException.class) != null && !wasAway) {
-          notices.accept("the topic " + topic.name() + " is gone; waiting for it");
+          notices.accept("the topic " + topic.name() + " is gone");
         } else if (!wasAway) {
           notices.accept(BrokerWait.waitingNotice(topic, BrokerWait.SILENT));
         }

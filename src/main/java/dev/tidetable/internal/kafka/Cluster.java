@@ -39,6 +39,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a Kafka cluster about its topics, and makes and deletes them. No question creates one. */
 public final class Cluster implements AutoCloseable {
+  /** The settings of a topic that keeps rows whatever their age. */
+  public static final Map<String, String> KEEPS_ROWS =
+      Map.of(
+          "retention.ms",
+          "-1",
+          "message.timestamp.type",
+          "CreateTime",
+          "max.message.bytes",
+          String.valueOf(Clients.MAX_RECORD_BYTES));
+
   private static final Duration LOOK_EVERY = Duration.ofSeconds(2);
   private static final Duration NOTICE_AFTER = Duration.ofSeconds(5);
 
@@ -124,16 +134,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Creates a topic that keeps rows whatever their age. False if it was there already. */
   public boolean create(String topic, int partitions) {
-    return create(
-        topic,
-        partitions,
-        Map.of(
-            "retention.ms",
-            "-1",
-            "message.timestamp.type",
-            "CreateTime",
-            "max.message.bytes",
-            String.valueOf(Clients.MAX_RECORD_BYTES)));
+    return create(topic, partitions, KEEPS_ROWS);
   }
 
   public boolean create(String topic, int partitions, Map<String, String> settings) {

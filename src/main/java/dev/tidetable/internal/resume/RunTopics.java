@@ -1,6 +1,5 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Clients;
 import dev.tidetable.internal.kafka.Cluster;
 import dev.tidetable.internal.kafka.KafkaErrors;
 import dev.tidetable.internal.kafka.TopicIds;
@@ -35,17 +34,7 @@ final class RunTopics {
   }
 
   static void createRejected(Cluster cluster, String rejected, String output) {
-    create(
-        cluster,
-        rejected,
-        output,
-        Map.of(
-            "retention.ms",
-            "-1",
-            "message.timestamp.type",
-            "CreateTime",
-            "max.message.bytes",
-            String.valueOf(Clients.MAX_RECORD_BYTES)));
+    create(cluster, rejected, output, Cluster.KEEPS_ROWS);
   }
 
   /** Refuses a ledger from which the broker would delete a key's last record. */
