@@ -1,6 +1,7 @@
 package dev.tidetable.internal.flink.source;
 
 import dev.tidetable.internal.flink.data.Failures;
+import dev.tidetable.internal.kafka.BrokerAddress;
 import dev.tidetable.internal.resume.FenceWatch;
 import dev.tidetable.internal.resume.RunLock;
 import dev.tidetable.internal.window.InputProgress;
@@ -44,6 +45,8 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
 
   @Override
   public void start() {
+    // The connector makes its client here, at every restart of the whole job.
+    BrokerAddress.awaitName(spec.topic().bootstrap());
     lock = new RunLock(spec.claim(), this::end);
     watch = new FenceWatch(spec.claim().owner(), lock::refuse);
     kafka.start();
