@@ -3,9 +3,9 @@ package dev.tidetable.internal.flink;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.state.CheckingBackend;
 import dev.tidetable.internal.flink.state.ChecksumStorage;
+import dev.tidetable.internal.format.ScratchFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -108,7 +108,7 @@ final class JobSettings {
         Files.delete(copy);
       }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw ScratchFile.failure(e);
     }
   }
 }

@@ -66,7 +66,8 @@ public final class ScratchFile implements AutoCloseable {
     }
   }
 
-  private static TidetableException failure(IOException e) {
+  /** For any file in the temporary folder. */
+  public static TidetableException failure(IOException e) {
     return new TidetableException(
         "cannot use a temporary file in "
             + System.getProperty("java.io.tmpdir")

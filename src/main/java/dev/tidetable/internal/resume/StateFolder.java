@@ -330,7 +330,13 @@ public final class StateFolder implements AutoCloseable {
       return work.get();
     } catch (IOException e) {
       throw new TidetableException(
-          "cannot use the state folder " + this + ": " + IoErrors.reason(e), e);
+          "cannot use the state folder "
+              + this
+              + ": "
+              + IoErrors.reason(e)
+              + ". Make room or allow access there, and the same command goes on; or move the"
+              + " folder and name it with --state",
+          e);
     }
   }
 }

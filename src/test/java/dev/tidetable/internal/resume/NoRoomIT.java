@@ -1,6 +1,7 @@
 package dev.tidetable.internal.resume;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.KafkaFixture;
@@ -55,6 +56,21 @@ class NoRoomIT {
   @Tag("slow")
   void aDiskWithNoRoomForFlinksOwnFilesIsNamed() {
     assertRefused(run.command().fileLimit(1).run(), cannotWrite() + "file too large");
+  }
+
+  /** A file in its place keeps out every user, which no permission does. */
+  @Test
+  void aFolderThatAStartCannotWriteToIsNamed() throws IOException {
+    Path notAFolder = Files.createFile(dir.resolve("file"));
+    assertRefused(
+        run.command().jvmOptions("-Djava.io.tmpdir=" + notAFolder).run(),
+        "cannot use a temporary file in " + notAFolder,
+        "name another folder with -Djava.io.tmpdir");
+    Path lock = run.state.resolve("run.lock");
+    Files.delete(lock);
+    Files.createDirectory(lock);
+    assertThatThrownBy(run::runToEnd)
+        .hasMessageContainingAll("cannot use the state folder " + run.state, "--state");
   }
 
   @ParameterizedTest
