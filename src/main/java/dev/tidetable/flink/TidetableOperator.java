@@ -144,7 +144,8 @@ public final class TidetableOperator {
             Duration.ZERO,
             maxWait,
             WindowSpec.late(late, chain),
-            forgetAfter);
+            forgetAfter,
+            /* rejectsOverflow= */ false);
     chain.checkPortable();
     StreamExecutionEnvironment job = tables.getExecutionEnvironment();
     // Batch execution keeps the state of one key at a time, and a parcel has several groups.

@@ -254,6 +254,8 @@ public final class ProcessorBuilder {
   public EventStreamProcessor build() {
     ReadOptions read = input.readOptions();
     Chain chain = new Chain(steps);
+    boolean isTopic = input.waitsForRows() || input.rehearsal().isPresent();
+    OnError badRows = input.onError(onError, rejected != null);
     WindowSpec windows =
         new WindowSpec(
             rows,
@@ -264,7 +266,8 @@ public final class ProcessorBuilder {
             maxDelay,
             maxWait,
             WindowSpec.late(late, chain),
-            forgetAfter);
+            forgetAfter,
+            badRows == null ? isTopic : badRows == OnError.REJECT);
     WindowSpec.requireWithin("--max-ahead", maxAhead, Duration.ZERO);
     boolean resumable = Driver.resumes(input, output);
     FeedRequest feed =
@@ -273,7 +276,7 @@ public final class ProcessorBuilder {
             from,
             maxDelay,
             maxAhead,
-            input.onError(onError, rejected != null),
+            badRows,
             Ordering.of(windows, chain, resumable, lookAhead));
     return new EventStreamProcessor(
         new RunSettings(

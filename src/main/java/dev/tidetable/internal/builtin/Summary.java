@@ -56,7 +56,8 @@ public final class Summary {
     if (wraps != 0) {
       throw new TidetableException(
           "the window's sum does not fit in 64 bits; use map first, to subtract an offset or to"
-              + " multiply by 1.0");
+              + " multiply by 1.0",
+          new ArithmeticException("long overflow"));
     }
     double size =
         count == 0 ? 0 : Math.max(-Numbers.at(numbers, least), Numbers.at(numbers, greatest));

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.expression;
 
 import dev.tidetable.internal.text.Grid;
+import org.jspecify.annotations.Nullable;
 
 /** Something wrong at a place in an expression. */
 final class Mistake extends RuntimeException {
@@ -10,7 +11,11 @@ final class Mistake extends RuntimeException {
 
   /** The first character has position 1. */
   Mistake(int position, String fault) {
-    super(fault);
+    this(position, fault, null);
+  }
+
+  Mistake(int position, String fault, @Nullable Throwable cause) {
+    super(fault, cause);
     this.position = position;
   }
 

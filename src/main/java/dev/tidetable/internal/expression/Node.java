@@ -143,7 +143,8 @@ sealed interface Node {
       } catch (ArithmeticException e) {
         throw new Mistake(
             position,
-            "the result does not fit in 64 bits; multiply by 1.0 first to compute in doubles");
+            "the result does not fit in 64 bits; multiply by 1.0 first to compute in doubles",
+            e);
       }
     }
 

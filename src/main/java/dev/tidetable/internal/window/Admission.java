@@ -1,6 +1,7 @@
 package dev.tidetable.internal.window;
 
 import dev.tidetable.internal.format.Batch;
+import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
@@ -19,6 +20,7 @@ final class Admission {
   private final DelayAdvice advice;
   private long newest = Long.MIN_VALUE;
   private boolean reportedLate;
+  private boolean reportedUnusable;
 
   Admission(WindowSpec spec, Counts counts, DelayAdvice advice, EngineOutput output) {
     this.spec = spec;
@@ -54,7 +56,7 @@ final class Admission {
       return;
     }
     counts.add(Figure.REJECTED_LATE, late.size());
-    reject(id, late, "late: " + why(group));
+    setAside(id, late, "late: " + why(group));
     Batch rest =
         batch.take(
             IntStream.range(from, to).filter(row -> times.bits(row) >= group.floor).toArray());
@@ -110,7 +112,16 @@ final class Admission {
     }
   }
 
-  private void reject(String id, Batch rows, String reason) {
+  /** Sets aside rows that cannot be used, and tells of the first. */
+  void reject(String id, Batch rows, String reason) {
+    if (!reportedUnusable) {
+      reportedUnusable = true;
+      output.notice("rejected " + Amounts.of(rows.size(), "row") + ": " + reason);
+    }
+    setAside(id, rows, reason);
+  }
+
+  private void setAside(String id, Batch rows, String reason) {
     counts.add(Figure.REJECTED, rows.size());
     output.rejected(id, rows, reason);
   }

@@ -42,11 +42,10 @@ public final class WindowEngine {
   private final Timers timers;
   private final Agenda byEventTime = new Agenda(/* breaksTies= */ true);
   private final Set<String> held = new HashSet<>();
-  private final Consumer<String> firstNotice = this::noticeOnce;
+  private final ChainCalls calls;
   private final boolean byRows;
   private final boolean rowWise;
   private @Nullable KeyWatch keys;
-  private boolean noticed;
   private long allowed;
   private long now;
   private long restAt = Long.MAX_VALUE;
@@ -65,6 +64,7 @@ public final class WindowEngine {
     this.frontier = new Frontier(spec);
     this.policy = spec.policy(chain);
     this.timers = new Timers(spec, now);
+    this.calls = new ChainCalls(chain, spec.rejectsOverflow(), output);
     this.byRows = spec.duration() == null;
     this.rowWise = chain.rowWise();
     this.keys = spec.groupBy().isEmpty() && chain.combinesRows() ? new KeyWatch() : null;
@@ -378,19 +378,24 @@ public final class WindowEngine {
     }
   }
 
-  private void noticeOnce(String message) {
-    if (!noticed) {
-      noticed = true;
-      output.notice(message);
-    }
-  }
-
   private void run(String id, Group group, int count) {
-    count(group, -1);
     Batch rows = group.pending.first(count);
-    group.floor = Math.max(group.floor, policy.floorAfter(group.pending.time(count - 1)));
+    ChainCalls.Outcome outcome = calls.apply(policy.windowOf(rows.rows()), group);
+    if (outcome instanceof ChainCalls.Overflow && byRows && rowWise && count > 1) {
+      // Halving finds the one row that is to blame.
+      run(id, group, count / 2);
+      return;
+    }
     Timetable results =
-        chain.apply(policy.windowOf(rows.rows()).withNotices(firstNotice), group.states(chain));
+        switch (outcome) {
+          case ChainCalls.Results(Timetable given) -> given;
+          case ChainCalls.Overflow(String reason) -> {
+            admission.reject(id, rows, reason);
+            yield Timetable.empty();
+          }
+        };
+    count(group, -1);
+    group.floor = Math.max(group.floor, policy.floorAfter(group.pending.time(count - 1)));
     group.pending.drop(count);
     group.waitingSince = Group.NEVER;
     allowed -= allowed == UNCOUNTED ? 0 : 1;

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param rows the size of a row window; unused if there is a {@code duration}
  * @param maxWait how long the clock lets a window stay short; null for ever
  * @param forgetAfter the silence after which a group's state is dropped; null for never
+ * @param rejectsOverflow whether rows are set aside on which whole numbers overflow, or stop the
+ *     run
  */
 public record WindowSpec(
     int rows,
@@ -28,7 +30,8 @@ public record WindowSpec(
     Duration maxDelay,
     @Nullable Duration maxWait,
     Late late,
-    @Nullable Duration forgetAfter)
+    @Nullable Duration forgetAfter,
+    boolean rejectsOverflow)
     implements Serializable {
   public static final int DEFAULT_ROWS = 50;
   public static final Duration DEFAULT_MAX_DELAY = Duration.ofSeconds(1);
@@ -52,7 +55,7 @@ public record WindowSpec(
   public static WindowSpec forReading(
       int rows, @Nullable Duration duration, ZoneId zone, Order order) {
     return new WindowSpec(
-        rows, duration, zone, List.of(), order, DEFAULT_MAX_DELAY, null, Late.KEEP, null);
+        rows, duration, zone, List.of(), order, DEFAULT_MAX_DELAY, null, Late.KEEP, null, false);
   }
 
   /** Refuses a duration that is under {@code least}, or too long to add to a time. */

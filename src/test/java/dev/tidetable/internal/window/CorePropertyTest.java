@@ -79,7 +79,8 @@ class CorePropertyTest {
             Duration.ofMillis(delay),
             null,
             Late.REJECT,
-            null);
+            null,
+            false);
     Simulation run =
         new Simulation(
             random, topic, spec, new Chain(List.of(new SumAndWindow(rowWise))), startsAt);
