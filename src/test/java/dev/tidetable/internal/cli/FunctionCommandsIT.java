@@ -1,7 +1,6 @@
 package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidetable.testing.FlinkCluster;
 import dev.tidetable.testing.KafkaFixture;
@@ -117,7 +116,6 @@ class FunctionCommandsIT {
 
   @Test
   void aPackagedJarRunsWithoutTheSource() throws IOException {
-    assumeTrue(Files.exists(FlinkCluster.JOB_JAR), "needs mvn package");
     ok("package Tally.java -o tally.jar");
     Files.delete(folder.resolve("Tally.java"));
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();

@@ -14,9 +14,7 @@ import dev.tidetable.table.Row;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.Window;
 import dev.tidetable.testing.Await;
-import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.KafkaFixture;
-import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +31,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +39,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Resumes from state folders of format version 1: one with a savepoint, and one with the checkpoint
  * that a killed run left, whose state is in files of its own. The same events are written again,
  * and of the stored files only the two topic ids are replaced, since a broker makes those up.
+ *
+ * <p>Release 0.1.0 made both, by running {@link #processor} on the stored events. The killed run
+ * had {@code execution.checkpointing.data-inline-threshold: 0}, and ended after one checkpoint.
  */
 @Timeout(120)
 class FormatOneIT {
@@ -134,53 +134,6 @@ class FormatOneIT {
       assertThatThrownBy(() -> processor().runToEnd()).hasMessageStartingWith(file + " is damaged");
       Files.write(file, intact);
     }
-  }
-
-  /** These two made the fixtures, with 0.1.0. A later format gets its own, and these stay. */
-  @Test
-  @EnabledIfSystemProperty(named = "makeFixture", matches = "true")
-  void makeFixture() throws IOException {
-    try (EventStreamProcessor job = processor().start()) {
-      Await.until(() -> job.summary().rowsOut() == STORED_RESULTS, "both windows");
-      assertThat(job.stop().waiting()).isEqualTo(STORED_EVENTS - STORED_RESULTS);
-    }
-    save(STOPPED);
-  }
-
-  @Test
-  @EnabledIfSystemProperty(named = "makeFixture", matches = "true")
-  void makeKilledFixture(@TempDir Path conf) throws IOException {
-    Files.writeString(
-        conf.resolve("config.yaml"),
-        Files.readString(Path.of("flink-conf", "config.yaml"))
-            + "execution.checkpointing.data-inline-threshold: 0\n");
-    List<String> args = List.of(kafka.bootstrap(), state.toString());
-    try (CliProcess job =
-        Processes.java(UntilKilled.class.getName(), args)
-            .jvmOptions("-Dtidetable.flinkConf=" + conf)
-            .start()) {
-      kafka.awaitCommitted(OUT, STORED_RESULTS);
-      job.sigkill();
-    }
-    FileUtils.deleteDirectory(state.resolve("tidetable-scratch").toFile());
-    save(KILLED);
-  }
-
-  /** Takes the broker and the state folder. Its first checkpoint comes after both windows. */
-  public static final class UntilKilled {
-    public static void main(String[] args) {
-      builder(args[0], Path.of(args[1])).checkpointEvery(Duration.ofSeconds(30)).build().run();
-    }
-  }
-
-  private void save(String fixture) throws IOException {
-    Files.delete(state.resolve("run.lock"));
-    copy(state, FIXTURES.resolve(fixture).resolve("state"));
-    Files.write(
-        FIXTURES.resolve(fixture).resolve("ledger.txt"),
-        kafka.readCommitted(LEDGER).stream()
-            .map(entry -> KafkaFixture.text(entry.key()) + " " + KafkaFixture.text(entry.value()))
-            .toList());
   }
 
   private void install(String fixture, List<String> ledger) throws IOException {
