@@ -337,6 +337,8 @@
         <version>3.7.0</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <!-- These tests mostly wait for a broker or a process. Each JVM has a broker of its own. -->
+          <forkCount>2</forkCount>
           <groups>${it.groups}</groups>
           <excludedGroups>${it.excludedGroups}</excludedGroups>
         </configuration>

@@ -22,7 +22,7 @@ public record PresentEnd(long askedAt, long newest, long settled, long hiddenAft
   /** What two readers say together. */
   PresentEnd and(PresentEnd other) {
     return new PresentEnd(
-        askedAt,
+        Math.max(askedAt, other.askedAt),
         Math.max(newest, other.newest),
         Math.max(settled, other.settled),
         Math.min(hiddenAfter, other.hiddenAfter));

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidetable.function.Result;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.processor.EventStreamProcessor;
-import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -184,16 +183,14 @@ class FormatOneIT {
   }
 
   private EventStreamProcessor processor() {
-    return builder(kafka.bootstrap(), state).checkpointEvery(Duration.ofMinutes(10)).build();
-  }
-
-  private static ProcessorBuilder builder(String broker, Path state) {
-    return EventStreamProcessor.builder(KafkaStream.of(broker, IN), new Recall())
-        .output(KafkaStream.of(broker, OUT))
+    return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), IN), new Recall())
+        .output(KafkaStream.of(kafka.bootstrap(), OUT))
         .name("format-one")
         .groupBy("key")
         .rows(4)
-        .state(state);
+        .checkpointEvery(Duration.ofMinutes(10))
+        .state(state)
+        .build();
   }
 
   private String withTopicIds(String json) {
