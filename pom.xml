@@ -16,7 +16,10 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.release>25</maven.compiler.release>
+    <jdk.version>25</jdk.version>
+    <!-- The job has to load on a Flink 2.2 cluster, whose client does not start on Java 25. -->
+    <maven.compiler.release>21</maven.compiler.release>
+    <maven.compiler.testRelease>${jdk.version}</maven.compiler.testRelease>
     <!-- The newest Flink that the Kafka connector is built for. -->
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.2</kafka.version>
@@ -300,7 +303,7 @@
             <configuration>
               <rules>
                 <requireJavaVersion>
-                  <version>${maven.compiler.release}</version>
+                  <version>${jdk.version}</version>
                 </requireJavaVersion>
                 <requireMavenVersion>
                   <version>3.10</version>

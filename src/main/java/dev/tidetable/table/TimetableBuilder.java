@@ -85,8 +85,8 @@ public final class TimetableBuilder {
 
   /** One more row. A column takes its type from its values, and is missing where a row lacks it. */
   public TimetableBuilder row(Instant time, Map<String, ? extends @Nullable Object> values) {
-    values.forEach(
-        (name, value) -> padded(cells.computeIfAbsent(name, _ -> new ArrayList<>())).add(value));
+    values.forEach((name, value) ->
+        padded(cells.computeIfAbsent(name, unused -> new ArrayList<>())).add(value));
     times.add(time);
     return this;
   }

@@ -113,7 +113,7 @@ public final class ValueRows {
     if (cell == null && declared != null) {
       typesOfMissing.put(name, declared);
     }
-    padded(cells.computeIfAbsent(name, _ -> new ArrayList<>())).add(plain(cell));
+    padded(cells.computeIfAbsent(name, unused -> new ArrayList<>())).add(plain(cell));
   }
 
   private static @Nullable Object plain(@Nullable Object cell) {

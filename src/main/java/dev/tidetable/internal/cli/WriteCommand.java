@@ -95,7 +95,7 @@ final class WriteCommand implements Runnable {
   @Override
   @SuppressWarnings("try")
   public void run() {
-    try (BrokerWait _ = BrokerWait.allow(Stderr::say, () -> false)) {
+    try (BrokerWait unused = BrokerWait.allow(Stderr::say, () -> false)) {
       write();
     }
   }

@@ -113,12 +113,12 @@ final class Operations {
   }
 
   private void unary(String name, @Nullable LongUnaryOperator whole, DoubleUnaryOperator real) {
-    LongBinaryOperator ofFirst = whole == null ? null : (a, _) -> whole.applyAsLong(a);
+    LongBinaryOperator ofFirst = whole == null ? null : (a, unused) -> whole.applyAsLong(a);
     add(
         name,
         List.of(NUMBER),
         NUMBER,
-        in -> Kernels.arithmetic(in[0], in[0], ofFirst, (a, _) -> real.applyAsDouble(a)));
+        in -> Kernels.arithmetic(in[0], in[0], ofFirst, (a, unused) -> real.applyAsDouble(a)));
   }
 
   private void binary(String name, @Nullable LongBinaryOperator whole, DoubleBinaryOperator real) {

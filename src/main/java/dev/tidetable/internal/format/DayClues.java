@@ -62,7 +62,7 @@ public final class DayClues {
   }
 
   Hours note(WrittenDate date) {
-    return dates.computeIfAbsent(date, _ -> new Hours());
+    return dates.computeIfAbsent(date, unused -> new Hours());
   }
 
   boolean hasOwnDoubt() {

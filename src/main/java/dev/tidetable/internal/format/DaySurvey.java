@@ -34,7 +34,7 @@ public final class DaySurvey {
       Set<DayOrder> fitting = date.fitting(possible);
       if (!fitting.isEmpty()) {
         possible = fitting;
-        Hours known = all.computeIfAbsent(date, _ -> new Hours());
+        Hours known = all.computeIfAbsent(date, unused -> new Hours());
         known.add(hours.earliest);
         known.add(hours.latest);
       }

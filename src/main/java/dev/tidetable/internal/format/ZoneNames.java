@@ -103,7 +103,7 @@ public final class ZoneNames {
       List<String> words = List.of(line.replace("!", "").split("[ =]", -1));
       for (int i = 1; i < words.size(); i += 2) {
         MEANINGS
-            .computeIfAbsent(words.get(i), _ -> new ArrayList<>())
+            .computeIfAbsent(words.get(i), unused -> new ArrayList<>())
             .add(new Meaning(ZoneOffset.of(words.get(i + 1)), words.get(0), line.startsWith("!")));
       }
     }

@@ -22,7 +22,7 @@ final class PollBudget implements Deserializer<byte[]> {
   /** A consumer whose every poll has to follow a call of {@link #renew}. */
   KafkaConsumer<byte[], byte[]> consumer(Topic topic, Map<String, String> settings) {
     Deserializer<byte[]> keys =
-        (_, key) -> {
+        (unused, key) -> {
           keyBytes = key.length;
           return key;
         };

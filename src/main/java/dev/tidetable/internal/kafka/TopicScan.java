@@ -84,7 +84,7 @@ public final class TopicScan implements AutoCloseable {
           TopicPartition partition = next.getKey();
           long end = to.getOrDefault(partition.partition(), 0L);
           List<ConsumerRecord<byte[], byte[]>> kept =
-              found.computeIfAbsent(partition.partition(), _ -> new ArrayList<>());
+              found.computeIfAbsent(partition.partition(), unused -> new ArrayList<>());
           records.records(partition).stream()
               .filter(record -> record.offset() < end)
               .limit(limit - kept.size())

@@ -214,7 +214,7 @@ public final class TopicWriter implements AutoCloseable {
    */
   @SuppressWarnings("try")
   private void awaitMarkers() {
-    try (BrokerWait _ = BrokerWait.forbid();
+    try (BrokerWait unused = BrokerWait.forbid();
         Cluster cluster = Cluster.of(topic)) {
       Transactions.awaitEnded(cluster, transactionalId);
     } catch (TidetableException nameIsGone) {

@@ -40,7 +40,7 @@ public final class Transactions {
   /** As {@link #abortOpen}, for work that is ending and must not wait for a broker that is away. */
   @SuppressWarnings("try")
   public static void abandon(Topic topic, String prefix) {
-    try (BrokerWait _ = BrokerWait.forbid();
+    try (BrokerWait unused = BrokerWait.forbid();
         Cluster cluster = Cluster.of(topic)) {
       abortOpen(cluster, prefix);
     } catch (TidetableException brokerAway) {
@@ -55,7 +55,7 @@ public final class Transactions {
   @SuppressWarnings("try")
   public static void awaitEnded(Cluster cluster, String prefix) {
     Instant deadline = Instant.now().plus(Clients.PATIENCE);
-    try (BrokerWait _ = BrokerWait.forbid()) {
+    try (BrokerWait unused = BrokerWait.forbid()) {
       while (!ids(cluster.await(ending(cluster)), prefix).isEmpty()
           && Instant.now().isBefore(deadline)) {
         Pause.of(Duration.ofMillis(5));

@@ -67,7 +67,7 @@ final class JarWriter {
 
   void add(String name, byte[] bytes) throws IOException {
     if (name.startsWith(SERVICES)) {
-      var providers = services.computeIfAbsent(name, _ -> new ByteArrayOutputStream());
+      var providers = services.computeIfAbsent(name, unused -> new ByteArrayOutputStream());
       providers.write(bytes);
       providers.write('\n');
     } else if (!LEFT_OUT.matcher(name).matches()) {

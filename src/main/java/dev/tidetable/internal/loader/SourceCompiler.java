@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles one source file into a cached jar. */
 final class SourceCompiler {
-  private static final List<String> OPTIONS = List.of("--release", "25", "-g", "-proc:none");
+  // For the newest Java that Flink supports, so that a function runs unchanged on a cluster.
+  private static final List<String> OPTIONS = List.of("--release", "21", "-g", "-proc:none");
   private static final int MOST_ERRORS = 5;
 
   private final Path file;

@@ -114,7 +114,7 @@ final class Chart {
     int index = colors.size();
     int rgb = COLORS[index % COLORS.length];
     Color next = new Color(index < COLORS.length ? rgb : ((rgb & 0xfefefe) >> 1) + 0x808080);
-    return colors.computeIfAbsent(label, _ -> next);
+    return colors.computeIfAbsent(label, unused -> next);
   }
 
   private static NumberAxis valueAxis(String label, DoubleSummaryStatistics range) {

@@ -28,7 +28,7 @@ final class Line {
         widen();
       }
       currentKey = time >> widthBits;
-      current = buckets.computeIfAbsent(currentKey, _ -> new Bucket());
+      current = buckets.computeIfAbsent(currentKey, unused -> new Bucket());
     }
     current.add(time, value);
   }
@@ -43,7 +43,7 @@ final class Line {
   private void widen() {
     TreeMap<Long, Bucket> wider = new TreeMap<>();
     buckets.forEach((key, bucket) -> {
-      Bucket into = wider.computeIfAbsent(key >> 1, _ -> new Bucket());
+      Bucket into = wider.computeIfAbsent(key >> 1, unused -> new Bucket());
       bucket.points().forEach(point -> into.add(point.time, point.value));
     });
     buckets = wider;

@@ -144,7 +144,7 @@ public final class Plot {
       throw new TidetableException(
           "a plot is limited to " + MOST_COLUMNS + " columns; choose some with --columns");
     }
-    return lines.computeIfAbsent(column, _ -> new Line[MOST_GROUPS]);
+    return lines.computeIfAbsent(column, unused -> new Line[MOST_GROUPS]);
   }
 
   private int[] groupsOf(Timetable batch) {

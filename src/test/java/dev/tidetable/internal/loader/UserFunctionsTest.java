@@ -75,16 +75,14 @@ class UserFunctionsTest {
   }
 
   @Test
-  void aFileMayUseJava25() throws IOException {
-    String body =
-        "Stream.of(n, n).gather(Gatherers.scan(() -> 0L, Long::sum)).reduce((_, b) -> b).get()";
-    Path file = write("New.java", "import module java.base;\n" + SOURCE.formatted("New", body));
+  void aFileIsOfTheJavaThatAClusterRuns() throws IOException {
+    Path file = write("New.java", SOURCE.formatted("New", "java.util.List.of(n, 2 * n).getLast()"));
     assertThat(result(List.of(), file.toString())).isEqualTo(20);
 
-    Path bad = write("Bad.java", "import module java.bas;\n" + SOURCE.formatted("Bad", "n"));
-    assertThatThrownBy(() -> jarOf(bad))
-        .hasMessageStartingWith(bad + ":1: imported module not found: java.bas")
-        .hasMessageContaining("import module java.bas;");
+    Path newer = write("Newer.java", "import module java.base;\n" + SOURCE.formatted("Newer", "n"));
+    assertThatThrownBy(() -> jarOf(newer))
+        .hasMessageStartingWith(newer + ":1: ")
+        .hasMessageContaining("21");
   }
 
   @Test

@@ -161,11 +161,11 @@ public final class Forms {
         case Outgoing.Results results -> out.putInt(RESULTS).putTable(results.rows());
         case Outgoing.Refused refused -> putRejected(refused.event(), out.putInt(REFUSED));
         case Outgoing.Late late -> out.putInt(LATE).putBatch(late.rows()).putText(late.reason());
-        case Outgoing.Sealed(_, Ledger.Receipt receipt) ->
+        case Outgoing.Sealed end ->
             out.putInt(SEALED)
-                .putText(receipt.runId())
-                .putInt(receipt.writer())
-                .putLong(receipt.token());
+                .putText(end.receipt().runId())
+                .putInt(end.receipt().writer())
+                .putLong(end.receipt().token());
       }
     }
 

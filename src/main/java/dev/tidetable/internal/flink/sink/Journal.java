@@ -61,7 +61,7 @@ final class Journal implements AutoCloseable {
             .putLong(token)
             .put(bytes)
             .array();
-    keyGroups.computeIfAbsent(keyGroup, _ -> new KeyGroup()).entries.add(entry);
+    keyGroups.computeIfAbsent(keyGroup, unused -> new KeyGroup()).entries.add(entry);
     onHeap += entry.length + ARRAY_OVERHEAD;
     if (onHeap > MOST_ON_HEAP) {
       spill();

@@ -70,7 +70,7 @@ final class LateEvents implements AutoCloseable {
             offset + READ_AHEAD,
             cluster.ends(input.name(), IsolationLevel.READ_COMMITTED).getOrDefault(partition, 0L));
     NavigableMap<Long, ConsumerRecord<byte[], byte[]>> records =
-        fetched.computeIfAbsent(partition, _ -> new TreeMap<>());
+        fetched.computeIfAbsent(partition, unused -> new TreeMap<>());
     scan.read(Map.of(partition, from), Map.of(partition, to), Long.MAX_VALUE)
         .forEach(record -> records.put(record.offset(), record));
     ConsumerRecord<byte[], byte[]> wanted = records.get(offset);

@@ -40,7 +40,7 @@ public final class Sample {
   List<String> values(int column) {
     return values.computeIfAbsent(
         column,
-        _ -> cells(column).stream().filter(c -> !c.isEmpty() && !Words.isMissing(c)).toList());
+        unused -> cells(column).stream().filter(c -> !c.isEmpty() && !Words.isMissing(c)).toList());
   }
 
   /** Whether at least half of a column's values pass. */
@@ -61,7 +61,8 @@ public final class Sample {
     Map<String, String> seen = new HashMap<>();
     for (int row = 0; row < keys.size(); row++) {
       String detail = details.get(row);
-      if (!detail.isEmpty() && !seen.computeIfAbsent(keys.get(row), _ -> detail).equals(detail)) {
+      if (!detail.isEmpty()
+          && !seen.computeIfAbsent(keys.get(row), unused -> detail).equals(detail)) {
         return true;
       }
     }

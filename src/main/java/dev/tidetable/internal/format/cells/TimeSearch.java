@@ -366,7 +366,7 @@ public final class TimeSearch {
   private long[] times(TimeColumns reading) {
     return timesRead.computeIfAbsent(
         reading,
-        _ ->
+        unused ->
             probe.times(
                 sample.cells(reading.time()),
                 reading.clock() < 0 ? null : sample.cells(reading.clock()),

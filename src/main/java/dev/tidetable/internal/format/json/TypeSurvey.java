@@ -76,7 +76,7 @@ final class TypeSurvey implements EventParser.RowReader {
   }
 
   private static TypeVotes votesIn(Map<String, TypeVotes> votes, String column) {
-    return votes.computeIfAbsent(column, _ -> new TypeVotes());
+    return votes.computeIfAbsent(column, unused -> new TypeVotes());
   }
 
   private static void vote(JsonParser parser, TypeVotes votes) throws IOException {
