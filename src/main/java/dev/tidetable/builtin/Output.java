@@ -76,7 +76,15 @@ public record Output(
     }
     Timetable kept = keep.equals(ALL) ? input : input.select(keptNames(input));
     if (as == null && kept.schema().has(name)) {
-      throw wouldReplace(name);
+      String other = "body." + name;
+      // One event may bring such a column at any time, and must not stop a run for good.
+      if (!keep.equals(ALL) || kept.schema().has(other) || !(input instanceof Window window)) {
+        throw wouldReplace(name);
+      }
+      window.notice(
+          "the input's column \"%s\" is kept as \"%s\"; as=NAME gives the result another name"
+              .formatted(name, other));
+      kept = kept.with(other, kept.column(name));
     }
     return kept.with(name, result);
   }

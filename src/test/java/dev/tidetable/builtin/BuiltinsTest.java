@@ -95,7 +95,9 @@ class BuiltinsTest {
   void aKeptColumnIsReplacedOnlyOnRequest() {
     Timetable input = x(LONG, 4).with("sum", TextColumn.of("old"));
     Output all = Output.DEFAULT.keepingAll();
-    assertThatThrownBy(() -> run(new Cumsum("x", all), input, 1)).hasMessageContaining("as=NAME");
+    assertThatThrownBy(() -> run(new Cumsum("x", Output.DEFAULT.keeping("sum")), input, 1))
+        .hasMessageContaining("as=NAME");
+    assertThat(lastColumn(run(new Cumsum("x", all), input, 1))).containsExactly("old");
     assertThat(lastColumn(run(new Cumsum("x", all.named("sum")), input, 1))).containsExactly(4L);
   }
 

@@ -4,8 +4,10 @@ import static dev.tidetable.order.SumRun.LONG_AGO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.builtin.Diff;
 import dev.tidetable.builtin.Stats;
+import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
@@ -20,6 +22,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that would give a wrong result are set aside or asked about. */
@@ -95,6 +98,33 @@ class LateRowsIT {
     SumRun.drain(daily(run, "time"));
     SumRun.drain(daily(run, "record-timestamp").fresh());
     assertThat(run.results("count")).containsExactly(1L, 1L, 1L, 3L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "time, 02/01/2024 08:00",
+    "timestamp, 2024-01-02 08:00 CST",
+    "interval_start, 2024-01-02T08:00:00Z"
+  })
+  void itAlsoAsksOfOtherNamesAndOfTimesThatReadTwoWays(String field, String time) {
+    SumRun run = new SumRun(dir, 1);
+    String body = "{\"%s\":\"%s\",\"R\":1}".formatted(field, time);
+    run.produce(2, _ -> KafkaFixture.event(run.input, 0, System.currentTimeMillis(), null, body));
+    assertThatThrownBy(() -> SumRun.drain(daily(run, null)))
+        .hasMessageContaining("--time " + field + " or --time record-timestamp");
+  }
+
+  @Test
+  void aResumeThatWouldReadBodiesAsBareValuesIsRefused() {
+    SumRun run = new SumRun(dir, 1);
+    run.produce(1, _ -> run.event(0, LONG_AGO, null, 1));
+    SumRun.toEnd(run.cumsum());
+    run.produce(1, _ -> run.event(0, LONG_AGO + 1, null, 2));
+    assertThatThrownBy(
+            () -> SumRun.toEnd(run.of(new Cumsum("R"), run.topic().valueType(KafkaType.STRING))))
+        .hasMessageContaining("--value-type");
+    SumRun.toEnd(run.cumsum());
+    assertThat(run.results("sum")).containsExactly(1L, 3L);
   }
 
   @Test

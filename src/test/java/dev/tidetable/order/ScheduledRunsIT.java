@@ -52,6 +52,19 @@ class ScheduledRunsIT {
     assertThat(run.results("count")).containsExactly(100L, 1L);
   }
 
+  @Test
+  void aRowFromAFastClockLeavesOtherRowsTheirDelay() {
+    SumRun run = new SumRun(dir, 1);
+    run.produce(1, _ -> run.event(0, System.currentTimeMillis() + 30 * MINUTE, null, 1000));
+    for (int minute : new int[] {10, 8, 6}) {
+      run.produce(1, _ -> run.event(0, LONG_AGO + minute * MINUTE, null, minute));
+      RunSummary summary = SumRun.toEnd(run.of(new Diff("R")).maxDelay(Duration.ofMinutes(5)));
+      assertThat(summary.rowsOut()).isZero();
+    }
+    SumRun.drain(run.of(new Diff("R")));
+    assertThat(run.results("diff")).containsExactly(null, 2L, 2L, 990L);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void noWindowClosesWhileAnOpenTransactionMayHideItsRows(int hiddenIn) {

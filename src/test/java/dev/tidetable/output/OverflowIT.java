@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.builtin.Diff;
 import dev.tidetable.builtin.Filter;
+import dev.tidetable.builtin.Lowpass;
+import dev.tidetable.builtin.Output;
 import dev.tidetable.builtin.Stats;
 import dev.tidetable.options.OnError;
 import dev.tidetable.processor.EventStreamProcessor;
@@ -13,6 +15,7 @@ import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.stream.TestStream;
+import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.TestBroker;
@@ -67,6 +70,33 @@ class OverflowIT {
         EventStreamProcessor.builder(TestStream.of(READINGS), new Diff("R"))
             .then(new Filter("diff * 2 > 0"));
     assertThat(results(steps, "diff", 1)).containsExactly(1L, 2L, 1L, 1L);
+  }
+
+  @Test
+  void aRowWiseStepLosesOnlyThatRowOfATimeWindow() {
+    ProcessorBuilder minutes =
+        EventStreamProcessor.builder(TestStream.of(READINGS), new Cumsum("R"))
+            .duration(Duration.ofMinutes(1));
+    assertThat(results(minutes, "sum", 1)).containsExactly(1L, 3L, 7L, 12L, 18L);
+  }
+
+  @Test
+  void aColumnThatIsNamedLikeTheResultIsKeptBesideIt() {
+    TestStream in = TestStream.of(READINGS.first(2).with("sum", LongColumn.of(8, 9)));
+    ProcessorBuilder sums =
+        EventStreamProcessor.builder(in, new Cumsum("R", Output.DEFAULT.keepingAll()));
+    assertThat(results(sums, "sum", 0)).containsExactly(1L, 3L);
+    assertThat(results(sums, "body.sum", 0)).containsExactly(8L, 9L);
+  }
+
+  @Test
+  void aFilterGoesOnAsIfTheRowHadNotCome() {
+    Lowpass filter = new Lowpass("R", 0.1, 1, 2);
+    TestStream others = TestStream.of(READINGS.take(new int[] {0, 1, 3, 4, 5}));
+    assertThat(
+            results(EventStreamProcessor.builder(TestStream.of(READINGS), filter), "filtered", 1))
+        .hasSize(5)
+        .isEqualTo(results(EventStreamProcessor.builder(others, filter), "filtered", 0));
   }
 
   @Test

@@ -58,7 +58,8 @@ public final class LinearFilter {
                     + "\": the whole number "
                     + table.column(column).get(row)
                     + " would change in a filter, which computes in doubles; use map first, to"
-                    + " subtract an offset or to multiply by 1.0");
+                    + " subtract an offset or to multiply by 1.0",
+                new ArithmeticException("inexact"));
           }
           return step(value, delays);
         });

@@ -12,6 +12,7 @@ import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.internal.window.Newest;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.Schema;
@@ -181,7 +182,7 @@ public final class RehearsalEndpoint implements Endpoint, InstantSource {
     public void stopAtPresentEnd(boolean stop) {
       if (request.ordering().matters()) {
         // Each call of a processor stands for a start between topics.
-        long newest = progress.report().newest();
+        Newest newest = progress.newest();
         progress = start();
         progress.recall(newest);
         if (stop) {

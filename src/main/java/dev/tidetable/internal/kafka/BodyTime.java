@@ -2,10 +2,13 @@ package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.cells.Names;
+import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
+import dev.tidetable.table.Column;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +35,9 @@ final class BodyTime {
   /** A smaller number is a duration, as in {@code response_time}. */
   private static final long EARLIEST_COUNT = TimeColumn.toNanos(Instant.ofEpochSecond(100_000_000));
 
+  private static final Pattern OF_THE_ROW =
+      Pattern.compile("(?i)(^|[._ ])(dt|when|start|created|recorded|measured|observed)($|[._ ])");
+
   private record Times(Instant body, Instant stamp) {}
 
   private BodyTime() {}
@@ -43,7 +51,7 @@ final class BodyTime {
     List<String> fields =
         RecordDecoder.infer(format, Columns.all(), sample).names().stream()
             .map(name -> name.replaceFirst("^body\\.(?=timestamp$)", ""))
-            .filter(Names::suggestsTime)
+            .filter(name -> Names.suggestsTime(name) || OF_THE_ROW.matcher(name).find())
             .toList();
     String question = null;
     for (String field : fields) {
@@ -53,7 +61,18 @@ final class BodyTime {
         if (other == null) {
           return Optional.empty();
         }
-        question = question == null ? ask(topic, field, other) : question;
+        question =
+            question == null
+                ? ask(
+                    topic,
+                    field,
+                    other.body() + " where the record's timestamp is " + other.stamp())
+                : question;
+      } else if (question == null) {
+        question =
+            unreadTime(field, format, sample)
+                .map(text -> ask(topic, field, Grid.quoted(text)))
+                .orElse(null);
       }
     }
     return Optional.ofNullable(question);
@@ -83,6 +102,25 @@ final class BodyTime {
     return times;
   }
 
+  /** A value of a field whose times need --time-format or --zone, so that none can be compared. */
+  private static Optional<String> unreadTime(
+      String field, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> sample) {
+    String name = field.equals(Timetable.TIMESTAMP) ? "body." + field : field;
+    Column cells =
+        new RecordDecoder(format, Columns.only().any(name))
+            .decode(sample, Long.MAX_VALUE)
+            .batch()
+            .rows()
+            .column(name);
+    TimeProbe probe = new TimeProbe(format.read());
+    List<String> times =
+        IntStream.range(0, cells.size())
+            .mapToObj(row -> String.valueOf(cells.get(row)))
+            .filter(probe::looksLikeTime)
+            .toList();
+    return 2 * times.size() > sample.size() ? Optional.of(times.getFirst()) : Optional.empty();
+  }
+
   /** A pair that differs, if a tenth of them do: history is often followed by live rows. */
   private static @Nullable Times typicalDifference(List<Times> times) {
     boolean dates = times.stream().allMatch(pair -> pair.body().getEpochSecond() % 86_400 == 0);
@@ -95,15 +133,13 @@ final class BodyTime {
     return 10 * differing.size() >= times.size() ? differing.get(0) : null;
   }
 
-  private static String ask(String topic, String field, Times example) {
+  private static String ask(String topic, String field, String example) {
     return "the events of "
         + topic
         + " have two times: the field "
         + Grid.quoted(field)
         + " says "
-        + example.body()
-        + " where the record's timestamp is "
-        + example.stamp()
+        + example
         + ". Choose the rows' time with --time "
         + Grid.printable(field)
         + " or --time "

@@ -2,10 +2,10 @@ package dev.tidetable.internal.kafka;
 
 import dev.tidetable.internal.format.Batch;
 import dev.tidetable.internal.format.TimeParser;
-import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
 import dev.tidetable.internal.format.json.JsonEvents;
+import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
@@ -59,6 +59,13 @@ public final class RecordDecoder {
     ReadOptions read = format.read();
     if (format.valueType() != null && read.time() != null) {
       throw new UsageException("--time needs JSON values, so it cannot go with --value-type");
+    }
+    for (String name : format.valueType() == null ? List.<String>of() : columns.names()) {
+      if (!name.equals(RecordFormat.VALUE) && !name.equals(Timetable.KEY)) {
+        throw new TidetableException(
+            "with --value-type there is "
+                + Spelling.unknown("column", name, List.of(RecordFormat.VALUE, Timetable.KEY)));
+      }
     }
     this.columns = columns;
     this.timeInBody = read.time() != null;
@@ -207,12 +214,6 @@ public final class RecordDecoder {
       Timetable rows = Timetable.of((TimeColumn) scalarTimes.build(), Schema.EMPTY, List.of());
       if (columns.reads(RecordFormat.VALUE)) {
         rows = rows.with(RecordFormat.VALUE, reader.cells().build(size));
-      }
-      for (String name : columns.names()) {
-        if (!rows.schema().has(name) && !name.equals(Timetable.KEY)) {
-          ColumnType type = TypeVotes.withoutEvidence(columns.types(name));
-          rows = rows.with(name, Column.repeat(type, null, size));
-        }
       }
       return new Batch(
           rows.with(Timetable.KEY, keys.cells().build(size)), Arrays.copyOf(places, size));

@@ -4,7 +4,7 @@ import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.window.Feed;
 import dev.tidetable.internal.window.FeedListener;
 import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.Watermarks;
+import dev.tidetable.internal.window.Newest;
 import dev.tidetable.table.Schema;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class TopicFeed implements Feed {
   private final Map<Integer, ReadPosition> positions = new HashMap<>();
   private Backlog backlog;
   private boolean looksAhead;
-  private long newest = Watermarks.NONE;
+  private Newest newest = Newest.NONE;
   private @Nullable TopicFetcher fetcher;
   private @Nullable Backlog stopsAt;
 
@@ -65,7 +65,7 @@ public final class TopicFeed implements Feed {
     fetched.rejected().forEach(listener::rejected);
     listener.skipped(fetched.tombstones());
     positions.putAll(fetched.positions());
-    newest = fetched.report().newest();
+    newest = fetched.newest();
     if (stopsAt != null) {
       long total = stopsAt.countFrom(starts);
       listener.progress(total - stopsAt.countFrom(offsets(ReadPosition::offset)), total);

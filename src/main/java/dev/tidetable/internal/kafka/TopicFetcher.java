@@ -5,12 +5,14 @@ import dev.tidetable.internal.format.Batches;
 import dev.tidetable.internal.window.Control;
 import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.internal.window.Newest;
 import dev.tidetable.internal.window.Pause;
 import dev.tidetable.internal.window.PresentEnd;
 import dev.tidetable.internal.window.Rejected;
 import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -65,6 +67,7 @@ public final class TopicFetcher implements AutoCloseable {
       List<Control> controls,
       long watermark,
       InputProgress.Report report,
+      Newest newest,
       boolean behind) {}
 
   /** What the polls of one fetch have given so far. */
@@ -177,9 +180,9 @@ public final class TopicFetcher implements AutoCloseable {
   }
 
   /** Takes in the latest time of the rows that were read before a restart. */
-  public void recall(long newestBefore) {
+  public void recall(Newest newestBefore) {
     progress.recall(newestBefore);
-    untold.add(new Control.ReadBefore(newestBefore));
+    untold.add(new Control.ReadBefore(newestBefore.asOf(TimeColumn.toNanos(Instant.now()))));
   }
 
   /** Takes in how far the run's other readers have got. */
@@ -240,6 +243,7 @@ public final class TopicFetcher implements AutoCloseable {
         haul.controls,
         progress.watermark(),
         progress.report(),
+        progress.newest(),
         behind);
   }
 

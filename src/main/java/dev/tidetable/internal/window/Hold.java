@@ -38,7 +38,8 @@ public record Hold(long first, long last, long end, long newest, long[] steps)
       long place = batch.places()[row];
       if (place >= first && place < end) {
         reached = Math.max(reached, place);
-        latest = Math.max(latest, times.bits(row));
+        // The first straggler's event may have rows before it, which the look-ahead did not count.
+        latest = place == first ? latest : Math.max(latest, times.bits(row));
       }
     }
     if (reached >= last) {
@@ -63,7 +64,7 @@ public record Hold(long first, long last, long end, long newest, long[] steps)
     long end = in.getLong();
     long newest = in.getLong();
     long[] steps = new long[in.getInt()];
-    Arrays.setAll(steps, _ -> in.getLong());
+    Arrays.setAll(steps, unused -> in.getLong());
     return new Hold(first, last, end, newest, steps);
   }
 }

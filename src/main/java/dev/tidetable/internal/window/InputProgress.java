@@ -28,7 +28,7 @@ public final class InputProgress {
    * What readers tell each other.
    *
    * @param pace the watermark of just those partitions that have records to read
-   * @param newest the latest time of any row
+   * @param newest the latest time of any row that the clock has reached
    * @param newestOfBacklog the latest time of any row that was there when the run started
    * @param hiddenAfter as in {@link PresentEnd}
    */
@@ -75,8 +75,8 @@ public final class InputProgress {
   private final Map<Integer, Partition> partitions = new TreeMap<>();
   private final Deque<Sighting> sightings = new ArrayDeque<>();
   private Report peers = Report.NOBODY;
-  private long newest = Watermarks.NONE;
-  private long newestOfBacklog = Watermarks.NONE;
+  private Newest newest = Newest.NONE;
+  private Newest newestOfBacklog = Newest.NONE;
   private long ripe = Watermarks.NONE;
   private long stopsAsOf = NO_END;
   private long hiddenAfter = Watermarks.ALL;
@@ -144,17 +144,25 @@ public final class InputProgress {
   /** Notes rows of one partition, and the offset to be read next. */
   public void fetched(int partition, TimeColumn times, long position) {
     Partition state = get(partition);
-    long present = Math.min(TimeColumn.toNanos(clock.instant()), stopsAsOf);
+    long present = present(clock.millis());
+    long latestPresent = Watermarks.NONE;
+    long firstAhead = Newest.NONE_AHEAD;
     long latest = Watermarks.NONE;
     for (int row = 0; row < times.size(); row++) {
       long time = times.bits(row);
       latest = Math.max(latest, time);
-      state.newest = time <= present ? Math.max(state.newest, time) : state.newest;
+      if (time <= present) {
+        latestPresent = Math.max(latestPresent, time);
+      } else {
+        firstAhead = Math.min(firstAhead, time);
+      }
     }
-    newest = Math.max(newest, latest);
+    Newest fetched = new Newest(latestPresent, firstAhead, latest);
+    newest = newest.settled(present).and(fetched);
+    state.newest = Math.max(state.newest, latestPresent);
     state.position = position;
     if (position <= state.backlogEnd) {
-      newestOfBacklog = Math.max(newestOfBacklog, latest);
+      newestOfBacklog = newestOfBacklog.and(fetched);
     }
     state.arrive();
     if (times.size() > 0) {
@@ -171,9 +179,15 @@ public final class InputProgress {
   /**
    * Notes the latest time of the rows that were read before a restart, which may still be waiting.
    */
-  public void recall(long newestBefore) {
-    newest = Math.max(newest, newestBefore);
-    newestOfBacklog = Math.max(newestOfBacklog, newestBefore);
+  public void recall(Newest before) {
+    Newest known = before.settled(present(startedAt));
+    newest = newest.and(known);
+    newestOfBacklog = newestOfBacklog.and(known);
+  }
+
+  /** What a later start should {@link #recall}. */
+  public Newest newest() {
+    return newest;
   }
 
   /** Notes what all the other readers say, joined. */
@@ -231,7 +245,12 @@ public final class InputProgress {
         visibleUpTo = Math.min(visibleUpTo, byRows(state));
       }
     }
-    return new Report(watermark, pace, newest, newestOfBacklog, visibleUpTo);
+    return new Report(
+        watermark,
+        pace,
+        asOf(newest, clock.millis()),
+        asOf(newestOfBacklog, startedAt),
+        visibleUpTo);
   }
 
   /** The last moment at which this reader is known to have had all that its partitions had. */
@@ -256,10 +275,10 @@ public final class InputProgress {
       return null;
     }
     toldFinished = finished;
-    long latest = Math.min(newest, stopsAsOf);
+    long latest = newest.asOf(stopsAsOf);
     long settled = Watermarks.behind(latest, delayNanos);
     if (PresentEnd.waitsOut(Duration.ofNanos(delayNanos))) {
-      settled = Math.max(settled, Math.min(newestOfBacklog, stopsAsOf));
+      settled = Math.max(settled, newestOfBacklog.asOf(stopsAsOf));
     }
     return new PresentEnd(stopsAsOf, latest, settled, report().hiddenAfter());
   }
@@ -291,16 +310,20 @@ public final class InputProgress {
 
   /** Whether rows wait for a watermark, so that the clock and the peers need watching. */
   public boolean isWaiting() {
-    return watermark() < Math.max(newest, peers.newest());
+    return watermark() < Math.max(newest.last(), peers.newest());
   }
 
   private Report all() {
     return report().and(peers);
   }
 
-  /** A time of a row that was there at a moment, as far as that row may be released by then. */
-  private long asOf(long time, long millis) {
-    return holdsFutureRows ? Math.min(time, lastNanoOf(millis)) : time;
+  /** How far rows that were there at a moment may be released by then. */
+  private long asOf(Newest rows, long millis) {
+    return holdsFutureRows ? rows.asOf(present(millis)) : rows.last();
+  }
+
+  private long present(long millis) {
+    return Math.min(lastNanoOf(millis), stopsAsOf);
   }
 
   private static long lastNanoOf(long millis) {
@@ -309,7 +332,7 @@ public final class InputProgress {
 
   private void sight() {
     long now = clock.millis();
-    long seen = asOf(Math.max(newest, peers.newest()), now);
+    long seen = Math.max(asOf(newest, now), peers.newest());
     Sighting last = sightings.peekLast();
     if (seen <= (last == null ? ripe : last.newest())) {
       return;
@@ -325,7 +348,7 @@ public final class InputProgress {
     }
     long byBacklog =
         state.coversBacklog
-            ? asOf(Math.max(newestOfBacklog, peers.newestOfBacklog()), startedAt)
+            ? Math.max(asOf(newestOfBacklog, startedAt), peers.newestOfBacklog())
             : Watermarks.NONE;
     return Math.max(byRows(state), Math.max(state.settled, byBacklog));
   }

@@ -223,12 +223,11 @@ public final class WindowEngine {
         held.add(id);
       }
       case Control.Passed passed -> held.removeIf(id -> !staysHeld(id, passed));
-      case Control.ReadBefore(long newest) ->
-          advice.recall(Math.min(newest, now * Watermarks.NANOS_PER_MILLI));
+      case Control.ReadBefore(long newest) -> advice.recall(newest);
       case Control.CaughtUp caughtUp -> timers.caughtUp(caughtUp);
       case Control.Outage outage -> {
         long millis = timers.uncounted(outage);
-        forEachGroup((_, group) -> group.excuseSilence(millis, now));
+        forEachGroup((unused, group) -> group.excuseSilence(millis, now));
       }
       case PresentEnd end -> frontier.endsAt(end);
     }
@@ -381,9 +380,10 @@ public final class WindowEngine {
   private void run(String id, Group group, int count) {
     Batch rows = group.pending.first(count);
     ChainCalls.Outcome outcome = calls.apply(policy.windowOf(rows.rows()), group);
-    if (outcome instanceof ChainCalls.Overflow && byRows && rowWise && count > 1) {
+    if (outcome instanceof ChainCalls.Overflow && rowWise && count > 1) {
       // Halving finds the one row that is to blame.
       run(id, group, count / 2);
+      run(id, group, count - count / 2);
       return;
     }
     Timetable results =
@@ -398,7 +398,7 @@ public final class WindowEngine {
     group.floor = Math.max(group.floor, policy.floorAfter(group.pending.time(count - 1)));
     group.pending.drop(count);
     group.waitingSince = Group.NEVER;
-    allowed -= allowed == UNCOUNTED ? 0 : 1;
+    allowed = allowed == UNCOUNTED ? allowed : Math.max(0, allowed - 1);
     counts.add(Figure.WINDOWS, byRows ? (count - 1L) / spec.rows() + 1 : 1);
     counts.add(Figure.WAITING, -count);
     counts.add(Figure.ROWS_OUT, results.rowCount());

@@ -29,7 +29,7 @@ final class Simulation implements InstantSource, EngineOutput {
       Map<String, byte[]> groups,
       int[] positions,
       LookAhead.Mark[] looked,
-      long newest,
+      Newest newest,
       int results,
       int rejected) {}
 
@@ -64,7 +64,7 @@ final class Simulation implements InstantSource, EngineOutput {
     this.now = startsAt;
     LookAhead.Mark[] none = new LookAhead.Mark[partitions];
     Arrays.fill(none, LookAhead.Mark.NONE);
-    this.checkpoint = new Checkpoint(Map.of(), new int[partitions], none, Watermarks.NONE, 0, 0);
+    this.checkpoint = new Checkpoint(Map.of(), new int[partitions], none, Newest.NONE, 0, 0);
     restart();
   }
 
@@ -183,7 +183,7 @@ final class Simulation implements InstantSource, EngineOutput {
             stored,
             positions.clone(),
             looked.clone(),
-            readers.stream().mapToLong(reader -> reader.report().newest()).max().orElseThrow(),
+            readers.stream().map(InputProgress::newest).reduce(Newest.NONE, Newest::and),
             results.size(),
             rejected.size());
   }

@@ -178,6 +178,19 @@ class WindowEngineTest implements EngineOutput, InstantSource {
         .containsExactly(100L, 1L, 2L, 3L, 5L, 7L);
   }
 
+  @Test
+  void anEventWithRowsBeforeItsFirstStragglerKeepsTheHold() {
+    start(1, null, null, Late.FAIL, null);
+    Batch backlog = new Batch(rows("a", 50, 60, 10, 20), new long[] {0, 1, 1, 2});
+    LookAhead look = new LookAhead(LookAhead.Mark.NONE, 0, 0, List.of("key"), delay, 100);
+    look.see(backlog, 3);
+    look.take().forEach(engine::hear);
+    engine.advance(58 * SECOND);
+    engine.add(GroupedBatch.of(backlog.slice(0, 3), List.of("key")));
+    engine.add(GroupedBatch.of(backlog.slice(3, 4), List.of("key")));
+    assertThat(windows.stream().map(window -> window.get(0))).containsExactly(10L, 20L, 50L);
+  }
+
   private void runToEnd(String key, long... seconds) {
     engine.advance(Watermarks.NONE);
     InputProgress reader = new InputProgress(delay, true, 1000, 1000, this);

@@ -9,6 +9,7 @@ import dev.tidetable.internal.window.Gatherer;
 import dev.tidetable.internal.window.GroupedBatch;
 import dev.tidetable.internal.window.HeapGuard;
 import dev.tidetable.internal.window.InputProgress;
+import dev.tidetable.internal.window.Newest;
 import dev.tidetable.internal.window.Watermarks;
 import dev.tidetable.table.TidetableException;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class FetchThread implements AutoCloseable {
       List<Parcel> parcels,
       Map<Integer, ReadPosition> positions,
       long watermark,
+      Newest newest,
       SourceEvents.Own own,
       boolean tell) {}
 
@@ -79,7 +81,7 @@ final class FetchThread implements AutoCloseable {
     thread.start();
   }
 
-  void assign(Map<Integer, ReadPosition> positions, long newestBefore) {
+  void assign(Map<Integer, ReadPosition> positions, Newest newestBefore) {
     order(topic -> {
       topic.recall(newestBefore);
       positions.forEach(topic::assign);
@@ -181,7 +183,8 @@ final class FetchThread implements AutoCloseable {
     boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
     if (!setAside && fetched.controls().isEmpty() && waitsForMore(fetched)) {
       // The other readers still hear of the progress, or they would pause.
-      return new Delivery(List.of(), Map.of(), deliveredWatermark, own, isNews(own));
+      return new Delivery(
+          List.of(), Map.of(), deliveredWatermark, fetched.newest(), own, isNews(own));
     }
     List<Parcel> parcels = new ArrayList<>();
     gatherer.take().forEach(rows -> parcels.add(Parcel.of(rows)));
@@ -193,7 +196,7 @@ final class FetchThread implements AutoCloseable {
     gatheredPositions.clear();
     deliveredWatermark = fetched.watermark();
 
-    return new Delivery(parcels, positions, deliveredWatermark, own, isNews(own));
+    return new Delivery(parcels, positions, deliveredWatermark, fetched.newest(), own, isNews(own));
   }
 
   private boolean waitsForMore(TopicFetcher.Fetched fetched) {

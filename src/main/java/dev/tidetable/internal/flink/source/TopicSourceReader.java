@@ -3,6 +3,7 @@ package dev.tidetable.internal.flink.source;
 import dev.tidetable.internal.flink.data.Parcel;
 import dev.tidetable.internal.flink.data.WindowQuota;
 import dev.tidetable.internal.kafka.ReadPosition;
+import dev.tidetable.internal.window.Newest;
 import dev.tidetable.internal.window.Watermarks;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
   private final FetchThread fetching;
   private final Map<Integer, ReadPosition> positions = new TreeMap<>();
   private FetchThread.@Nullable Delivery last;
-  private long newest = Watermarks.NONE;
+  private Newest newest = Newest.NONE;
   private boolean complete;
 
   TopicSourceReader(SourceSpec spec, SourceReaderContext context) {
@@ -50,7 +51,9 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     if (delivery != null) {
       delivery.parcels().forEach(output::collect);
       positions.putAll(delivery.positions());
-      newest = Math.max(newest, delivery.own().newest());
+      // Until the fetcher has all the splits, it does not know what they recall.
+      boolean hasAll = delivery.own().partitions() == positions.size();
+      newest = hasAll ? delivery.newest() : newest.and(delivery.newest());
       if (delivery.tell()) {
         context.sendSourceEventToCoordinator(delivery.own());
       }
@@ -74,7 +77,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     Map<Integer, ReadPosition> added = new HashMap<>();
     splits.forEach(split -> added.put(split.getPartition(), TopicSplit.positionOf(split)));
     positions.putAll(added);
-    splits.forEach(split -> newest = Math.max(newest, TopicSplit.newestOf(split)));
+    splits.forEach(split -> newest = newest.and(TopicSplit.newestOf(split)));
     fetching.assign(added, newest);
   }
 

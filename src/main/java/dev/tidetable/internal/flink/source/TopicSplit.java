@@ -3,7 +3,7 @@ package dev.tidetable.internal.flink.source;
 import dev.tidetable.internal.kafka.ReadPosition;
 import dev.tidetable.internal.resume.Manifest;
 import dev.tidetable.internal.window.LookAhead;
-import dev.tidetable.internal.window.Watermarks;
+import dev.tidetable.internal.window.Newest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -20,16 +20,16 @@ import org.apache.kafka.common.TopicPartition;
  */
 public final class TopicSplit extends KafkaPartitionSplit {
   private final LookAhead.Mark looked;
-  private final long newest;
+  private final Newest newest;
 
-  TopicSplit(TopicPartition partition, ReadPosition position, long newest) {
+  TopicSplit(TopicPartition partition, ReadPosition position, Newest newest) {
     super(partition, position.offset());
     this.looked = position.looked();
     this.newest = newest;
   }
 
-  static long newestOf(KafkaPartitionSplit split) {
-    return split instanceof TopicSplit own ? own.newest : Watermarks.NONE;
+  static Newest newestOf(KafkaPartitionSplit split) {
+    return split instanceof TopicSplit own ? own.newest : Newest.NONE;
   }
 
   static ReadPosition positionOf(KafkaPartitionSplit split) {
@@ -54,9 +54,12 @@ public final class TopicSplit extends KafkaPartitionSplit {
     @Override
     public byte[] serialize(KafkaPartitionSplit split) throws IOException {
       byte[] bytes = SimpleVersionedSerialization.writeVersionAndSerialize(kafka, split);
+      Newest newest = newestOf(split);
       LookAhead.Mark looked = lookedOf(split);
-      return ByteBuffer.allocate(4 * Long.BYTES + bytes.length)
-          .putLong(newestOf(split))
+      return ByteBuffer.allocate(6 * Long.BYTES + bytes.length)
+          .putLong(newest.present())
+          .putLong(newest.firstAhead())
+          .putLong(newest.last())
           .putLong(looked.offset())
           .putLong(looked.newest())
           .putLong(looked.delayNanos())
@@ -68,7 +71,10 @@ public final class TopicSplit extends KafkaPartitionSplit {
     public KafkaPartitionSplit deserialize(int version, byte[] bytes) throws IOException {
       Manifest.requireKnownFormat(version);
       ByteBuffer in = ByteBuffer.wrap(bytes);
-      long newest = in.getLong();
+      Newest newest =
+          version == 1
+              ? Newest.atMost(in.getLong())
+              : new Newest(in.getLong(), in.getLong(), in.getLong());
       LookAhead.Mark looked =
           version == 1
               ? LookAhead.Mark.NONE
