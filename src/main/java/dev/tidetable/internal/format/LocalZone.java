@@ -84,6 +84,7 @@ public record LocalZone(ZoneId zone, @Nullable ZoneId rival, String doubt) {
             + Grid.quoted(text)
             + "; if the times are local, give "
             + option(likely)
+            + (likely instanceof ZoneOffset ? "" : " (or the offset, if they ignore summer time)")
             + ", and otherwise --zone UTC");
   }
 

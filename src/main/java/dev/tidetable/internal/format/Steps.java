@@ -13,7 +13,7 @@ public final class Steps {
   }
 
   /** Whether they are in order, with one step from each to the next. */
-  static boolean areEqual(long[] times) {
+  public static boolean areEqual(long[] times) {
     return between(times).distinct().count() <= 1;
   }
 

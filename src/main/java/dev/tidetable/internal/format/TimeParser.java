@@ -60,6 +60,7 @@ public final class TimeParser {
   private final char[] scratch = new char[LONGEST];
   private @Nullable TimeSpellings spellings;
   private @Nullable ZoneOffsetTransition repeat;
+  private boolean readLocal;
   private int lastDate = -1;
   private long lastMidnight;
 
@@ -136,6 +137,11 @@ public final class TimeParser {
   /** The clock change that makes the time last parsed occur twice, or null. */
   public @Nullable ZoneOffsetTransition repeat() {
     return repeat;
+  }
+
+  /** The zone that it has given to times that name none, or null if it has met no such time. */
+  public @Nullable ZoneId assumedZone() {
+    return readLocal ? localZone.zone() : null;
   }
 
   /** Whether the text is a date in one of the usual spellings, read whichever way. No number is. */
@@ -324,6 +330,7 @@ public final class TimeParser {
     if (localZone.isInDoubt(localSeconds)) {
       throw new TidetableException(localZone.doubt());
     }
+    readLocal = true;
     return toEpoch(localSeconds, localZone.zone());
   }
 

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.format.cells;
 
+import dev.tidetable.internal.format.Steps;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** How a column writes the time of day. No single cell shows that. */
 public enum ClockForm {
@@ -27,9 +29,11 @@ public enum ClockForm {
   private static final Pattern WESTERN_OFFSET =
       Pattern.compile(".*\\d-((0\\d|1[0-2]):00|0[23]:30)");
   private static final Pattern MIDNIGHT =
-      Pattern.compile("(?i)(?<=^|[t ])(0?0:00(:00)?|12:00(:00)? ?am)$");
+      Pattern.compile("(?i)(?<=^|[t ])(0?0:00(:00(\\.0+)?)?|12:00(:00)? ?am)$");
   private static final Pattern PART_OF_DAY = Pattern.compile("0([.,]\\d+)?");
   private static final Pattern DIGITS = Pattern.compile("\\d{1,6}");
+  private static final Pattern HOUR_AND_MINUTE = Pattern.compile("(([01]?\\d|2[0-4])?[0-5])?[05]");
+  private static final int FEWEST_CLOCKS = 6;
   private static final int LONGEST_SPAN_MINUTES = 120;
 
   /** The form of a column of clock readings. */
@@ -68,6 +72,24 @@ public enum ClockForm {
     return !cells.isEmpty() && ((spans == cells.size() && !sameEnd) || (ends > 2 && ends == clocks))
         ? SPAN
         : USUAL;
+  }
+
+  /** Whether these numbers have equal steps only as hours and minutes, as 30, 45, 100 have. */
+  static boolean stepsAsClock(List<String> cells) {
+    if (!cells.stream().allMatch(HOUR_AND_MINUTE.asMatchPredicate())) {
+      return false;
+    }
+    int[] numbers = cells.stream().mapToInt(Integer::parseInt).distinct().sorted().toArray();
+    long[] minutes = IntStream.of(numbers).mapToLong(n -> n / 100 * 60L + n % 100).toArray();
+    return numbers.length >= FEWEST_CLOCKS
+        && Steps.areEqual(minutes)
+        && !Steps.areEqual(IntStream.of(numbers).asLongStream().toArray());
+  }
+
+  /** Whether they are such as 0000 and 0015, where numbered periods would be 0001 and 0002. */
+  static boolean startsAsClock(List<String> cells) {
+    return cells.stream().anyMatch(cell -> cell.startsWith("0"))
+        && cells.stream().allMatch(cell -> cell.matches("[0-2]\\d[0-5][05]"));
   }
 
   private static int minutes(Matcher span, int group) {

@@ -98,7 +98,9 @@ public final class Names {
   /** Such as "Settlement period", which numbers the half hours of a day. */
   static boolean isPeriod(String name) {
     return String.join("", mainWords(name))
-        .matches("(settlement|trading)?(period|interval)(id|number)?|halfhour");
+        .matches(
+            "((settlement|trading|dispatch|time|zeit)?(periode?|intervall?|slot)|(half|quarter)hour"
+                + "|(viertel|halbe?)stunde|timeblock|kwartier|qh|ptu)(id|number|no|nr|index)?");
   }
 
   static boolean isMinute(String name) {

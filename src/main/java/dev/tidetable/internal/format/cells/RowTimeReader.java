@@ -11,6 +11,7 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.UsageException;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
@@ -118,6 +119,11 @@ public final class RowTimeReader {
     return repeats.stream()
         .map(r -> new Piece.Repeat(r.row(), r.line(), r.change(), cells.apply(r.line())))
         .toList();
+  }
+
+  /** See {@link TimeParser#assumedZone}. */
+  public @Nullable ZoneId assumedZone() {
+    return parser.assumedZone() == null ? usual.assumedZone() : parser.assumedZone();
   }
 
   public TimeColumn build() {

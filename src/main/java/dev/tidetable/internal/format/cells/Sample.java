@@ -69,6 +69,29 @@ public final class Sample {
     return false;
   }
 
+  /** Whether the rows have at least half of all the pairs that the two kinds of times can form. */
+  boolean crosses(TimeColumns one, TimeColumns other) {
+    List<String> left = written(one);
+    List<String> right = written(other);
+    long lefts = left.stream().distinct().count();
+    long rights = right.stream().distinct().count();
+    long pairs =
+        IntStream.range(0, left.size())
+            .mapToObj(row -> List.of(left.get(row), right.get(row)))
+            .distinct()
+            .count();
+    return pairs > Math.max(lefts, rights) && 2 * pairs >= lefts * rights;
+  }
+
+  private List<String> written(TimeColumns times) {
+    List<String> dates = cells(times.time());
+    if (times.clock() < 0) {
+      return dates;
+    }
+    List<String> clocks = cells(times.clock());
+    return IntStream.range(0, dates.size()).mapToObj(i -> dates.get(i) + clocks.get(i)).toList();
+  }
+
   /** The positions that pass. */
   IntStream where(IntPredicate test) {
     return IntStream.range(0, names.size()).filter(test);

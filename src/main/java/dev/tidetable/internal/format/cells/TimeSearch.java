@@ -165,6 +165,9 @@ public final class TimeSearch {
     if (theirs.length > own.length) {
       return isPlain(rival) || Steps.areSteady(theirs) || areDatesOf(times(first), times(rival));
     }
+    if (isPlain(rival) && runsThrough(rival, first)) {
+      return true;
+    }
     if (theirs.length < own.length || Steps.areSteady(own)) {
       return false;
     }
@@ -176,6 +179,9 @@ public final class TimeSearch {
   private boolean castsDoubt(TimeColumns rival, TimeColumns first) {
     long[] own = steps(first);
     long[] theirs = steps(rival);
+    if (!isPlain(first) && mayDateMeters(first, rival)) {
+      return true;
+    }
     if (theirs.length <= own.length || Steps.areSteady(own)) {
       return false;
     }
@@ -184,6 +190,31 @@ public final class TimeSearch {
     }
     return Steps.inOrder(theirs)
         || (own.length == 1 && !Names.suggestsTime(sample.name(first.time())));
+  }
+
+  /** Whether the first may tell meters apart, as the day on which each was installed does. */
+  private boolean mayDateMeters(TimeColumns first, TimeColumns rival) {
+    long[] own = steps(first);
+    long[] theirs = steps(rival);
+    boolean ownNamed = Names.suggestsTime(sample.name(first.time()));
+    boolean theirsNamed = Names.suggestsTime(sample.name(rival.time()));
+    if (theirs.length <= 2) {
+      // With very many meters, the first rows have only a time or two.
+      return isPlain(rival) && !ownNamed && !Steps.inOrder(own);
+    }
+    if (!runsThrough(rival, first)) {
+      return false;
+    }
+    return Steps.areSteady(own)
+        ? theirsNamed && !ownNamed && Math.abs(theirs[1] - theirs[0]) < Math.abs(own[1] - own[0])
+        : theirsNamed || !ownNamed;
+  }
+
+  /** Whether each time of the first has much the same series of the rival's times. */
+  private boolean runsThrough(TimeColumns rival, TimeColumns first) {
+    long[] theirs = steps(rival);
+    return (Steps.areSteady(theirs) || (Steps.inOrder(theirs) && !Steps.inOrder(steps(first))))
+        && sample.crosses(first, rival);
   }
 
   /** Whether the names say that these are the rows' times. */
@@ -269,12 +300,15 @@ public final class TimeSearch {
   /** Meters that date an interval by its end may write 23:45 and then 00:00 under one date. */
   private TimeColumns withMidnightPlaced(TimeColumns usual) {
     List<String> clocks = sample.values(usual.clock() < 0 ? usual.time() : usual.clock());
+    TimeColumns ending = new TimeColumns(usual.time(), usual.clock(), ClockForm.DAY_END);
+    if (usual.form() == ClockForm.USUAL && request.midnightEnds()) {
+      return ending;
+    }
     if (usual.form() != ClockForm.USUAL
         || clocks.stream().allMatch(cell -> ClockForm.DAY_END.usual(cell).equals(cell))
         || Steps.inOrder(steps(usual))) {
       return usual;
     }
-    TimeColumns ending = new TimeColumns(usual.time(), usual.clock(), ClockForm.DAY_END);
     boolean better =
         Steps.areSteady(steps(ending))
             && Steps.usualSteps(steps(ending)) > Steps.usualSteps(steps(usual));
@@ -335,7 +369,7 @@ public final class TimeSearch {
 
   /** Whether it counts a day's periods, or has an hour or minute that needs the other. */
   private boolean isPartOfTime(int column, boolean hasHours) {
-    if (!sample.mostly(column, cell -> cell.matches("\\d{1,3}"))) {
+    if (!sample.mostly(column, cell -> cell.matches("\\d{1,4}"))) {
       return false;
     }
     if (!hasHours) {
@@ -345,8 +379,13 @@ public final class TimeSearch {
         || (mayBeClock(column) && sample.first(i -> Names.isMinute(sample.name(i))) >= 0);
   }
 
-  /** Such as 8, 830 or 08.30, under a name that says so. */
+  /** Such as 8, 830 or 08.30 under a name that says so, or 0030, 0045, 0100 under any. */
   private boolean mayBeClock(int column) {
+    List<String> cells = sample.values(column);
+    if (ClockForm.stepsAsClock(cells)
+        || (Names.isPeriod(sample.name(column)) && ClockForm.startsAsClock(cells))) {
+      return true;
+    }
     return Names.isHour(sample.name(column))
         && sample.mostly(
             column,

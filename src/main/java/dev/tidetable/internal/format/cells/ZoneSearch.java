@@ -5,6 +5,7 @@ import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -15,7 +16,37 @@ public final class ZoneSearch {
   private static final Pattern PLAIN_ZONE =
       Pattern.compile("[-+]\\d\\d:\\d\\d|\\w+(/\\w+)+|(?!EAST|WEST)[A-Z]{2,3}T");
 
+  private static final Pattern OFFSET =
+      Pattern.compile("(?i)(utc|gmt) ?[-+]\\d[\\d:.]*|[-+](0\\d|1[0-4]):?(00|30|45)");
+  private static final Pattern ABOUT_TIMES =
+      Pattern.compile(
+          "(?i)\\b(time(stamp|zone)?s?\\b(?!.?series)|(uhr)?zeit(en|stempel|angaben)?\\b)");
+  private static final Pattern CLOCK = Pattern.compile("(?<![-+\\d])\\d\\d?:\\d\\d");
+  private static final Pattern IN_WORDS =
+      Pattern.compile(
+          "(?i:\\b(utc|gmt)( ?[-+\u2212] ?\\d+([:.]\\d+)?|\\b(?!/)))|[A-Z][a-z]+(/[A-Z][\\w+-]+)+"
+              + "|(Eastern|Central|Mountain|Pacific|\\w+(?= Standard| Daylight| European))"
+              + "( Standard| Daylight| European)?( Summer)? [Tt]ime"
+              + "|\\b(?!WEST)[A-Z]{3,4}(/[A-Z]{3,4})?\\b");
+
   private ZoneSearch() {}
+
+  /**
+   * The zone in a line such as "All times are in CET", or "". The zone of one moment, such as that
+   * of the export, says nothing of the rows.
+   */
+  public static String statedIn(String line) {
+    if (!ABOUT_TIMES.matcher(line).find() || CLOCK.matcher(line).find()) {
+      return "";
+    }
+    return IN_WORDS
+        .matcher(line)
+        .results()
+        .map(MatchResult::group)
+        .filter(words -> LocalZone.namedIn(words) != null)
+        .findFirst()
+        .orElse("");
+  }
 
   /**
    * The zone of the times that name none.
@@ -74,6 +105,8 @@ public final class ZoneSearch {
   /** A "zone" may be part of a building, and an "offset" a sensor's. */
   private static boolean hasZones(Sample sample, int column) {
     return Names.isZone(sample.name(column))
+        || (Names.hasWord(sample.name(column), "(time)?(zone|offset)|tz")
+            && sample.mostly(column, OFFSET.asMatchPredicate()))
         || (sample.name(column).matches("(?i)zone|offset")
             && sample.mostly(column, PLAIN_ZONE.asMatchPredicate()));
   }

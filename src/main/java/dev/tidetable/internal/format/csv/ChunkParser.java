@@ -96,7 +96,8 @@ final class ChunkParser implements Dialect.Rows {
       }
     }
     Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
-    return new Parsed(chunk, plan, new Piece(rows, faults, repeats(), clues), stop, needsTypes);
+    Piece piece = new Piece(rows, faults, repeats(), clues, times.assumedZone());
+    return new Parsed(chunk, plan, piece, stop, needsTypes);
   }
 
   private List<Piece.Repeat> repeats() {

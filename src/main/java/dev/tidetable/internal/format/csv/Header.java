@@ -6,6 +6,7 @@ import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
@@ -143,7 +144,9 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
           .toList();
     }
 
-    /** Such as "Time zone: CET", or a cell "timezone" with its value beside or under it. */
+    /**
+     * Such as "Time zone: CET", a cell "timezone" with its value beside or under it, or a sentence.
+     */
     private String zoneAbove(int header) {
       for (int at = 0; at < header; at++) {
         TextRow row = rows.get(at);
@@ -159,7 +162,11 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
           }
         }
       }
-      return "";
+      return rows.subList(0, header).stream()
+          .map(row -> ZoneSearch.statedIn(String.join(" ", row.cells())))
+          .filter(zone -> !zone.isEmpty())
+          .findFirst()
+          .orElse("");
     }
 
     private Holds profile(List<TextRow> last, int column) {

@@ -16,6 +16,7 @@ import dev.tidetable.table.Timetable;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -34,6 +35,8 @@ public final class FileInput implements AutoCloseable {
   private final @Nullable Consumer<BadRow> rejected;
   private final Progress progress;
   private final long totalBytes;
+  private final Set<Source> midnightEnds;
+  private final Set<Source> dayEarly = new LinkedHashSet<>();
   private final Pieces pieces;
   private final TimeSorter held;
   private final DaySurvey days = new DaySurvey();
@@ -44,13 +47,16 @@ public final class FileInput implements AutoCloseable {
   private @Nullable Batch waiting;
   private @Nullable Source current;
   private @Nullable RepeatedHours hours;
+  private @Nullable ClockWatch clock;
 
   private FileInput(
       List<Source> sources,
       ReadOptions options,
       Columns columns,
       @Nullable Consumer<BadRow> rejected,
-      Progress progress) {
+      Progress progress,
+      Set<Source> midnightEnds) {
+    this.midnightEnds = midnightEnds;
     this.sources = sources;
     this.options = options;
     this.columns = columns;
@@ -61,7 +67,7 @@ public final class FileInput implements AutoCloseable {
       total += source.size();
     }
     this.totalBytes = total;
-    this.pieces = new Pieces(sources, options, columns);
+    this.pieces = new Pieces(sources, options, columns, midnightEnds);
     this.held = options.order() == Order.TIME ? new TimeSorter() : TimeSorter.keepingOrder();
   }
 
@@ -83,10 +89,21 @@ public final class FileInput implements AutoCloseable {
     options.charset();
     List<Source> sources =
         Sources.find(location, stdin, options.order() == Order.ARRIVAL, progress);
-    FileInput input = new FileInput(sources, options, columns, rejected, progress);
+    FileInput input = new FileInput(sources, options, columns, rejected, progress, Set.of());
     boolean started = false;
     try {
       input.start();
+      if (!input.dayEarly.isEmpty()) {
+        FileInput first = input;
+        first.held.close();
+        first.pieces.close();
+        // The bad rows have been handed over once.
+        input = new FileInput(sources, options, columns, row -> {}, progress, first.dayEarly);
+        input.start();
+        if (input.rowCount != first.rowCount || !input.dayEarly.isEmpty()) {
+          throw Midnights.unplaced(first.dayEarly.iterator().next().name(), "");
+        }
+      }
       started = true;
       return input;
     } finally {
@@ -188,6 +205,12 @@ public final class FileInput implements AutoCloseable {
       settled.addAll(hours.finish());
       hours = null;
     }
+    if (clock != null && current != null && (piece == null || pieces.source() != current)) {
+      if (clock.finish()) {
+        dayEarly.add(current);
+      }
+      clock = null;
+    }
     if (piece == null) {
       ended = true;
       return;
@@ -203,6 +226,8 @@ public final class FileInput implements AutoCloseable {
       }
       rejected.accept(row);
     }
+    clock = clock == null ? new ClockWatch(current, options) : clock;
+    clock.add(piece);
     settled.addAll(hours.settle(piece, pieces.line()));
   }
 
@@ -225,7 +250,7 @@ public final class FileInput implements AutoCloseable {
     DaySurvey all = new DaySurvey();
     // It is quicker without the other columns, if they have no such dates.
     Columns read = first.cells().isEmpty() ? Columns.only() : columns;
-    try (Pieces ahead = new Pieces(sources, options, read)) {
+    try (Pieces ahead = new Pieces(sources, options, read, midnightEnds)) {
       for (Piece piece = ahead.next(); piece != null; piece = ahead.next()) {
         all.add(piece.clues());
         Set<DayOrder> sure = all.sure();

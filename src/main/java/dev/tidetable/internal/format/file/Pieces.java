@@ -25,6 +25,7 @@ final class Pieces implements AutoCloseable {
   private final List<Source> sources;
   private final ReadOptions options;
   private final Columns columns;
+  private final Set<Source> midnightEnds;
   private final Set<String> names = new LinkedHashSet<>();
   private final Map<String, ColumnType> types = new HashMap<>();
   private final FileRemarks remarks;
@@ -36,7 +37,9 @@ final class Pieces implements AutoCloseable {
   private @Nullable OpenFile file;
   private @Nullable PieceReader reader;
 
-  Pieces(List<Source> sources, ReadOptions options, Columns columns) {
+  /** {@code midnightEnds} has the files in which 00:00 is known to end its date. */
+  Pieces(List<Source> sources, ReadOptions options, Columns columns, Set<Source> midnightEnds) {
+    this.midnightEnds = midnightEnds;
     this.sources = sources;
     this.options = options;
     this.columns = columns;
@@ -140,7 +143,13 @@ final class Pieces implements AutoCloseable {
     reader =
         file.reader(
             new Request(
-                options, columns, Map.copyOf(types), dayOrders, source().isLive(), remarks));
+                options,
+                columns,
+                Map.copyOf(types),
+                dayOrders,
+                source().isLive(),
+                midnightEnds.contains(source()),
+                remarks));
     filesWithText += reader == null ? 0 : 1;
     return true;
   }

@@ -133,7 +133,7 @@ public final class JsonFile implements PieceReader {
     Timetable good = kept.length == rows.events().length ? rows.rows() : rows.rows().take(kept);
     Timetable table = layout == null ? Timetable.empty() : rename(good, times.build(), layout);
     schema = table.schema();
-    return new Piece(table, faults, repeats(times), clues);
+    return new Piece(table, faults, repeats(times), clues, times.assumedZone());
   }
 
   /** The parts of an object between its commas do as cells, since they are only compared. */

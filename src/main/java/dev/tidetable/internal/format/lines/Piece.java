@@ -2,16 +2,24 @@ package dev.tidetable.internal.format.lines;
 
 import dev.tidetable.internal.format.DayClues;
 import dev.tidetable.table.Timetable;
+import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a part of a file gave. Its lines are counted from 0.
  *
  * @param faults the rows that could not be read
  * @param repeats the rows whose local time occurs twice; they have the first of the two
+ * @param assumedZone that of the times that name none, or null if there are none
  */
-public record Piece(Timetable rows, List<Fault> faults, List<Repeat> repeats, DayClues clues) {
+public record Piece(
+    Timetable rows,
+    List<Fault> faults,
+    List<Repeat> repeats,
+    DayClues clues,
+    @Nullable ZoneId assumedZone) {
   /** A row that could not be read. */
   public record Fault(long line, String text, String reason) {}
 

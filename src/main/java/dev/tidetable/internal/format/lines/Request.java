@@ -14,6 +14,7 @@ import java.util.Set;
  * @param earlier the types that columns had in the files before this one
  * @param dayOrders those that are still open after those files
  * @param live whether rows are passed on as they come
+ * @param midnightEnds whether an earlier reading has shown that 00:00 ends its date
  */
 public record Request(
     ReadOptions options,
@@ -21,9 +22,10 @@ public record Request(
     Map<String, ColumnType> earlier,
     Set<DayOrder> dayOrders,
     boolean live,
+    boolean midnightEnds,
     Remarks remarks) {
   public Request with(Set<DayOrder> orders) {
-    return new Request(options, columns, earlier, orders, live, remarks);
+    return new Request(options, columns, earlier, orders, live, midnightEnds, remarks);
   }
 
   /** The options for the rows' times, where a repeated hour is left to their order if it can be. */

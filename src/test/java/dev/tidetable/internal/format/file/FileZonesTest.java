@@ -107,6 +107,9 @@ class FileZonesTest {
         "time;epoch ~ 2024-03-14 09:00;1710403200",
         "Date;Local Time;UTC Time ~ 2024-03-14;09:00;08:00",
         "time;offset ~ 2024-03-14 09:00;+01:00",
+        "time;Offset ~ 2024-03-14 09:00;+0100",
+        "Date;Time;Zone ~ 2024-03-14;09:00;UTC+01:00",
+        "start_time;time_offset ~ 2024-03-14 09:00;UTC+0100",
         "time;zone ~ 2024-03-14 09:00;CET"
       })
   void timesThatAnotherColumnShowsToBeLocalNeedTheirZone(String table) {
@@ -137,6 +140,28 @@ class FileZonesTest {
   void columnsThatOnlyLookLikeZonesAreNone() {
     Export.of("time;zone;offset;epoch ~ 2024-03-14 09:00;WEST;-3;1710406800")
         .hasTimes(null, "2024-03-14T09");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          '# Timestamps are in UTC+10'                 | --zone +10:00              | 02
+          All times are in Pacific Standard Time (PST) | --zone America/Los_Angeles | 20
+          Alle Zeiten in MEZ                           | --zone Europe/Berlin       | 11
+          Times are in UTC (the site is at UTC+10)     |                            | 12
+          Export time: 2024-02-01 09:00 CET            |                            | 12
+          MET mast time series                         |                            | 12
+          Run times of the TEST rig at Central Station |                            | 12
+          """)
+  void aSentenceAboveTheHeaderMayNameTheZone(String title, String advice, String utc) {
+    String text = title + "\nTime,x,y\n2024-01-15 12:00,1,2\n";
+    if (advice != null) {
+      assertThatThrownBy(() -> read(text)).hasMessageContaining(advice);
+    }
+    assertThat(times(read(text, Export.options(advice))))
+        .containsExactly("2024-01-15T" + utc + ":00:00Z");
   }
 
   @Test

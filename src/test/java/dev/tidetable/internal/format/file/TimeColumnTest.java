@@ -10,10 +10,12 @@ import dev.tidetable.table.Timetable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which columns have the rows' times. */
 class TimeColumnTest {
@@ -74,6 +76,10 @@ class TimeColumnTest {
           Date;Time ~ 45365;0.25 ~ 45365;0.5             | --time-format excel | | 2024-03-14T06 2024-03-14T12
           Date;Time;Half ~ 2024-03-14;1:00;PM            | --time Date,Time | | 2024-03-14T01
           Date;Period ~ 2024-03-14;1 ~ 2024-03-14;2      | --time Date | | 2024-03-14 2024-03-14
+          Date;Slot ~ 2024-03-14;1 ~ 2024-03-14;2        | --time Date | | 2024-03-14 2024-03-14
+          Datum;Viertelstunde ~ 14.03.2024;1 ~ 14.03.2024;2 | --time Datum | | 2024-03-14 2024-03-14
+          Date;Interval ~ 2024-03-14;0000 ~ 2024-03-14;0015 | --time Date,Interval | | 2024-03-14 2024-03-14T00:15
+          Date;x ~ 2024-03-14;0 ~ 2024-03-14;30 ~ 2024-03-14;100 ~ 2024-03-14;130 ~ 2024-03-14;200 ~ 2024-03-14;230 | --time Date,x | | 2024-03-14 2024-03-14T00:30 2024-03-14T01 2024-03-14T01:30 2024-03-14T02 2024-03-14T02:30
           Date;Lap ~ 2024-03-14;01:31 ~ 2024-03-14;01:29 | --time Date | | 2024-03-14 2024-03-14
           Date;Hour;Minute ~ 2024-03-14;8;30 ~ 2024-03-14;9;0 | --time Date | | 2024-03-14 2024-03-14
           Date;Minute;Hour ~ 2024-03-14;0;8 ~ 2024-03-14;30;8 | --time Date | | 2024-03-14 2024-03-14
@@ -84,6 +90,28 @@ class TimeColumnTest {
       String table, String advice, String more, String times) {
     Export.of(table).isRefused(null, advice);
     Export.of(table).hasTimes(advice + " " + more, times);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {40, 100, 600})
+  void theDayOnWhichEachMeterWasInstalledIsNotTheRowsTime(int meters) {
+    StringBuilder rows = new StringBuilder();
+    StringBuilder swapped = new StringBuilder("reading_date,installed\n");
+    for (int day = 10; day < 20; day++) {
+      for (int meter = 0; meter < meters; meter++) {
+        LocalDate installed = LocalDate.of(2019, 1, 1).plusDays(meter * 37L % 900);
+        rows.append(installed + ",2024-03-" + day + "\n");
+        swapped.append("2024-03-" + day + "," + installed + "\n");
+      }
+    }
+    assertThat(times(read("installed,timestamp\n" + rows))).allMatch(t -> t.startsWith("2024"));
+    if (meters <= 100) {
+      assertThat(times(read(swapped.toString()))).allMatch(t -> t.startsWith("2024"));
+      String text = "installed,reading_date\n" + rows;
+      assertThatThrownBy(() -> read(text)).hasMessageContaining("--time reading_date");
+      assertThat(times(read(text, Export.options("--time reading_date"))))
+          .allMatch(t -> t.startsWith("2024"));
+    }
   }
 
   @Test
