@@ -5,8 +5,9 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.util.stream.Stream;
 
 /** Calls the steps on a group's window, and passes on the first of their notices. */
 final class ChainCalls {
@@ -70,7 +71,8 @@ final class ChainCalls {
   /** Of Tidetable's own arithmetic. Any exception in a user's code is for the user to mend. */
   private static boolean isOverflow(TidetableException failure) {
     return failure.getCause() instanceof TidetableException
-        && ExceptionUtils.getRootCause(failure) instanceof ArithmeticException;
+        && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+            .anyMatch(ArithmeticException.class::isInstance);
   }
 
   private void noticeOnce(String message) {
