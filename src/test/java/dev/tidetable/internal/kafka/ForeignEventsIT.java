@@ -117,9 +117,9 @@ class ForeignEventsIT {
   }
 
   @Test
-  void aSumPastTheLargestWholeNumberStopsTheRun() {
+  void aSumPastTheLargestWholeNumberStopsARunThatIsToFail() {
     kafka.produce(List.of(event("a", "{'R':" + Long.MAX_VALUE + "}"), event("a", "{'R':1}")));
-    assertThatThrownBy(() -> run(sum()))
+    assertThatThrownBy(() -> run(sum().onError(OnError.FAIL)))
         .isInstanceOf(TidetableException.class)
         .hasMessageContainingAll("cumsum", "64");
     assertThat(contents(out)).isEmpty();
