@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -20,87 +21,66 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.tidetable");
 
-  /** Each part with those it may use. A part names only earlier ones, so there is no cycle. */
+  /** What any part may use. These come in order too, so there is no cycle. */
+  private static final List<String> BASE =
+      List.of("text", "sort", "table", "options", "io", "rows", "progress", "spi");
+
+  /** Each part with the others that it may use. A part names only earlier ones. */
   private static final Map<String, List<String>> ARROWS = new LinkedHashMap<>();
 
   static {
-    part("text");
-    part("sort");
-    part("table", "text", "sort");
-    part("options", "table");
-    part("format", "text", "sort", "table", "options");
-    part("function", "table");
-    part("chain", "text", "table", "format", "function");
-    part("expression", "text", "table");
-    part("builtin", "text", "table", "function", "expression");
-    part("loader", "text", "table", "format", "function", "builtin");
-    part("window", "text", "sort", "table", "options", "format", "function", "chain");
-    part("kafka", "text", "sort", "table", "options", "format", "window");
-    part("io", "text", "sort", "table", "options", "format", "window", "kafka");
+    BASE.forEach(name -> ARROWS.put(name, List.copyOf(ARROWS.keySet())));
+    part("function");
+    part("chain", "function");
+    part("plan", "function", "chain");
+    part("engine", "function", "chain", "plan");
+    part("format");
+    part("connector", "format");
+    part("expression");
+    part("builtin", "function", "expression", "format", "connector");
+    part("loader", "function", "builtin", "connector");
+    part("resume", "plan", "format", "connector");
+    part("runtime", "engine", "plan");
+    part("runtime.local", "function", "chain", "plan", "engine", "format", "runtime");
     part(
-        "stream",
-        "text",
-        "table",
-        "options",
-        "format",
+        "runtime.flink",
         "function",
         "chain",
-        "window",
-        "kafka",
-        "io");
-    part("resume", "text", "table", "options", "format", "window", "kafka");
-    part(
-        "flink",
-        "text",
-        "table",
-        "options",
+        "plan",
+        "engine",
         "format",
-        "function",
-        "chain",
-        "window",
-        "kafka",
-        "resume");
-    part(
-        "driver",
-        "text",
-        "table",
-        "options",
-        "format",
-        "function",
-        "chain",
-        "window",
-        "kafka",
-        "io",
+        "connector",
         "resume",
-        "flink");
+        "runtime");
+    part("stream", "plan", "format", "connector", "runtime.local");
+    part("flink", "function", "chain", "plan", "engine", "runtime.flink");
     part(
         "processor",
-        "text",
-        "table",
-        "options",
-        "format",
         "function",
         "chain",
-        "window",
-        "kafka",
-        "io",
-        "stream",
-        "driver");
-    part("plot", "text", "table");
-    part("broker", "table");
+        "plan",
+        "engine",
+        "connector",
+        "resume",
+        "runtime",
+        "runtime.local",
+        "runtime.flink",
+        "stream");
+    part("plot");
+    part("broker");
     part("cli", ARROWS.keySet().toArray(new String[0]));
   }
 
   private static void part(String name, String... uses) {
     assertThat(ARROWS.keySet()).containsAll(List.of(uses));
-    ARROWS.put(name, List.of(uses));
+    ARROWS.put(name, Stream.concat(BASE.stream(), Stream.of(uses)).toList());
   }
 
   private static String partOf(JavaClass type) {
     return type.getPackageName()
         .substring(ROOT.length())
         .replaceFirst("^internal\\.", "")
-        .replaceFirst("\\..*", "");
+        .replaceFirst("^(runtime\\.\\w+|\\w+).*", "$1");
   }
 
   @Test
@@ -123,7 +103,10 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            ROOT + "flink..", ROOT + "internal.flink..", ROOT + "internal.resume..")
+            ROOT + "flink..",
+            ROOT + "internal.flink..",
+            ROOT + "internal.runtime.flink..",
+            ROOT + "internal.resume..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.flink..")
@@ -134,7 +117,13 @@ class ArchitectureTest {
   void theCoreIsPlainJava() {
     noClasses()
         .that()
-        .resideInAnyPackage(ROOT + "table..", ROOT + "function..", ROOT + "internal.window..")
+        .resideInAnyPackage(
+            ROOT + "table..",
+            ROOT + "function..",
+            ROOT + "internal.progress..",
+            ROOT + "internal.spi..",
+            ROOT + "internal.plan..",
+            ROOT + "internal.engine..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache..", "com.fasterxml..")

@@ -1,7 +1,7 @@
 package dev.tidetable.flink;
 
-import dev.tidetable.internal.flink.data.FormType;
-import dev.tidetable.internal.flink.data.Forms;
+import dev.tidetable.internal.runtime.flink.data.CodecType;
+import dev.tidetable.internal.runtime.flink.data.Codecs;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a stream of your own objects into tables for {@link TidetableOperator}, and back. */
 public final class Tables {
   /** The type of a stream of tables, for {@code map} and the like. It needs no Kryo. */
-  public static final TypeInformation<Timetable> TYPE = new FormType<>(Forms.TABLE);
+  public static final TypeInformation<Timetable> TYPE = new CodecType<>(Codecs.TABLE);
 
   private Tables() {}
 

@@ -2,14 +2,14 @@ package dev.tidetable.flink;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
-import dev.tidetable.internal.flink.WindowOperator;
-import dev.tidetable.internal.flink.data.FormType;
-import dev.tidetable.internal.flink.data.Forms;
-import dev.tidetable.internal.flink.data.Outgoing;
-import dev.tidetable.internal.flink.data.Parcel;
-import dev.tidetable.internal.format.Batch;
-import dev.tidetable.internal.window.GroupedBatch;
-import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.internal.engine.GroupedBatch;
+import dev.tidetable.internal.plan.WindowSpec;
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.runtime.flink.WindowOperator;
+import dev.tidetable.internal.runtime.flink.data.CodecType;
+import dev.tidetable.internal.runtime.flink.data.Codecs;
+import dev.tidetable.internal.runtime.flink.data.Outgoing;
+import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.Timetable;
@@ -158,12 +158,12 @@ public final class TidetableOperator {
     int given = job.getMaxParallelism();
     int keyGroups = given > 0 ? given : Parcel.KEY_GROUPS;
     return tables
-        .process(new Router(groupBy, keyGroups), new FormType<>(Forms.PARCEL))
+        .process(new Router(groupBy, keyGroups), new CodecType<>(Codecs.PARCEL))
         .name("route for " + uid)
         .uid(uid + "-route")
         .setParallelism(tables.getParallelism())
         .keyBy(Parcel::key, Types.STRING)
-        .transform(uid, new FormType<>(Forms.OUTGOING), WindowOperator.inUsersJob(spec, chain))
+        .transform(uid, new CodecType<>(Codecs.OUTGOING), WindowOperator.inUsersJob(spec, chain))
         .uid(uid)
         .setMaxParallelism(keyGroups)
         .setParallelism(subtasks)

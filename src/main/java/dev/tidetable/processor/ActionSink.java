@@ -1,16 +1,21 @@
 package dev.tidetable.processor;
 
-import dev.tidetable.internal.io.Destination;
-import dev.tidetable.internal.io.TableSink;
+import dev.tidetable.internal.spi.Sink;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.table.Timetable;
 
 /**
  * The end of a pipeline that passes its results to a lambda. As an output, it gets them in time
  * order.
  */
-record ActionSink(PipelineSteps steps, PipelineSteps.Out action) implements Destination, TableSink {
+record ActionSink(PipelineSteps steps, PipelineSteps.Out action) implements Sink, SinkWriter {
   @Override
-  public TableSink write() {
+  public String name() {
+    return "forEach";
+  }
+
+  @Override
+  public SinkWriter write() {
     return this;
   }
 

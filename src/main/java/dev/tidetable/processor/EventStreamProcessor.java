@@ -1,15 +1,17 @@
 package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.internal.driver.DirectDriver;
-import dev.tidetable.internal.driver.Driver;
-import dev.tidetable.internal.driver.RunSettings;
-import dev.tidetable.internal.io.RehearsalEndpoint;
-import dev.tidetable.internal.window.Counts;
-import dev.tidetable.internal.window.Goal;
-import dev.tidetable.internal.window.WindowEngine;
+import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
+import dev.tidetable.internal.engine.Counts;
+import dev.tidetable.internal.plan.Goal;
+import dev.tidetable.internal.plan.RunSpec;
+import dev.tidetable.internal.runtime.Driver;
+import dev.tidetable.internal.runtime.flink.TopicDriver;
+import dev.tidetable.internal.runtime.local.LocalDriver;
+import dev.tidetable.internal.spi.ManualClock;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.UsageException;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * runs in the calling thread, and keeps them in memory.
  */
 public final class EventStreamProcessor implements AutoCloseable {
-  private final RunSettings settings;
+  private final RunSpec settings;
   private final RunListener listener;
   private final Driver driver;
   private volatile RunSummary summary = RunSummary.of(new Counts());
@@ -30,10 +32,16 @@ public final class EventStreamProcessor implements AutoCloseable {
   private boolean closed;
   private boolean stopRequested;
 
-  EventStreamProcessor(RunSettings settings, RunListener listener) {
+  EventStreamProcessor(RunSpec settings, RunListener listener) {
     this.settings = settings;
     this.listener = listener;
-    this.driver = Driver.of(settings);
+    this.driver =
+        TopicDriver.resumes(settings.input(), settings.output())
+            ? new TopicDriver(
+                settings,
+                (KafkaEndpoint) settings.input(),
+                (KafkaEndpoint) Objects.requireNonNull(settings.output()))
+            : new LocalDriver(settings);
   }
 
   /**
@@ -64,7 +72,7 @@ public final class EventStreamProcessor implements AutoCloseable {
    * that a scheduled run never cuts an hour in two.
    */
   public RunSummary runToEnd() {
-    return run(new Goal(true, false, WindowEngine.UNCOUNTED));
+    return run(new Goal(true, false, Goal.UNCOUNTED));
   }
 
   /**
@@ -72,7 +80,7 @@ public final class EventStreamProcessor implements AutoCloseable {
    * good.
    */
   public RunSummary drain() {
-    return run(new Goal(true, true, WindowEngine.UNCOUNTED));
+    return run(new Goal(true, true, Goal.UNCOUNTED));
   }
 
   /** Runs in the calling thread until another calls {@link #stop}, or a file ends. */
@@ -86,9 +94,9 @@ public final class EventStreamProcessor implements AutoCloseable {
    */
   public EventStreamProcessor start() {
     Run run = begin();
-    Optional<RehearsalEndpoint> rehearsal = settings.input().rehearsal();
-    if (rehearsal.isPresent()) {
-      run.follow(rehearsal.get(), (DirectDriver) driver);
+    Optional<ManualClock> clock = settings.input().manualClock();
+    if (clock.isPresent()) {
+      run.follow(clock.get(), (LocalDriver) driver);
     } else {
       run.inBackground(() -> driver.run(Goal.UNTIL_STOPPED, run));
     }
@@ -173,6 +181,6 @@ public final class EventStreamProcessor implements AutoCloseable {
     if (windows < 1) {
       throw new UsageException("--windows must be 1 or more, not " + windows);
     }
-    return Math.min(windows, WindowEngine.UNCOUNTED - 1);
+    return Math.min(windows, Goal.UNCOUNTED - 1);
   }
 }

@@ -2,8 +2,8 @@ package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Unchanged;
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.StreamParts;
+import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Row;
 import java.io.Serializable;
@@ -164,8 +164,8 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
     (chain.isEmpty() ? List.of(Unchanged.ROWS) : chain).forEach(builder::then);
     options.andThen(ending).accept(builder);
     EventStreamProcessor processor = builder.build();
-    Endpoint source = StreamParts.of(input).endpoint();
-    if (!untilEnd && (source.waitsForRows() || source.rehearsal().isPresent())) {
+    Source source = StreamParts.of(input).source();
+    if (!untilEnd && source.isEndless()) {
       try {
         return processor.start();
       } catch (RuntimeException e) {

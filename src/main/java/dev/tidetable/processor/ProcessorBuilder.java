@@ -2,14 +2,14 @@ package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
-import dev.tidetable.internal.driver.Driver;
-import dev.tidetable.internal.driver.RunSettings;
-import dev.tidetable.internal.io.Destination;
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.Ordering;
-import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.internal.plan.RunSpec;
+import dev.tidetable.internal.plan.WindowSpec;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.runtime.flink.TopicDriver;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Sink;
+import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.ReadOptions;
@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
  * The options of a processor. They are those of the command {@code run}, with the same defaults.
  */
 public final class ProcessorBuilder {
-  private final Endpoint input;
+  private final Source input;
   private final List<StreamFunction<?>> steps = new ArrayList<>();
-  private @Nullable Destination output;
-  private @Nullable Endpoint rejected;
+  private @Nullable Sink output;
+  private @Nullable Sink rejected;
   private RunListener listener = new RunListener() {};
 
   private int rows;
   private @Nullable Duration duration;
   private List<String> groupBy = List.of();
-  private Duration maxDelay = WindowSpec.DEFAULT_MAX_DELAY;
+  private Duration maxDelay = Watermarks.DEFAULT_MAX_DELAY;
   private @Nullable Duration maxWait;
   private Duration maxAhead = Duration.ofHours(1);
   private @Nullable Late late;
@@ -56,7 +56,7 @@ public final class ProcessorBuilder {
 
   ProcessorBuilder(EventStream input) {
     StreamParts parts = StreamParts.of(input);
-    this.input = parts.endpoint();
+    this.input = parts.source();
     this.rows = parts.rows();
     this.duration = parts.duration();
   }
@@ -72,11 +72,11 @@ public final class ProcessorBuilder {
 
   /** Where results go. With none, they are only counted. */
   public ProcessorBuilder output(EventStream stream) {
-    output = StreamParts.of(stream).endpoint();
+    output = StreamParts.of(stream).sink();
     return this;
   }
 
-  void output(Destination destination) {
+  void output(Sink destination) {
     output = destination;
   }
 
@@ -159,7 +159,7 @@ public final class ProcessorBuilder {
 
   /** Where rejected events go. Between topics the default is the output's name with ".rejected". */
   public ProcessorBuilder rejected(EventStream stream) {
-    rejected = StreamParts.of(stream).endpoint();
+    rejected = StreamParts.of(stream).sink();
     return this;
   }
 
@@ -254,7 +254,7 @@ public final class ProcessorBuilder {
   public EventStreamProcessor build() {
     ReadOptions read = input.readOptions();
     Chain chain = new Chain(steps);
-    boolean isTopic = input.waitsForRows() || input.rehearsal().isPresent();
+    boolean isTopic = input.isEndless();
     OnError badRows = input.onError(onError, rejected != null);
     WindowSpec windows =
         new WindowSpec(
@@ -269,7 +269,7 @@ public final class ProcessorBuilder {
             forgetAfter,
             badRows == null ? isTopic : badRows == OnError.REJECT);
     WindowSpec.requireWithin("--max-ahead", maxAhead, Duration.ZERO);
-    boolean resumable = Driver.resumes(input, output);
+    boolean resumable = TopicDriver.resumes(input, output);
     FeedRequest feed =
         new FeedRequest(
             chain.columns(groupBy),
@@ -277,16 +277,16 @@ public final class ProcessorBuilder {
             maxDelay,
             maxAhead,
             badRows,
-            Ordering.of(windows, chain, resumable, lookAhead));
+            windows.ordering(chain, resumable, lookAhead));
     return new EventStreamProcessor(
-        new RunSettings(
+        new RunSpec(
             input,
             output,
             rejected,
             chain,
             windows,
             feed,
-            new RunSettings.Resumable(
+            new RunSpec.Resumable(
                 name, state, fresh, restore, checkpointEvery, parallelism, uiPort, jars)),
         listener);
   }

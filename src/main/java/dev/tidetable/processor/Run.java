@@ -1,12 +1,12 @@
 package dev.tidetable.processor;
 
 import dev.tidetable.internal.chain.SlowCalls;
-import dev.tidetable.internal.driver.DirectDriver;
-import dev.tidetable.internal.io.RehearsalEndpoint;
-import dev.tidetable.internal.kafka.BrokerWait;
-import dev.tidetable.internal.window.Counts;
-import dev.tidetable.internal.window.Goal;
-import dev.tidetable.internal.window.RunObserver;
+import dev.tidetable.internal.connector.kafka.BrokerWait;
+import dev.tidetable.internal.engine.Counts;
+import dev.tidetable.internal.plan.Goal;
+import dev.tidetable.internal.runtime.RunObserver;
+import dev.tidetable.internal.runtime.local.LocalDriver;
+import dev.tidetable.internal.spi.ManualClock;
 import dev.tidetable.table.TidetableException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -76,8 +76,8 @@ final class Run implements RunObserver {
   /**
    * Takes a step whenever a test writes to its stream or moves its clock, in that test's thread.
    */
-  void follow(RehearsalEndpoint stream, DirectDriver driver) {
-    DirectDriver.Call call;
+  void follow(ManualClock clock, LocalDriver driver) {
+    LocalDriver.Call call;
     try {
       call = driver.begin(Goal.UNTIL_STOPPED, this);
     } catch (RuntimeException e) {
@@ -100,7 +100,7 @@ final class Run implements RunObserver {
             throw e;
           }
         };
-    unwatch.set(stream.watch(step));
+    unwatch.set(clock.watch(step));
     stopFollowing =
         () -> {
           try {

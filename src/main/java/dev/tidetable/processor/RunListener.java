@@ -1,6 +1,6 @@
 package dev.tidetable.processor;
 
-import dev.tidetable.internal.io.SetAside;
+import dev.tidetable.internal.runtime.local.SetAside;
 
 /** Hears from a processor while it runs, in the thread that runs it. */
 public interface RunListener {

@@ -1,8 +1,8 @@
 package dev.tidetable.processor;
 
+import dev.tidetable.internal.engine.Counts;
+import dev.tidetable.internal.engine.Counts.Figure;
 import dev.tidetable.internal.text.Amounts;
-import dev.tidetable.internal.window.Counts;
-import dev.tidetable.internal.window.Counts.Figure;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
 import java.time.Duration;

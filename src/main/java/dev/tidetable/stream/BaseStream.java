@@ -1,14 +1,15 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.OpaqueStream;
-import dev.tidetable.internal.io.SetAside;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.io.TableSink;
-import dev.tidetable.internal.io.WindowReader;
-import dev.tidetable.internal.window.Feed;
-import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.internal.plan.WindowSpec;
+import dev.tidetable.internal.runtime.local.SetAside;
+import dev.tidetable.internal.runtime.local.WindowReader;
+import dev.tidetable.internal.spi.Feed;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.OpaqueStream;
+import dev.tidetable.internal.spi.Sink;
+import dev.tidetable.internal.spi.SinkWriter;
+import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
@@ -28,7 +29,9 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
   private StartAt start = StartAt.BEGINNING;
   private @Nullable WindowReader reader;
 
-  abstract Endpoint endpoint();
+  abstract Source source();
+
+  abstract Sink sink();
 
   abstract S self();
 
@@ -41,7 +44,7 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
 
   /** The order in which a read gives rows. */
   Order order(boolean byDuration) {
-    return endpoint().readOptions().order();
+    return source().readOptions().order();
   }
 
   @Override
@@ -68,12 +71,12 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
 
   @Override
   public final String name() {
-    return endpoint().name();
+    return source().name();
   }
 
   @Override
   public void writeTimetable(Timetable table) {
-    try (TableSink sink = endpoint().write()) {
+    try (SinkWriter sink = sink().write()) {
       sink.write(sink.hasKeys() ? table.sortByTime() : table);
       sink.commit();
     }
@@ -110,7 +113,7 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
   @Override
   public final Schema schema() {
     try (Feed feed =
-        endpoint().read(FeedRequest.everything(StartAt.BEGINNING, null), SetAside.logged())) {
+        source().read(FeedRequest.everything(StartAt.BEGINNING, null), SetAside.logged())) {
       return feed.schema();
     }
   }
@@ -125,7 +128,7 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
 
   @Override
   protected final StreamParts parts() {
-    return new StreamParts(endpoint(), rows, duration);
+    return new StreamParts(source(), sink(), rows, duration);
   }
 
   @Override
@@ -142,11 +145,11 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
 
   private WindowSpec spec(int count, @Nullable Duration length) {
     return WindowSpec.forReading(
-        count, length, endpoint().readOptions().zone(), order(length != null));
+        count, length, source().readOptions().zone(), order(length != null));
   }
 
   private WindowReader open() {
     return new WindowReader(
-        endpoint(), spec(rows, duration), FeedRequest.everything(start, null), SetAside.logged());
+        source(), spec(rows, duration), FeedRequest.everything(start, null), SetAside.logged());
   }
 }

@@ -1,8 +1,8 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.format.file.TextFormat;
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.connector.file.FileEndpoint;
+import dev.tidetable.internal.connector.file.TextFormat;
+import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.UsageException;
@@ -54,7 +54,12 @@ public final class FileStream extends BaseStream<FileStream> {
   }
 
   @Override
-  Endpoint endpoint() {
+  Sink sink() {
+    return source();
+  }
+
+  @Override
+  FileEndpoint source() {
     return new FileEndpoint(location, options, format, appends);
   }
 

@@ -1,7 +1,7 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.MemoryEndpoint;
+import dev.tidetable.internal.connector.memory.MemoryEndpoint;
+import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
@@ -28,7 +28,12 @@ public final class InMemoryStream extends BaseStream<InMemoryStream> {
   }
 
   @Override
-  Endpoint endpoint() {
+  Sink sink() {
+    return source();
+  }
+
+  @Override
+  MemoryEndpoint source() {
     return endpoint;
   }
 

@@ -1,11 +1,11 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.KafkaEndpoint;
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.RecordFormat;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.kafka.TopicScan;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
+import dev.tidetable.internal.connector.kafka.RecordFormat;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.TopicScan;
+import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.ReadOptions;
@@ -150,7 +150,12 @@ public final class KafkaStream extends BaseStream<KafkaStream> {
   }
 
   @Override
-  Endpoint endpoint() {
+  Sink sink() {
+    return source();
+  }
+
+  @Override
+  KafkaEndpoint source() {
     return new KafkaEndpoint(topic, format, missing, partitions, transactional);
   }
 

@@ -1,7 +1,7 @@
 package dev.tidetable.stream;
 
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.RehearsalEndpoint;
+import dev.tidetable.internal.connector.kafka.TestTopic;
+import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
@@ -18,10 +18,10 @@ import java.time.Instant;
  * about a broker's limits.
  */
 public final class TestStream extends BaseStream<TestStream> {
-  private final RehearsalEndpoint endpoint;
+  private final TestTopic endpoint;
 
   private TestStream(Instant now) {
-    this.endpoint = new RehearsalEndpoint("test", now);
+    this.endpoint = new TestTopic("test", now);
   }
 
   /** A stream with no rows, whose clock stands at the present moment. */
@@ -64,7 +64,12 @@ public final class TestStream extends BaseStream<TestStream> {
   }
 
   @Override
-  Endpoint endpoint() {
+  Sink sink() {
+    return source();
+  }
+
+  @Override
+  TestTopic source() {
     return endpoint;
   }
 

@@ -46,6 +46,11 @@ public enum ColumnType {
             + value.getClass().getName());
   }
 
+  /** The type that {@link #toString} names, in any case. */
+  public static ColumnType parse(String name) {
+    return valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
   /** The name in lower case, as in schema files and messages. */
   @Override
   public String toString() {

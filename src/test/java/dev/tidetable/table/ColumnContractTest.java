@@ -3,7 +3,7 @@ package dev.tidetable.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidetable.internal.format.TableCodec;
+import dev.tidetable.internal.rows.TableCodec;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

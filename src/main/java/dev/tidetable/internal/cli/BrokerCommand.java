@@ -1,7 +1,7 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.broker.Broker;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.table.UsageException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.engine.HeapGuard;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.internal.text.Spelling;
-import dev.tidetable.internal.window.HeapGuard;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.io.SetAside;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.io.WindowReader;
-import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.internal.plan.WindowSpec;
+import dev.tidetable.internal.runtime.local.SetAside;
+import dev.tidetable.internal.runtime.local.WindowReader;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Timetable;
@@ -27,7 +27,7 @@ final class FirstRows {
         SetAside setAside = new SetAside(null, Stderr::say, progress);
         WindowReader reader =
             new WindowReader(
-                StreamParts.of(stream).endpoint(),
+                StreamParts.of(stream).source(),
                 WindowSpec.forReading(COUNT, null, options.zone, options.order),
                 FeedRequest.everything(StartAt.BEGINNING, options.onError),
                 setAside)) {

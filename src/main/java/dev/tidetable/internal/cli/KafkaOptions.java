@@ -1,7 +1,7 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.IoErrors;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;

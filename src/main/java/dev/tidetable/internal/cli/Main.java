@@ -1,6 +1,6 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.kafka.OpenWrites;
+import dev.tidetable.internal.connector.kafka.OpenWrites;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.UsageException;
 import java.util.ArrayList;

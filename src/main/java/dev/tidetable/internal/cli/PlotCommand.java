@@ -1,8 +1,8 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.IoErrors;
-import dev.tidetable.internal.format.file.PendingFile;
-import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.connector.file.FileEndpoint;
+import dev.tidetable.internal.connector.file.PendingFile;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.internal.plot.ImageFormat;
 import dev.tidetable.internal.plot.Plot;
 import dev.tidetable.internal.text.Amounts;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.file.TableOutput;
+import dev.tidetable.internal.connector.file.TableOutput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.file.Progress;
+import dev.tidetable.internal.spi.Progress;
 import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.stream.FileStream;

@@ -1,14 +1,14 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.file.Progress;
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.FileEndpoint;
-import dev.tidetable.internal.io.FollowedRows;
-import dev.tidetable.internal.io.SetAside;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.io.TableSink;
-import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.WindowSpec;
+import dev.tidetable.internal.connector.file.FileEndpoint;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.runtime.local.FollowedRows;
+import dev.tidetable.internal.runtime.local.SetAside;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Progress;
+import dev.tidetable.internal.spi.SinkWriter;
+import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
@@ -99,10 +99,10 @@ final class ReadCommand implements Runnable {
           "--follow is for a Kafka topic; for a growing file, use: tail -n +1 -f FILE | tidetable"
               + " read - --order arrival");
     }
-    try (TableSink out =
-        StreamParts.of(streams.outputFile(FileEndpoint.STANDARD, format)).endpoint().write()) {
+    try (SinkWriter out =
+        StreamParts.of(streams.outputFile(FileEndpoint.STANDARD, format)).sink().write()) {
       if (follow && input instanceof KafkaStream) {
-        follow(StreamParts.of(input).endpoint(), start, selection, out);
+        follow(StreamParts.of(input).source(), start, selection, out);
       } else {
         printPresent(input, start, selection, out);
       }
@@ -110,7 +110,7 @@ final class ReadCommand implements Runnable {
     }
   }
 
-  private void printPresent(EventStream input, StartAt start, Selection selection, TableSink out) {
+  private void printPresent(EventStream input, StartAt start, Selection selection, SinkWriter out) {
     try (Reading reading = new Reading(streams, input, selection.columnsToRead(), start)) {
       out.write(selection.take(reading.header()));
       for (Timetable rows = reading.next();
@@ -125,16 +125,16 @@ final class ReadCommand implements Runnable {
     }
   }
 
-  private void follow(Endpoint topic, StartAt start, Selection selection, TableSink out) {
+  private void follow(Source topic, StartAt start, Selection selection, SinkWriter out) {
     AtomicBoolean stopped = new AtomicBoolean();
     Signals.onStop(() -> stopped.set(true));
     EventStream rejected = streams.rejectedStream();
     FeedRequest request =
         new FeedRequest(
-            selection.columnsToRead(), start, WindowSpec.DEFAULT_MAX_DELAY, streams.onError);
+            selection.columnsToRead(), start, Watermarks.DEFAULT_MAX_DELAY, streams.onError);
     try (SetAside setAside =
             new SetAside(
-                rejected == null ? null : StreamParts.of(rejected).endpoint(),
+                rejected == null ? null : StreamParts.of(rejected).sink(),
                 Stderr::say,
                 Progress.NONE);
         FollowedRows rows = new FollowedRows(topic, request, setAside)) {

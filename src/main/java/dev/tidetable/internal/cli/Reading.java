@@ -1,12 +1,12 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.io.Endpoint;
-import dev.tidetable.internal.io.PresentRows;
-import dev.tidetable.internal.io.SetAside;
-import dev.tidetable.internal.io.StreamParts;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.runtime.local.PresentRows;
+import dev.tidetable.internal.runtime.local.SetAside;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.internal.text.Amounts;
-import dev.tidetable.internal.window.FeedRequest;
-import dev.tidetable.internal.window.WindowSpec;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Columns;
@@ -34,16 +34,16 @@ final class Reading implements AutoCloseable {
     progress = new ProgressLine(input, work);
     setAside =
         new SetAside(
-            rejected == null ? null : StreamParts.of(rejected).endpoint(), Stderr::say, progress);
+            rejected == null ? null : StreamParts.of(rejected).sink(), Stderr::say, progress);
     try (progress) {
-      Endpoint source = StreamParts.of(input).endpoint();
+      Source source = StreamParts.of(input).source();
       rows =
           new PresentRows(
               source,
               new FeedRequest(
                   columns,
                   from,
-                  WindowSpec.DEFAULT_MAX_DELAY,
+                  Watermarks.DEFAULT_MAX_DELAY,
                   source.onError(options.onError, rejected != null)),
               setAside);
     } catch (RuntimeException e) {

@@ -1,10 +1,10 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.internal.io.FileEndpoint;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.kafka.Rejections;
+import dev.tidetable.internal.connector.file.FileEndpoint;
+import dev.tidetable.internal.connector.kafka.Rejections;
 import dev.tidetable.internal.loader.FunctionLoader;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.Order;
 import dev.tidetable.processor.EventStreamProcessor;
@@ -201,7 +201,7 @@ final class RunCommand implements Runnable {
     String place = given == null ? output.name() + Rejections.TOPIC_SUFFIX : given.name();
     TooManyRejected.check(
         summary,
-        StreamParts.of(input).endpoint().onError(streams.onError, given != null),
+        StreamParts.of(input).source().onError(streams.onError, given != null),
         options.late,
         given != null || betweenTopics ? place : null,
         place);

@@ -1,9 +1,9 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.format.IoErrors;
-import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.connector.file.FileEndpoint;
 import dev.tidetable.internal.format.json.SchemaJson;
-import dev.tidetable.internal.io.FileEndpoint;
+import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.TidetableException;

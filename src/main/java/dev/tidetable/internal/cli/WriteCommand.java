@@ -1,12 +1,12 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.io.FileEndpoint;
-import dev.tidetable.internal.io.KafkaEndpoint;
-import dev.tidetable.internal.io.StreamParts;
-import dev.tidetable.internal.io.TableSink;
-import dev.tidetable.internal.kafka.BrokerWait;
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.file.FileEndpoint;
+import dev.tidetable.internal.connector.kafka.BrokerWait;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.spi.SinkWriter;
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
@@ -104,10 +104,10 @@ final class WriteCommand implements Runnable {
     EventStream input = streams.input(source, target);
     EventStream output = output();
     if (GivenOptions.has(streams.command, "--partitions")
-        && StreamParts.of(output).endpoint() instanceof KafkaEndpoint endpoint) {
+        && StreamParts.of(output).sink() instanceof KafkaEndpoint endpoint) {
       reportOtherPartitions(endpoint.topic());
     }
-    try (TableSink sink = StreamParts.of(output).endpoint().write()) {
+    try (SinkWriter sink = StreamParts.of(output).sink().write()) {
       long written = copy(input, sink);
       if (KafkaOptions.isTopic(target)) {
         // Cut short now, the write would end as a failure with its rows perhaps committed.
@@ -119,7 +119,7 @@ final class WriteCommand implements Runnable {
   }
 
   /** The input is closed before the commit, so that nothing is left to fail after it. */
-  private long copy(EventStream input, TableSink sink) {
+  private long copy(EventStream input, SinkWriter sink) {
     long written = 0;
     try (Reading reading =
         new Reading(

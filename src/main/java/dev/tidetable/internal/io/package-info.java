@@ -1,4 +1,4 @@
-/** Topics, files and memory behind one interface for reading and one for writing. */
+/** Bytes, scratch files and background work, for any other part. */
 @NullMarked
 package dev.tidetable.internal.io;
 

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.loader;
 
-import dev.tidetable.internal.format.file.PendingFile;
+import dev.tidetable.internal.connector.file.PendingFile;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -2,7 +2,7 @@ package dev.tidetable.internal.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.IOException;

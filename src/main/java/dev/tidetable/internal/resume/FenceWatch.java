@@ -1,8 +1,8 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Clients;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.window.Pause;
+import dev.tidetable.internal.connector.kafka.Clients;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.io.Pause;
 import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.util.function.Consumer;

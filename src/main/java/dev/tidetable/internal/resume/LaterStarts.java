@@ -1,9 +1,9 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Clients;
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Clients;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

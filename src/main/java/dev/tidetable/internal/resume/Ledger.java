@@ -2,9 +2,9 @@ package dev.tidetable.internal.resume;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.kafka.TopicScan;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.TopicScan;
 import dev.tidetable.table.TidetableException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Clients;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Clients;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Topic;
 import java.io.Serializable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.TopicIds;
+import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.table.TidetableException;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Clients;
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.window.Pause;
+import dev.tidetable.internal.connector.kafka.Clients;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.io.Pause;
 import dev.tidetable.table.TidetableException;
 import java.io.Serializable;
 import java.time.Duration;

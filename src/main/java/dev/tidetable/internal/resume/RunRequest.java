@@ -1,8 +1,8 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.RecordFormat;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.window.FeedRequest;
+import dev.tidetable.internal.connector.kafka.RecordFormat;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.options.MissingTopic;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

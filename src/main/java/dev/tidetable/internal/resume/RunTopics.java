@@ -1,8 +1,8 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.kafka.TopicIds;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.table.TidetableException;
 import java.util.Arrays;
 import java.util.HashMap;

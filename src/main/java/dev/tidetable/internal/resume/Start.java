@@ -1,15 +1,15 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.KafkaErrors;
-import dev.tidetable.internal.kafka.RecordFormat;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.kafka.TopicIds;
-import dev.tidetable.internal.kafka.TopicRules;
-import dev.tidetable.internal.kafka.TopicSurvey;
-import dev.tidetable.internal.kafka.Transactions;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.RecordFormat;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.TopicIds;
+import dev.tidetable.internal.connector.kafka.TopicRules;
+import dev.tidetable.internal.connector.kafka.TopicSurvey;
+import dev.tidetable.internal.connector.kafka.Transactions;
+import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.text.Durations;
-import dev.tidetable.internal.window.FeedRequest;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.format.IoErrors;
+import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
 import java.io.EOFException;

@@ -1,8 +1,8 @@
 package dev.tidetable.internal.resume;
 
-import dev.tidetable.internal.kafka.Cluster;
-import dev.tidetable.internal.kafka.Topic;
-import dev.tidetable.internal.kafka.Transactions;
+import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.connector.kafka.Transactions;
 import dev.tidetable.table.TidetableException;
 import org.apache.kafka.common.IsolationLevel;
 

@@ -2,7 +2,7 @@ package dev.tidetable.internal.resume;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidetable.internal.kafka.RecordFormat;
+import dev.tidetable.internal.connector.kafka.RecordFormat;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.BrokerProcess;
 import dev.tidetable.testing.CliProcess;

@@ -4,8 +4,8 @@ import static dev.tidetable.testing.KafkaFixture.text;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.internal.flink.StoredState;
 import dev.tidetable.internal.loader.FunctionLoader;
+import dev.tidetable.internal.runtime.flink.StoredState;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.KafkaStream;

@@ -1,4 +1,4 @@
-/** What flows between the job's operators, and its serializers. */
+/** The one class that savepoints of format 1 name. */
 @NullMarked
 package dev.tidetable.internal.flink.data;
 

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.Steps;
+import dev.tidetable.internal.format.time.Steps;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;

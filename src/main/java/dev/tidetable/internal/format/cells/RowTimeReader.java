@@ -1,9 +1,9 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.format.time.DayClues;
+import dev.tidetable.internal.format.time.LocalZone;
+import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;

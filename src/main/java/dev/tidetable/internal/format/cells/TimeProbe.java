@@ -1,11 +1,11 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.internal.format.DayOrder;
-import dev.tidetable.internal.format.DaySurvey;
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.TimeParser;
-import dev.tidetable.internal.format.ZoneNames;
+import dev.tidetable.internal.format.time.DayClues;
+import dev.tidetable.internal.format.time.DayOrder;
+import dev.tidetable.internal.format.time.DaySurvey;
+import dev.tidetable.internal.format.time.LocalZone;
+import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.format.time.ZoneNames;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;

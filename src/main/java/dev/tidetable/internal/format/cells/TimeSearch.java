@@ -1,8 +1,8 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.Steps;
-import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.time.Steps;
+import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.internal.format.TextCache;
-import dev.tidetable.internal.format.TimeParser;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.time.DayClues;
+import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;

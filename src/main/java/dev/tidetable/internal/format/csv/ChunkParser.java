@@ -1,12 +1,12 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.DayClues;
-import dev.tidetable.internal.format.TextCache;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.format.time.DayClues;
+import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;

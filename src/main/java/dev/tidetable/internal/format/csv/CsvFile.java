@@ -1,9 +1,6 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.Background;
-import dev.tidetable.internal.format.DayOrder;
-import dev.tidetable.internal.format.TextCache;
-import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.csv.ChunkParser.Parsed;
 import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.ChunkReader;
@@ -11,6 +8,9 @@ import dev.tidetable.internal.format.lines.LineTooLong;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.lines.PieceReader;
 import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.time.DayOrder;
+import dev.tidetable.internal.io.Background;
+import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.ByteSink;
-import dev.tidetable.internal.format.TimeFormatter;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.Words;
+import dev.tidetable.internal.format.time.TimeFormatter;
+import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;

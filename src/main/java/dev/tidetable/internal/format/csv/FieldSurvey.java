@@ -1,10 +1,10 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.NumberScanner.Kind;
 import dev.tidetable.internal.format.cells.TimeProbe;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.table.ColumnType;

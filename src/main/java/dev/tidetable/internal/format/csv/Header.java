@@ -1,12 +1,12 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.LocalZone;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.cells.ZoneSearch;
+import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;

@@ -1,15 +1,15 @@
 package dev.tidetable.internal.format.csv;
 
-import dev.tidetable.internal.format.DayOrder;
-import dev.tidetable.internal.format.LocalZone;
-import dev.tidetable.internal.format.TypeVotes;
 import dev.tidetable.internal.format.cells.NameMatch;
 import dev.tidetable.internal.format.cells.Sample;
 import dev.tidetable.internal.format.cells.TimeColumns;
 import dev.tidetable.internal.format.cells.TimeSearch;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.time.DayOrder;
+import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.ColumnType;

@@ -2,7 +2,7 @@ package dev.tidetable.internal.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidetable.internal.format.ByteSink;
+import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.table.Timetable;
 import java.io.IOException;
 import java.io.InputStream;

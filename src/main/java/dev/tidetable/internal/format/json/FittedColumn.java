@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.json;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;

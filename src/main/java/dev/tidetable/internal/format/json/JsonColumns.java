@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.json;
 
-import dev.tidetable.internal.format.TimeParser;
-import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.TypeVotes;
+import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;

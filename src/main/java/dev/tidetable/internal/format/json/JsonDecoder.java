@@ -2,11 +2,11 @@ package dev.tidetable.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tidetable.internal.format.TextCache;
-import dev.tidetable.internal.format.TimeParser;
-import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FieldTree.Field;
 import dev.tidetable.internal.format.json.FieldTree.Use;
+import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnBuilder;

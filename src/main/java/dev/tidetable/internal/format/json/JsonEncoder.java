@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.json;
 
-import dev.tidetable.internal.format.ByteSink;
-import dev.tidetable.internal.format.TimeFormatter;
+import dev.tidetable.internal.format.time.TimeFormatter;
+import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;

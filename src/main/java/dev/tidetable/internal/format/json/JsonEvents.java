@@ -1,11 +1,12 @@
 package dev.tidetable.internal.format.json;
 
+import dev.tidetable.internal.spi.Source;
 import java.util.Arrays;
 
 /** A batch of events, each a range of UTF-8 bytes. The bytes are not copied. */
 public final class JsonEvents {
   /** The most bytes that one event can have. */
-  public static final int MAX_BYTES = 16 << 20;
+  public static final int MAX_BYTES = Source.MAX_EVENT_BYTES;
 
   private byte[][] arrays;
   private int[] starts;

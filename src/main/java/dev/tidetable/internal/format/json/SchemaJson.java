@@ -3,7 +3,7 @@ package dev.tidetable.internal.format.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tidetable.internal.format.ByteSink;
+import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.ColumnType;

@@ -2,7 +2,7 @@ package dev.tidetable.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FieldTree.Field;
 import dev.tidetable.internal.format.json.FieldTree.Use;
 import dev.tidetable.table.ColumnType;

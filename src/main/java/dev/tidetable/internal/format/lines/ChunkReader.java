@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.lines;
 
-import dev.tidetable.internal.format.TypeVotes;
+import dev.tidetable.internal.format.cells.TypeVotes;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.lines;
 
-import dev.tidetable.internal.format.DayClues;
+import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.table.Timetable;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.lines;
 
-import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.table.Schema;
 import java.io.IOException;
 import java.util.Set;

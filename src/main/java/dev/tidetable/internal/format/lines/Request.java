@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.lines;
 
-import dev.tidetable.internal.format.DayOrder;
+import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.ColumnType;

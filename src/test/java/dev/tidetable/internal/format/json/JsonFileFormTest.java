@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidetable.internal.format.ByteSink;
-import dev.tidetable.internal.format.TimeParser;
+import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;

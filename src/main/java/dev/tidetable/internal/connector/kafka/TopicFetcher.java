@@ -1,0 +1,390 @@
+package dev.tidetable.internal.connector.kafka;
+
+import dev.tidetable.internal.io.Pause;
+import dev.tidetable.internal.progress.Control;
+import dev.tidetable.internal.progress.InputProgress;
+import dev.tidetable.internal.progress.Newest;
+import dev.tidetable.internal.progress.PresentEnd;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.rows.Batches;
+import dev.tidetable.internal.rows.Place;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.options.Order;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads some of a topic's partitions as column batches, with their progress in time. The Flink
+ * source and the plain reader are both built on it. One thread uses it, except for {@link #wake}.
+ */
+public final class TopicFetcher implements AutoCloseable {
+  private static final Duration SHORT_POLL = Duration.ofMillis(5);
+  private static final Duration IDLE_POLL = Duration.ofMillis(200);
+
+  private static final Duration QUIET = Duration.ofSeconds(5);
+  private static final Duration STALL = Duration.ofMillis(200);
+  private static final int LEAD_ROWS = 60_000;
+  private static final int FETCH_RECORDS = 10_000;
+  private static final long FETCH_WEIGHT = 4 << 20;
+  private static final int SPARING_ROWS = 500;
+  private static final int BACKLOG_RECORDS = 5_000;
+
+  /** A guess at a waiting row's share of the heap, with its copies in a checkpoint. */
+  private static final int BYTES_PER_CELL = 128;
+
+  /**
+   * What one fetch gave.
+   *
+   * @param positions of the partitions that moved
+   * @param behind whether the broker has many more records ready, and they keep coming
+   */
+  public record Fetched(
+      List<Batch> batches,
+      List<Rejected> rejected,
+      int tombstones,
+      Map<Integer, ReadPosition> positions,
+      List<Control> controls,
+      long watermark,
+      InputProgress.Report report,
+      Newest newest,
+      boolean behind) {}
+
+  /** What the polls of one fetch have given so far. */
+  private static final class Haul {
+    final List<Batch> batches = new ArrayList<>();
+    final List<Rejected> rejected = new ArrayList<>();
+    final Map<Integer, ReadPosition> positions = new HashMap<>();
+    final List<Control> controls = new ArrayList<>();
+    int tombstones;
+    int records;
+    long weight;
+  }
+
+  private final Topic topic;
+  private final RecordFormat format;
+  private final FeedRequest request;
+  private final Backlog backlog;
+  private final EndProbe endProbe;
+  private final BacklogLook look;
+  private final PollBudget budget;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final RecordDecoder decoder;
+  private final Rejections rejections;
+  private final InputProgress progress;
+  private final int fetchRecords;
+  private final long fetchWeight;
+  private final Map<Integer, ReadPosition> assigned = new TreeMap<>();
+  private final List<Control> untold = new ArrayList<>();
+  private Set<Integer> paused = Set.of();
+  private boolean checksTime;
+  private boolean behind;
+  private @Nullable RuntimeException putOff;
+  private long recordsCameAt = System.nanoTime();
+  private volatile @Nullable Thread resting;
+  private volatile boolean idling;
+
+  /**
+   * A fetcher with no partitions yet.
+   *
+   * @param backlog as of a moment before any of the run's readers started
+   * @param reader which of the run's {@code readers} this is; they may share a heap
+   * @param sparing whether to read little more than is needed, at the cost of speed
+   */
+  public TopicFetcher(
+      Topic topic,
+      RecordFormat format,
+      FeedRequest request,
+      Backlog backlog,
+      int reader,
+      int readers,
+      boolean sparing) {
+    this.topic = topic;
+    this.format = format;
+    this.request = request;
+    this.backlog = backlog;
+    this.look = new BacklogLook(format, request, backlog.ends().size());
+    this.checksTime = request.isForRun() && format.read().schema().size() == 0;
+    this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
+    this.fetchWeight = Math.min(FETCH_WEIGHT, Runtime.getRuntime().maxMemory() / 128 / readers);
+    this.decoder = new RecordDecoder(format, request.columns());
+    this.rejections = new Rejections(request.onError());
+    long cells =
+        4L
+            + (request.columns().readsOthers()
+                ? format.read().schema().size()
+                : request.columns().names().size());
+    long heldRows =
+        format.read().order() == Order.ARRIVAL
+            ? Long.MAX_VALUE
+            : Runtime.getRuntime().maxMemory() / BYTES_PER_CELL / cells / readers;
+    this.progress =
+        new InputProgress(
+            request.maxDelay(),
+            request.isForRun(),
+            sparing ? SPARING_ROWS : LEAD_ROWS,
+            heldRows,
+            InstantSource.system());
+    this.budget = new PollBudget(Runtime.getRuntime().maxMemory() / 32 / readers);
+    this.consumer =
+        budget.consumer(
+            topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());
+    this.endProbe =
+        new EndProbe(topic, progress, request.ordering().timesSilence(), reader, readers);
+  }
+
+  /** Adds a partition. If the request says so, its backlog is looked over before it is read. */
+  public void assign(int partition, ReadPosition position) {
+    assigned.put(partition, position);
+    consumer.assign(assigned.keySet().stream().map(topic::partition).toList());
+    long lookFrom =
+        request.ordering().looksAhead()
+            ? look.begin(partition, position, backlog.end(partition))
+            : position.offset();
+    consumer.seek(
+        topic.partition(partition), look.isUnderWay(partition) ? lookFrom : position.offset());
+    progress.assign(partition, position.offset(), backlog.committedEnd(partition));
+  }
+
+  /** Ends the assigned partitions where these records do, or with null lets them go on. */
+  public void stopAt(@Nullable Backlog last) {
+    for (int partition : assigned.keySet()) {
+      progress.stopAt(partition, last == null ? null : last.end(partition));
+    }
+  }
+
+  /** Says that a later run goes on from the backlog's end, with the rows that are yet to come. */
+  public void leaveUnsettledRows() {
+    progress.stopsAsOf(backlog.askedAt());
+    backlog.hiddenAfter().forEach(progress::hide);
+  }
+
+  /** Takes in the latest time of the rows that were read before a restart. */
+  public void recall(Newest newestBefore) {
+    progress.recall(newestBefore);
+    untold.add(new Control.ReadBefore(newestBefore.asOf(TimeColumn.toNanos(Instant.now()))));
+  }
+
+  /** Takes in how far the run's other readers have got. */
+  public void hear(InputProgress.Report others) {
+    progress.hear(others);
+  }
+
+  /** From any thread: cuts short a fetch that has nothing to wait for. */
+  public void wake() {
+    LockSupport.unpark(resting);
+    if (idling) {
+      consumer.wakeup();
+    }
+  }
+
+  /**
+   * The next records. It waits for them only briefly. A backlog is taken in several small polls,
+   * each parsed while it is still in the processor's cache.
+   */
+  public Fetched fetch() {
+    RuntimeException failed = putOff;
+    putOff = null;
+    if (failed != null) {
+      throw failed;
+    }
+    Haul haul = new Haul();
+    haul.controls.addAll(untold);
+    untold.clear();
+    try {
+      boolean more = true;
+      while (more) {
+        ConsumerRecords<byte[], byte[]> polled = poll();
+        polled
+            .nextOffsets()
+            .forEach((partition, next) -> take(partition, polled, next.offset(), haul));
+        recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
+        more =
+            behind && !polled.isEmpty() && haul.records < fetchRecords && haul.weight < fetchWeight;
+      }
+    } catch (RuntimeException e) {
+      if (haul.positions.isEmpty()) {
+        throw e;
+      }
+      // The consumer has passed the rows in hand, so they are given first.
+      putOff = e;
+    }
+    behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
+    endProbe.step(assigned.keySet(), haul.controls);
+    PresentEnd end = progress.takePresentEnd();
+    if (end != null) {
+      haul.controls.add(end);
+    }
+    return new Fetched(
+        haul.batches,
+        haul.rejected,
+        haul.tombstones,
+        haul.positions,
+        haul.controls,
+        progress.watermark(),
+        progress.report(),
+        progress.newest(),
+        behind);
+  }
+
+  @Override
+  public void close() {
+    endProbe.close();
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void take(
+      TopicPartition from, ConsumerRecords<byte[], byte[]> polled, long next, Haul haul) {
+    int partition = from.partition();
+    List<ConsumerRecord<byte[], byte[]>> records =
+        RecordTime.from(request.from(), format, polled.records(from));
+    haul.records += polled.records(from).size();
+    behind = consumer.currentLag(from).orElse(0) > BACKLOG_RECORDS;
+    if (look.isUnderWay(partition)) {
+      lookAt(partition, records, next, haul);
+      return;
+    }
+    if (checksTime && !records.isEmpty()) {
+      // The topic had no events when the run started.
+      Optional<String> question = BodyTime.question(topic.name(), format, records);
+      if (question.isPresent()) {
+        throw new TidetableException(question.get() + "; between topics, also give --fresh once");
+      }
+      checksTime = false;
+    }
+    // The rows that were there at the start are counted apart from those that came later.
+    long committed = backlog.committedEnd(partition);
+    if (position(partition).offset() < committed && committed < next) {
+      read(partition, records, committed, haul);
+    }
+    if (position(partition).offset() >= committed || committed >= next) {
+      read(partition, records, next, haul);
+    }
+    if (position(partition).offset() < next) {
+      consumer.seek(from, position(partition).offset());
+    }
+  }
+
+  private void lookAt(
+      int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, Haul haul) {
+    long offset = position(partition).offset();
+    look.see(partition, records, next, haul.controls)
+        .ifPresent(looked -> move(partition, new ReadPosition(offset, looked), haul));
+    if (!look.isUnderWay(partition)) {
+      consumer.seek(topic.partition(partition), offset);
+    }
+  }
+
+  /**
+   * Makes rows of the records from the partition's position up to {@code limit}, or of as many as
+   * fit.
+   */
+  private void read(
+      int partition, List<ConsumerRecord<byte[], byte[]>> polled, long limit, Haul haul) {
+    ReadPosition before = position(partition);
+    long to = Math.max(before.offset(), Math.min(limit, progress.stopOffset(partition)));
+    List<ConsumerRecord<byte[], byte[]>> records =
+        polled.subList(countBefore(polled, before.offset()), countBefore(polled, to));
+    RecordDecoder.Decoded decoded =
+        decoder.decodeFirst(records, request.latestNanos(Instant.now()));
+    to = decoded.taken() < records.size() ? records.get(decoded.taken()).offset() : to;
+    for (Rejected event : rejections.admit(decoded.rejected())) {
+      haul.rejected.add(event);
+      haul.weight += event.value() == null ? 0 : event.value().length;
+    }
+    haul.tombstones += decoded.tombstones();
+    Batch batch = request.fromStart(decoded.batch());
+    if (batch.size() > 0) {
+      haul.batches.add(batch);
+      haul.weight += Batches.weight(batch.rows());
+    }
+    progress.fetched(partition, decoded.batch().rows().times(), to);
+    move(partition, new ReadPosition(to, before.looked()), haul);
+    long looked = before.looked().offset();
+    if (before.offset() < looked && looked <= to) {
+      haul.controls.add(new Control.Passed(Place.of(partition, 0), Place.of(partition, looked)));
+    }
+  }
+
+  private static int countBefore(List<ConsumerRecord<byte[], byte[]>> records, long offset) {
+    if (records.isEmpty() || records.get(0).offset() >= offset) {
+      return 0;
+    }
+    int count = records.size();
+    while (records.get(count - 1).offset() >= offset) {
+      count--;
+    }
+    return count;
+  }
+
+  private ReadPosition position(int partition) {
+    return Objects.requireNonNull(assigned.get(partition));
+  }
+
+  private void move(int partition, ReadPosition position, Haul haul) {
+    assigned.put(partition, position);
+    haul.positions.put(partition, position);
+  }
+
+  private ConsumerRecords<byte[], byte[]> poll() {
+    if (assigned.isEmpty()) {
+      Pause.of(SHORT_POLL.multipliedBy(5));
+      return ConsumerRecords.empty();
+    }
+    Set<Integer> wanted = progress.paused();
+    if (!wanted.equals(paused)) {
+      consumer.resume(
+          paused.stream()
+              .filter(partition -> !wanted.contains(partition))
+              .map(topic::partition)
+              .toList());
+      consumer.pause(wanted.stream().map(topic::partition).toList());
+      paused = wanted;
+    }
+    idling = !progress.isWaiting() && paused.isEmpty();
+    boolean rests = idling && mayRest();
+    if (rests) {
+      resting = Thread.currentThread();
+      LockSupport.parkNanos(IDLE_POLL.toNanos());
+      resting = null;
+    }
+    budget.renew();
+    try {
+      return consumer.poll(idling && !rests ? IDLE_POLL : SHORT_POLL);
+    } catch (WakeupException woken) {
+      return ConsumerRecords.empty();
+    } catch (KafkaException e) {
+      throw KafkaErrors.explain(topic, e);
+    } finally {
+      idling = false;
+    }
+  }
+
+  /** A topic that has long been quiet is asked less often, where rows wait much longer anyway. */
+  private boolean mayRest() {
+    return System.nanoTime() - recordsCameAt > QUIET.toNanos()
+        && request.maxDelay().compareTo(Watermarks.DEFAULT_MAX_DELAY) >= 0
+        && format.read().order() == Order.TIME;
+  }
+}

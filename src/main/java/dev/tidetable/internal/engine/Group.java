@@ -1,0 +1,198 @@
+package dev.tidetable.internal.engine;
+
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.progress.Hold;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.rows.TableCodec;
+import dev.tidetable.table.TidetableException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is kept for one group. Its waiting rows and the functions' states are stored together,
+ * so a restore never applies a window twice.
+ */
+public final class Group {
+  static final long NEVER = Long.MAX_VALUE;
+  private static final byte[] NO_STATE = {};
+  private static final int HOLD_FOLLOWS = 2;
+  private static final int FEW_ROWS = 4096;
+
+  final PendingRows pending;
+
+  /**
+   * A row earlier than this is late. Flink does not store watermarks, so each group keeps its own.
+   */
+  long floor = Long.MIN_VALUE;
+
+  /** By the clock, in milliseconds: when a row last came, and since when a short window waits. */
+  long lastSeen;
+
+  long waitingSince = NEVER;
+
+  /** The times of this group's live entries in the engine's two agendas. */
+  long dueAt = NEVER;
+
+  long alarmAt = NEVER;
+
+  private List<Hold> holds = List.of();
+  private byte[] storedStates = NO_STATE;
+  private Object @Nullable [] states;
+  private @Nullable Chain chain;
+
+  Group() {
+    this(new PendingRows());
+  }
+
+  private Group(PendingRows pending) {
+    this.pending = pending;
+  }
+
+  /** The live states, which stay JSON until a window needs them. */
+  Object[] states(Chain steps) {
+    if (states == null) {
+      states = storedStates.length == 0 ? steps.init() : steps.decode(storedStates);
+      storedStates = NO_STATE;
+      chain = steps;
+    }
+    return states;
+  }
+
+  /** The functions' states as a JSON array; no bytes before the group's first window. */
+  public byte[] statesAsJson() {
+    return states == null || chain == null ? storedStates : chain.encode(states);
+  }
+
+  public int waitingRows() {
+    return pending.size();
+  }
+
+  /** Whether it has neither state nor rows. All that a forgotten group keeps is its floor. */
+  public boolean isEmpty() {
+    return states == null && storedStates.length == 0 && pending.size() == 0;
+  }
+
+  /** Refuses a stored group whose state or waiting rows the functions cannot use. */
+  void requireFits(Chain steps, List<String> neededColumns) {
+    byte[] stored = statesAsJson();
+    if (stored.length > 0) {
+      steps.decode(stored);
+    }
+    for (String column : pending.size() == 0 ? List.<String>of() : neededColumns) {
+      if (!pending.schema().has(column)) {
+        throw new TidetableException(
+            "rows that wait in the stored state were read without the column \""
+                + column
+                + "\"; run the earlier function with --until end to finish them, or start over"
+                + " with --fresh");
+      }
+    }
+  }
+
+  /** Leaves so many milliseconds out of the time that it has been silent, or has waited. */
+  void excuseSilence(long millis, long now) {
+    lastSeen = Math.min(now, lastSeen + millis);
+    waitingSince = waitingSince == NEVER ? NEVER : Math.min(now, waitingSince + millis);
+  }
+
+  void forgetStates() {
+    states = null;
+    storedStates = NO_STATE;
+  }
+
+  boolean isHeld() {
+    return !holds.isEmpty();
+  }
+
+  /** The latest time that may be released, whatever the watermark. */
+  long heldAt() {
+    if (holds.isEmpty()) {
+      return Watermarks.ALL;
+    }
+    // Sorting a straggler in moves all later rows, so with many of those, stragglers are collected.
+    if (!pending.isSorted() && pending.size() > Math.max(FEW_ROWS, 4L * pending.unsorted())) {
+      return Watermarks.NONE;
+    }
+    long limit = Watermarks.ALL;
+    for (Hold hold : holds) {
+      limit = Math.min(limit, hold.limit());
+    }
+    return limit;
+  }
+
+  void hold(Hold hold) {
+    holds = Stream.concat(holds.stream(), Stream.of(hold)).toList();
+  }
+
+  /** Replaces each hold, or with null drops it. */
+  void changeHolds(Function<Hold, @Nullable Hold> change) {
+    List<Hold> left = new ArrayList<>(holds.size());
+    for (Hold hold : holds) {
+      Hold changed = change.apply(hold);
+      if (changed != null) {
+        left.add(changed);
+      }
+    }
+    holds = List.copyOf(left);
+  }
+
+  /** A deep copy. Users change state in place while a checkpoint is being written. */
+  public Group copy() {
+    Group copy = new Group(pending.copy());
+    copy.floor = floor;
+    copy.lastSeen = lastSeen;
+    copy.waitingSince = waitingSince;
+    copy.dueAt = dueAt;
+    copy.alarmAt = alarmAt;
+    copy.holds = holds;
+    if (states != null && chain != null && chain.hasImmutableStates()) {
+      copy.states = states.clone();
+      copy.chain = chain;
+    } else {
+      copy.storedStates = statesAsJson();
+    }
+    return copy;
+  }
+
+  /** Changes nothing here, since it runs beside the job. */
+  public void write(TableCodec out) {
+    out.putLong(floor)
+        .putLong(lastSeen)
+        .putLong(waitingSince)
+        .putLong(dueAt)
+        .putLong(alarmAt)
+        .putBytes(statesAsJson());
+    for (Hold hold : holds) {
+      hold.write(out.putInt(HOLD_FOLLOWS));
+    }
+    if (pending.size() > 0) {
+      out.putInt(pending.isSorted() ? 1 : 0).putBatch(pending.first(pending.size()));
+    }
+  }
+
+  /** Reads what {@link #write} wrote, which must be all that is left in the buffer. */
+  public static Group read(TableCodec codec, ByteBuffer in) {
+    Group group = new Group();
+    group.floor = in.getLong();
+    group.lastSeen = in.getLong();
+    group.waitingSince = in.getLong();
+    group.dueAt = in.getLong();
+    group.alarmAt = in.getLong();
+    group.storedStates = TableCodec.getBytes(in);
+    while (in.hasRemaining()) {
+      int tag = in.getInt();
+      if (tag == HOLD_FOLLOWS) {
+        group.hold(Hold.read(in));
+      } else {
+        Batch rows = codec.getBatch(in);
+        group.pending.append(rows, 0, rows.size(), tag == 1);
+      }
+    }
+    return group;
+  }
+}

@@ -1,0 +1,340 @@
+package dev.tidetable.internal.engine;
+
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.sort.StableOrder;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.CommonSchema;
+import dev.tidetable.table.PrimitiveColumn;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one group that wait for their window.
+ *
+ * <p>With many groups, rows come a few at a time, so they are packed row by row into two arrays: an
+ * append then touches two cache lines, however many columns there are. A row's words are its time,
+ * its place, its primitive cells, and a bit for each of those that is missing.
+ */
+final class PendingRows {
+  private static final int FIRST_CELL = 2;
+  private static final long[] NO_WORDS = {};
+  private static final @Nullable String[] NO_TEXTS = {};
+
+  private Schema schema = Schema.EMPTY;
+  private int primitiveCount;
+  private int textCount;
+  private int stride = FIRST_CELL;
+  private long[] words = NO_WORDS;
+  private @Nullable String[] texts = NO_TEXTS;
+  private int head;
+  private int size;
+  private int inOrder;
+  private long earliestOutOfOrder = Long.MAX_VALUE;
+
+  PendingRows copy() {
+    PendingRows copy = new PendingRows();
+    if (size > 0) {
+      copy.adopt(schema);
+      copy.words = Arrays.copyOfRange(words, head * stride, (head + size) * stride);
+      copy.texts = Arrays.copyOfRange(texts, head * textCount, (head + size) * textCount);
+      copy.size = size;
+      copy.inOrder = inOrder;
+      copy.earliestOutOfOrder = earliestOutOfOrder;
+    }
+    return copy;
+  }
+
+  int size() {
+    return size;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  boolean isSorted() {
+    return inOrder == size;
+  }
+
+  /** How many rows have been added since the last that was in order. */
+  int unsorted() {
+    return size - inOrder;
+  }
+
+  long time(int row) {
+    return words[(head + row) * stride];
+  }
+
+  /** The time of the row that is, or after {@link #sort} would be, first. There must be one. */
+  long earliest() {
+    return Math.min(time(0), earliestOutOfOrder);
+  }
+
+  /** How many of the sorted rows are no later than {@code limit}. */
+  int countUpTo(long limit) {
+    int low = 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (time(middle) <= limit) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /**
+   * Adds rows {@code from} to {@code to} of a batch. If their columns cannot be joined to those
+   * here, it throws and nothing has changed.
+   *
+   * @param asTheyCome whether the rows count as in order whatever their times
+   */
+  void append(Batch batch, int from, int to, boolean asTheyCome) {
+    Schema given = batch.rows().schema();
+    if (size == 0) {
+      adopt(given);
+    } else if (!schema.equals(given)) {
+      appendOtherColumns(batch.slice(from, to), asTheyCome);
+      return;
+    }
+    reserve(to - from);
+    store(batch, from, to);
+    int first = size;
+    size += to - from;
+    for (int row = first; row < size; row++) {
+      if (inOrder == row
+          && (asTheyCome || row == 0 || !before(words, (head + row) * stride, row - 1))) {
+        inOrder++;
+      } else {
+        earliestOutOfOrder = Math.min(earliestOutOfOrder, time(row));
+      }
+    }
+  }
+
+  /**
+   * Sorts by time and place. Only the rows that came out of order, and those they pass, are moved.
+   */
+  void sort() {
+    int count = size - inOrder;
+    if (count == 0) {
+      return;
+    }
+    long[] tailWords = Arrays.copyOfRange(words, (head + inOrder) * stride, (head + size) * stride);
+    @Nullable String[] tailTexts =
+        Arrays.copyOfRange(texts, (head + inOrder) * textCount, (head + size) * textCount);
+    long[] times = new long[count];
+    long[] places = new long[count];
+    for (int i = 0; i < count; i++) {
+      times[i] = tailWords[i * stride];
+      places[i] = tailWords[i * stride + 1];
+    }
+    int[] order = StableOrder.of(times, places);
+    int unmoved = inOrder;
+    for (int i = count - 1; i >= 0; i--) {
+      int stay = rowsNotAfter(tailWords, order[i] * stride, unmoved);
+      move(words, texts, head + stay, head + stay + i + 1, unmoved - stay);
+      move(tailWords, tailTexts, order[i], head + stay + i, 1);
+      unmoved = stay;
+    }
+    inOrder = size;
+    earliestOutOfOrder = Long.MAX_VALUE;
+  }
+
+  /** A copy of the first {@code count} rows, as columns. */
+  Batch first(int count) {
+    int base = head * stride;
+    ColumnBuilder times = new ColumnBuilder(ColumnType.TIME, count);
+    long[] places = new long[count];
+    for (int row = 0; row < count; row++) {
+      times.addBits(words[base + row * stride]);
+      places[row] = words[base + row * stride + 1];
+    }
+    List<Column> columns = new ArrayList<>(schema.size());
+    int primitive = 0;
+    int text = 0;
+    for (int i = 0; i < schema.size(); i++) {
+      ColumnType type = schema.type(i);
+      columns.add(
+          type == ColumnType.TEXT
+              ? textColumn(text++, count)
+              : primitiveColumn(type, primitive++, count));
+    }
+    return new Batch(Timetable.of((TimeColumn) times.build(), schema, columns), places);
+  }
+
+  /** Drops the first {@code count} of the sorted rows. */
+  void drop(int count) {
+    head += count;
+    size -= count;
+    inOrder = size;
+    if (size < words.length / stride / 8 || size == 0) {
+      reallocate(size * 2);
+    }
+  }
+
+  private void appendOtherColumns(Batch rows, boolean asTheyCome) {
+    Schema merged = schemaWith(rows.rows());
+    Batch added = new Batch(rows.rows().conform(merged), rows.places());
+    if (!merged.equals(schema)) {
+      Batch held = first(size);
+      Batch widened = new Batch(held.rows().conform(merged), held.places());
+      drop(size);
+      earliestOutOfOrder = Long.MAX_VALUE;
+      append(widened, 0, widened.size(), asTheyCome);
+    }
+    append(added, 0, added.size(), asTheyCome);
+  }
+
+  private Schema schemaWith(Timetable rows) {
+    try {
+      return new CommonSchema(schema).add(rows).schema();
+    } catch (TidetableException clash) {
+      // The column may have no value here yet, which only a look at every row can show.
+      return new CommonSchema().add(first(size).rows()).add(rows).schema();
+    }
+  }
+
+  private void adopt(Schema given) {
+    if (!schema.equals(given)) {
+      schema = given;
+      textCount = 0;
+      for (int i = 0; i < given.size(); i++) {
+        textCount += given.type(i) == ColumnType.TEXT ? 1 : 0;
+      }
+      primitiveCount = given.size() - textCount;
+      stride = FIRST_CELL + primitiveCount + (primitiveCount + Long.SIZE - 1) / Long.SIZE;
+    }
+  }
+
+  private void store(Batch batch, int from, int to) {
+    Timetable rows = batch.rows();
+    int base = (head + size) * stride;
+    Arrays.fill(words, base, base + (to - from) * stride, 0);
+    for (int row = from, at = base; row < to; row++, at += stride) {
+      words[at] = rows.times().bits(row);
+      words[at + 1] = batch.places()[row];
+    }
+    int primitive = 0;
+    int text = 0;
+    for (int i = 0; i < schema.size(); i++) {
+      if (rows.column(i) instanceof PrimitiveColumn column) {
+        for (int row = from, at = base; row < to; row++, at += stride) {
+          words[at + FIRST_CELL + primitive] = column.bits(row);
+          if (column.isMissing(row)) {
+            words[at + maskWord(primitive)] |= 1L << primitive;
+          }
+        }
+        primitive++;
+      } else {
+        storeTexts((TextColumn) rows.column(i), from, to, text++);
+      }
+    }
+  }
+
+  private void storeTexts(TextColumn column, int from, int to, int slot) {
+    int at = (head + size) * textCount + slot;
+    // A group's key is in every row; holding one String for all of them saves most of the memory.
+    String above = size == 0 ? null : texts[at - textCount];
+    String first = column.get(from);
+    String shared = first != null && first.equals(above) ? above : first;
+    for (int row = from; row < to; row++, at += textCount) {
+      String text = column.get(row);
+      texts[at] = Objects.equals(text, first) ? shared : text;
+    }
+  }
+
+  private Column primitiveColumn(ColumnType type, int slot, int count) {
+    ColumnBuilder column = new ColumnBuilder(type, count);
+    int mask = maskWord(slot);
+    for (int row = 0, at = head * stride; row < count; row++, at += stride) {
+      if ((words[at + mask] & 1L << slot) == 0) {
+        column.addBits(words[at + FIRST_CELL + slot]);
+      } else {
+        column.addMissing();
+      }
+    }
+    return column.build();
+  }
+
+  private Column textColumn(int slot, int count) {
+    ColumnBuilder column = new ColumnBuilder(ColumnType.TEXT, count);
+    for (int row = 0; row < count; row++) {
+      column.addText(texts[(head + row) * textCount + slot]);
+    }
+    return column.build();
+  }
+
+  private int maskWord(int slot) {
+    return FIRST_CELL + primitiveCount + slot / Long.SIZE;
+  }
+
+  /** Whether the row at {@code source[at]} sorts before {@code row}. */
+  private boolean before(long[] source, int at, int row) {
+    int other = (head + row) * stride;
+    return source[at] != words[other]
+        ? source[at] < words[other]
+        : source[at + 1] < words[other + 1];
+  }
+
+  /** How many of the first {@code count} rows stay ahead of a new one. It gallops from the back. */
+  private int rowsNotAfter(long[] source, int at, int count) {
+    int high = count;
+    int low = count - 1;
+    for (int step = 1; low >= 0 && before(source, at, low); step *= 2) {
+      high = low;
+      low -= step;
+    }
+    low = Math.max(low + 1, 0);
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (before(source, at, middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private void move(long[] fromWords, @Nullable String[] fromTexts, int from, int to, int count) {
+    System.arraycopy(fromWords, from * stride, words, to * stride, count * stride);
+    System.arraycopy(fromTexts, from * textCount, texts, to * textCount, count * textCount);
+  }
+
+  private void reserve(int more) {
+    int capacity = words.length / stride;
+    if (head + size + more <= capacity) {
+      return;
+    }
+    if (size + more <= capacity - capacity / 4) {
+      move(words, texts, head, 0, size);
+      head = 0;
+    } else {
+      reallocate(size == 0 ? more : Math.addExact(size + more, size + more / 2));
+    }
+  }
+
+  private void reallocate(int capacity) {
+    if ((long) capacity * Math.max(stride, textCount) >= Integer.MAX_VALUE - 8) {
+      throw new OutOfMemoryError("one group's waiting rows are past the largest array");
+    }
+    long[] oldWords = words;
+    @Nullable String[] oldTexts = texts;
+    words = capacity == 0 ? NO_WORDS : new long[capacity * stride];
+    texts = capacity * textCount == 0 ? NO_TEXTS : new String[capacity * textCount];
+    move(oldWords, oldTexts, head, 0, size);
+    head = 0;
+  }
+}

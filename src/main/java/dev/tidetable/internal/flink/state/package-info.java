@@ -1,5 +1,0 @@
-/** Flink's storage and state backend, with a checksum on every file. */
-@NullMarked
-package dev.tidetable.internal.flink.state;
-
-import org.jspecify.annotations.NullMarked;

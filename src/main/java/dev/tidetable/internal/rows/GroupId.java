@@ -1,0 +1,74 @@
+package dev.tidetable.internal.rows;
+
+import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.table.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group's values as one string, which is its key in stored state: the values joined by commas,
+ * with {@code \N} for a missing one and a backslash before each comma and backslash in text.
+ */
+public final class GroupId {
+  /** The id of the one group that rows form when they are not grouped. */
+  public static final String UNGROUPED = "";
+
+  private static final String MISSING = "\\N";
+
+  private GroupId() {}
+
+  /** The id for one cell, or for a list of cells. */
+  public static String of(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.replace("\\", "\\\\").replace(",", "\\,");
+    }
+    if (value instanceof List<?> values) {
+      return values.stream().map(GroupId::of).collect(Collectors.joining(","));
+    }
+    if (value instanceof Double number
+        && number == Math.rint(number)
+        && Math.abs(number) < 0x1p63) {
+      return Long.toString(number.longValue());
+    }
+    if (value instanceof Double number) {
+      return new ByteSink().putDouble(number).toString();
+    }
+    return value == null ? MISSING : value.toString();
+  }
+
+  /** A row's cell in the one column, or a list of its cells in several. */
+  public static @Nullable Object cells(Column[] columns, int row) {
+    if (columns.length == 1) {
+      return columns[0].get(row);
+    }
+    List<@Nullable Object> cells = new ArrayList<>(columns.length);
+    for (Column column : columns) {
+      cells.add(column.get(row));
+    }
+    return cells;
+  }
+
+  /** The values as people write them, with nothing for a missing one. */
+  public static String plain(String id) {
+    if (id.indexOf('\\') < 0) {
+      return id;
+    }
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < id.length(); i++) {
+      boolean escape = id.charAt(i) == '\\';
+      char c = id.charAt(escape ? ++i : i);
+      if (!escape || c != 'N') {
+        text.append(c);
+      }
+    }
+    return text.toString();
+  }
+
+  /** The Kafka key of a group's results that have none of their own. */
+  public static @Nullable String toKey(String id) {
+    String key = plain(id);
+    return key.isEmpty() ? null : key;
+  }
+}

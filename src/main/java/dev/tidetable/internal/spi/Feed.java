@@ -1,0 +1,39 @@
+package dev.tidetable.internal.spi;
+
+import dev.tidetable.internal.progress.Control;
+import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.table.Schema;
+import java.util.List;
+
+/** Rows as they come from a stream, with how far in time that stream has got. */
+public interface Feed extends AutoCloseable {
+  /**
+   * Some rows, or none.
+   *
+   * @param watermark holds once the rows are taken; {@link Watermarks#END} at the stream's end
+   */
+  record Chunk(List<Batch> batches, List<Control> controls, long watermark) {
+    public Chunk(List<Batch> batches, long watermark) {
+      this(batches, List.of(), watermark);
+    }
+  }
+
+  /** The next rows. It waits for them only briefly. */
+  Chunk poll();
+
+  /** Sees to it that the rows that are there now will not be late against each other. */
+  default void lookAhead() {}
+
+  /** Ends the feed after the rows that are there now, or with false lets it go on. */
+  void stopAtPresentEnd(boolean stop);
+
+  /** Whether rows come as they happen, so that the clock has a say and results should not wait. */
+  boolean isLive();
+
+  /** The columns known so far. */
+  Schema schema();
+
+  @Override
+  void close();
+}
