@@ -45,7 +45,7 @@ final class BodyTime {
   /** What to ask, if the events have fields named like times and none agrees with the record. */
   static Optional<String> question(
       String topic, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> sample) {
-    if (format.isTimeChosen() || format.valueType() != null) {
+    if (format.isTimeChosen() || !format.values().hasFields()) {
       return Optional.empty();
     }
     List<String> fields =

@@ -1,15 +1,13 @@
 package dev.tidetable.internal.connector.kafka;
 
-import dev.tidetable.internal.format.json.JsonEncoder;
-import dev.tidetable.internal.format.json.JsonEvents;
-import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.format.scalar.ScalarWriter;
+import dev.tidetable.internal.spi.EventBytes;
+import dev.tidetable.internal.spi.EventFormat;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.table.Column;
-import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
-import dev.tidetable.table.UsageException;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,9 +27,7 @@ public final class RecordEncoder {
   private final int partitionCount;
   private final boolean logAppendTime;
   private final KafkaType keyType;
-  private final @Nullable KafkaType valueType;
-  private final JsonEncoder json;
-  private final ByteSink body = new ByteSink();
+  private final EventFormat.Encoder values;
 
   // Rows come in runs of one key, which share its bytes and its partition.
   private @Nullable Object key;
@@ -41,15 +37,12 @@ public final class RecordEncoder {
   /** {@code logAppendTime} says that the topic replaces timestamps with the broker's clock. */
   public RecordEncoder(
       RecordFormat format, String topic, int partitionCount, boolean logAppendTime) {
-    if (format.valueType() != null && format.outTime() != null) {
-      throw new UsageException("--out-time needs JSON values, so it cannot go with a value type");
-    }
+
     this.topic = topic;
     this.partitionCount = partitionCount;
     this.logAppendTime = logAppendTime;
     this.keyType = Objects.requireNonNullElse(format.keyType(), KafkaType.STRING);
-    this.valueType = format.valueType();
-    this.json = JsonEncoder.forRecord(format.read().zone(), format.outTime());
+    this.values = format.values().encoder(format.read().zone(), format.outTime());
   }
 
   /**
@@ -88,15 +81,15 @@ public final class RecordEncoder {
     }
     int keyPosition = rows.schema().indexOf(Timetable.KEY);
     Column keys = keyPosition < 0 ? null : rows.column(keyPosition);
-    Column values = valueType == null ? null : rows.column(valuePosition(rows.schema()));
+    EventFormat.Bodies bodies = values.bind(rows);
     TimeColumn times = rows.times();
     for (int row = 0; row < times.size(); row++) {
       long nanos = times.bits(row);
-      byte[] value = values == null ? jsonOf(rows, row) : null;
+      byte[] value;
       try {
         useKey(keyOf(keys == null ? null : keys.get(row), fallbackKey));
-        value = values == null ? value : scalarOf(values.get(row));
-        if (value != null && value.length > JsonEvents.MAX_BYTES) {
+        value = bodies.of(row);
+        if (value != null && value.length > EventBytes.MAX_BYTES) {
           throw new TidetableException(
               "an event of " + value.length + " bytes is past the limit of 16 MB");
         }
@@ -130,29 +123,5 @@ public final class RecordEncoder {
       partition = keyBytes == null ? 0 : Utils.toPositive(Utils.murmur2(keyBytes)) % partitionCount;
       key = next;
     }
-  }
-
-  private byte[] jsonOf(Timetable rows, int row) {
-    json.encode(rows, row, body.clear());
-    return body.toByteArray();
-  }
-
-  private byte @Nullable [] scalarOf(@Nullable Object cell) {
-    return cell == null || valueType == null
-        ? null
-        : ScalarWriter.write(cell, valueType, RecordFormat.VALUE);
-  }
-
-  private static int valuePosition(Schema schema) {
-    if (schema.has(RecordFormat.VALUE)) {
-      return schema.indexOf(RecordFormat.VALUE);
-    }
-    int keyPosition = schema.indexOf(Timetable.KEY);
-    if (schema.size() != (keyPosition < 0 ? 1 : 2)) {
-      throw new TidetableException(
-          "a value type needs a column \"value\", or just one beside the key; the columns are "
-              + schema);
-    }
-    return keyPosition == 0 ? 1 : 0;
   }
 }

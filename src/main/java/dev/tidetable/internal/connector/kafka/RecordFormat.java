@@ -1,5 +1,8 @@
 package dev.tidetable.internal.connector.kafka;
 
+import dev.tidetable.internal.format.json.JsonEventFormat;
+import dev.tidetable.internal.format.scalar.ScalarFormat;
+import dev.tidetable.internal.spi.EventFormat;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
 import java.io.Serializable;
@@ -9,24 +12,20 @@ import org.jspecify.annotations.Nullable;
  * How a topic's records and rows map to each other.
  *
  * @param keyType the serializer of the keys; by default they are text
- * @param valueType the serializer of the values, which are then the one column {@code value}; by
- *     default they are JSON
+ * @param values the format of the values; by default JSON
  * @param outTime a field of the body that a row's time is also written to
  * @param isTimeChosen whether the user has said where the rows' times are
  */
 public record RecordFormat(
     ReadOptions read,
     @Nullable KafkaType keyType,
-    @Nullable KafkaType valueType,
+    EventFormat values,
     @Nullable String outTime,
     boolean isTimeChosen)
     implements Serializable {
   /** Text keys and JSON values. */
   public static final RecordFormat DEFAULTS =
-      new RecordFormat(ReadOptions.DEFAULTS, null, null, null, false);
-
-  /** The column of a topic that has a {@code valueType}. */
-  static final String VALUE = "value";
+      new RecordFormat(ReadOptions.DEFAULTS, null, new JsonEventFormat(), null, false);
 
   /** The header for a time that the record cannot carry: nanoseconds since 1970, in digits. */
   public static final String TIME_HEADER = "tidetable-time";
@@ -38,20 +37,24 @@ public record RecordFormat(
     return new RecordFormat(
         RECORD_TIMESTAMP.equals(options.time()) ? options.withTime(null) : options,
         keyType,
-        valueType,
+        values,
         outTime,
         isTimeChosen || options.time() != null);
   }
 
   public RecordFormat withKeyType(@Nullable KafkaType type) {
-    return new RecordFormat(read, type, valueType, outTime, isTimeChosen);
+    return new RecordFormat(read, type, values, outTime, isTimeChosen);
   }
 
-  public RecordFormat withValueType(@Nullable KafkaType type) {
-    return new RecordFormat(read, keyType, type, outTime, isTimeChosen);
+  public RecordFormat withValueType(KafkaType type) {
+    return withValues(new ScalarFormat(type));
+  }
+
+  public RecordFormat withValues(EventFormat format) {
+    return new RecordFormat(read, keyType, format, outTime, isTimeChosen);
   }
 
   public RecordFormat withOutTime(@Nullable String field) {
-    return new RecordFormat(read, keyType, valueType, field, isTimeChosen);
+    return new RecordFormat(read, keyType, values, field, isTimeChosen);
   }
 }

@@ -26,19 +26,12 @@ public final class Rejections {
    * The events that were rejected, if the run may go on. No share of them stops it, since it would
    * meet the same events at every start.
    */
-  public List<Rejected> admit(List<RecordDecoder.Rejection> rejections) {
-    if (rejections.isEmpty()) {
-      return List.of();
-    }
-    if (onError == OnError.FAIL) {
+  public List<Rejected> admit(List<Rejected> rejections) {
+    if (onError == OnError.FAIL && !rejections.isEmpty()) {
       throw new TidetableException(
-          of(rejections.get(0)).describe() + "; --on-error reject sets such events aside");
+          rejections.get(0).describe() + "; --on-error reject sets such events aside");
     }
-    return rejections.stream().map(Rejections::of).toList();
-  }
-
-  static Rejected of(RecordDecoder.Rejection rejection) {
-    return of(rejection.record(), rejection.reason());
+    return rejections;
   }
 
   public static Rejected of(ConsumerRecord<byte[], byte[]> record, String reason) {

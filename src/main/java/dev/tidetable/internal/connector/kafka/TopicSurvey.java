@@ -93,8 +93,7 @@ public final class TopicSurvey {
     boolean unreadable = decoded.batch().size() == 0 && !decoded.rejected().isEmpty();
     if (unreadable && schema.size() == 0 && request.onError() != OnError.REJECT) {
       throw new TidetableException(
-          "none of the first events can be read. "
-              + Rejections.of(decoded.rejected().get(0)).describe());
+          "none of the first events can be read. " + decoded.rejected().get(0).describe());
     }
     for (String name :
         decoded.batch().size() == 0 ? List.<String>of() : request.columns().names()) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,11 +50,11 @@ final class EventParser {
   private @Nullable JsonParser open;
 
   /** Passes each row of an event to {@code rows}. Gives the reason to reject it, or null. */
-  @Nullable String parse(JsonEvents events, int event, RowReader rows) {
+  @Nullable String parse(EventBytes events, int event, RowReader rows) {
     byte[] bytes = events.array(event);
     int start = events.start(event);
     int end = events.end(event);
-    if (end - start > JsonEvents.MAX_BYTES) {
+    if (end - start > EventBytes.MAX_BYTES) {
       return "an event of " + (end - start) + " bytes is past the limit of 16 MB";
     }
     try {

@@ -7,6 +7,9 @@ import dev.tidetable.internal.format.json.FieldTree.Field;
 import dev.tidetable.internal.format.json.FieldTree.Use;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.io.TextCache;
+import dev.tidetable.internal.spi.EventBytes;
+import dev.tidetable.internal.spi.EventRows;
+import dev.tidetable.internal.spi.EventRows.BadEvent;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnBuilder;
@@ -34,19 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonDecoder {
   private static final int TEXT_CACHE_BITS = 13;
-
-  /**
-   * The outcome of a batch.
-   *
-   * @param rows the rows of the accepted events, in order
-   * @param events for each row, the index of its event in the batch
-   * @param problems the rejected events, in order
-   * @param taken how many of the batch's events these cover
-   */
-  public record Rows(Timetable rows, int[] events, List<Problem> problems, int taken) {}
-
-  /** A rejected event, by its index in the batch. */
-  public record Problem(int event, String reason) {}
 
   private final @Nullable String timeField;
   private final TimeParser timeParser;
@@ -91,7 +81,7 @@ public final class JsonDecoder {
    * only if it is a date and time in ISO 8601.
    */
   public static Schema infer(
-      ReadOptions options, Columns wanted, Envelope envelope, JsonEvents sample) {
+      ReadOptions options, Columns wanted, Envelope envelope, EventBytes sample) {
     JsonColumns rules = new JsonColumns(options, wanted, envelope, new TimeParser(options));
     FieldTree allFields = new FieldTree(envelope, Columns.all(), options.time());
     Map<String, TypeVotes> votes =
@@ -119,23 +109,23 @@ public final class JsonDecoder {
    *
    * @param latest an event with a row later than this is rejected; Long.MAX_VALUE for no limit
    */
-  public Rows decode(JsonEvents events, long latest) {
+  public EventRows decode(EventBytes events, long latest) {
     return decode(events, latest, false);
   }
 
   /** As {@link #decode}, of as many events as the heap holds with ease, and at least of one. */
-  public Rows decodeFirst(JsonEvents events, long latest) {
+  public EventRows decodeFirst(EventBytes events, long latest) {
     return decode(events, latest, true);
   }
 
-  private Rows decode(JsonEvents events, long latest, boolean endsWhenFull) {
+  private EventRows decode(EventBytes events, long latest, boolean endsWhenFull) {
     latestNanos = latest;
     row = 0;
     rowsWanted = endsWhenFull ? CellLimit.expectedRows(events.size(), width()) : events.size();
     times = new ColumnBuilder(ColumnType.TIME, events.size());
     eventOfRow = new int[events.size()];
     columns.start(rowsWanted);
-    List<Problem> problems = new ArrayList<>();
+    List<BadEvent> bad = new ArrayList<>();
     int surveyedTo = 0;
     for (event = 0; event < events.size() && !(endsWhenFull && isFull()); event++) {
       String reason = readEvent(events);
@@ -153,15 +143,12 @@ public final class JsonDecoder {
         reason = readEvent(events);
       }
       if (reason != null) {
-        problems.add(new Problem(event, reason));
+        bad.add(new BadEvent(event, reason));
       }
     }
     Timetable table = columns.build((TimeColumn) times.build());
-    return new Rows(
-        table,
-        row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row),
-        problems,
-        event);
+    return new EventRows(
+        table, row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row), bad, event);
   }
 
   private int width() {
@@ -172,15 +159,8 @@ public final class JsonDecoder {
     return CellLimit.fillsBatch(row, width());
   }
 
-  /** The reason to reject a row that lies after the latest time allowed. */
-  public static String tooFarAhead(long nanos) {
-    return "the time "
-        + TimeColumn.toInstant(nanos)
-        + " is further ahead of the clock than --max-ahead allows";
-  }
-
   /** Adds the rows of the current event and gives null, or adds none and gives the reason. */
-  private @Nullable String readEvent(JsonEvents events) {
+  private @Nullable String readEvent(EventBytes events) {
     firstRow = row;
     eventNanos = timeField == null ? events.nanos(event) : TimeParser.NONE;
     metNewColumn = false;
@@ -210,7 +190,7 @@ public final class JsonDecoder {
           "no time in the field " + Grid.quoted(String.valueOf(timeField)));
     }
     if (rowNanos > latestNanos) {
-      throw new TidetableException(tooFarAhead(rowNanos));
+      throw new TidetableException(EventRows.tooFarAhead(rowNanos));
     }
     if (row > firstRow) {
       CellLimit.require(row - firstRow + 1, width());

@@ -156,7 +156,7 @@ public final class JsonEncoder {
     };
   }
 
-  private void bind(Timetable table) {
+  void bind(Timetable table) {
     if (!table.schema().equals(schema)) {
       slots = slotsFor(table.schema());
       schema = table.schema();

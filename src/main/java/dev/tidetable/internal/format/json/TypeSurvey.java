@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FieldTree.Field;
 import dev.tidetable.internal.format.json.FieldTree.Use;
+import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class TypeSurvey implements EventParser.RowReader {
   }
 
   /** The votes of the events from {@code from} up to {@code to}, in the order of first sight. */
-  Map<String, TypeVotes> count(EventParser parser, JsonEvents events, int from, int to) {
+  Map<String, TypeVotes> count(EventParser parser, EventBytes events, int from, int to) {
     Map<String, TypeVotes> all = new LinkedHashMap<>();
     for (int event = from; event < to; event++) {
       ofEvent.clear();

@@ -3,7 +3,7 @@ package dev.tidetable.internal.connector.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidetable.internal.connector.kafka.RecordDecoder.Decoded;
-import dev.tidetable.internal.connector.kafka.RecordDecoder.Rejection;
+import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
@@ -91,10 +91,10 @@ final class Records {
   }
 
   static List<String> reasons(Decoded decoded) {
-    return decoded.rejected().stream().map(Rejection::reason).toList();
+    return decoded.rejected().stream().map(Rejected::reason).toList();
   }
 
   static List<Long> rejectedOffsets(Decoded decoded) {
-    return decoded.rejected().stream().map(rejection -> rejection.record().offset()).toList();
+    return decoded.rejected().stream().map(rejection -> rejection.origin().offset()).toList();
   }
 }

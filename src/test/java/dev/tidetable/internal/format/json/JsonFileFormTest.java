@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -37,7 +38,7 @@ class JsonFileFormTest {
         .hasToString(
             "{\"timestamp\":\"2024-07-01T12:00:00.250+02:00\",\"key\":\"a\",\"body.timestamp\":5,"
                 + "\"s\":\"\\u001b[2J\\u009b\\\"é😀\\n\"}");
-    JsonEvents events = new JsonEvents(0);
+    EventBytes events = new EventBytes(0);
     events.add(("..." + line + "...").getBytes(UTF_8), 3, 3 + line.size(), 0);
     ReadOptions options = ReadOptions.DEFAULTS.withTime("timestamp");
     JsonDecoder decoder =

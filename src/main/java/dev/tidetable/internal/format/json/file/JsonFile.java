@@ -6,7 +6,6 @@ import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
-import dev.tidetable.internal.format.json.JsonEvents;
 import dev.tidetable.internal.format.json.file.Events.Event;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.Piece;
@@ -16,6 +15,9 @@ import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.spi.EventBytes;
+import dev.tidetable.internal.spi.EventRows;
+import dev.tidetable.internal.spi.EventRows.BadEvent;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.ReadOptions;
@@ -54,7 +56,7 @@ public final class JsonFile implements PieceReader {
   private @Nullable JsonLayout layout;
   private JsonDecoder decoder;
   private List<Event> events = List.of();
-  private JsonDecoder.@Nullable Rows decoded;
+  private @Nullable EventRows decoded;
   private Schema schema = Schema.EMPTY;
 
   private JsonFile(Events source, Request request) {
@@ -96,7 +98,7 @@ public final class JsonFile implements PieceReader {
       }
       return null;
     }
-    JsonEvents bytes = new JsonEvents(events.size());
+    EventBytes bytes = new EventBytes(events.size());
     for (Event event : events) {
       byte[] text =
           isUndecodable(event) ? new byte[0] : event.text().getBytes(StandardCharsets.UTF_8);
@@ -112,13 +114,12 @@ public final class JsonFile implements PieceReader {
   @Override
   public Piece again(Set<DayOrder> orders) {
     dayOrders = orders;
-    JsonDecoder.Rows rows = Objects.requireNonNull(decoded);
+    EventRows rows = Objects.requireNonNull(decoded);
     List<Piece.Fault> faults = new ArrayList<>();
-    for (JsonDecoder.Problem problem : rows.problems()) {
-      boolean undecodable = isUndecodable(events.get(problem.event()));
+    for (BadEvent event : rows.bad()) {
+      boolean undecodable = isUndecodable(events.get(event.index()));
       String encoding = request.options().encoding();
-      faults.add(
-          fault(problem.event(), undecodable ? Words.undecodable(encoding) : problem.reason()));
+      faults.add(fault(event.index(), undecodable ? Words.undecodable(encoding) : event.reason()));
     }
     DayClues clues = new DayClues(orders);
     RowTimeReader times =
@@ -171,7 +172,7 @@ public final class JsonFile implements PieceReader {
     events = List.of();
   }
 
-  private void findLayout(JsonEvents sample) {
+  private void findLayout(EventBytes sample) {
     List<String> fields = JsonLayout.fieldsOf(sample, request);
     if (fields.isEmpty()) {
       return;
@@ -185,7 +186,7 @@ public final class JsonFile implements PieceReader {
   }
 
   /** The rows whose times can be read. The rows of one event stand or fall together. */
-  private int[] readTimes(JsonDecoder.Rows rows, RowTimeReader times, List<Piece.Fault> faults) {
+  private int[] readTimes(EventRows rows, RowTimeReader times, List<Piece.Fault> faults) {
     int[] eventOf = rows.events();
     String field = layout == null ? Timetable.TIMESTAMP : layout.timeField();
     TextColumn dates = layout == null ? null : rows.rows().text(field);

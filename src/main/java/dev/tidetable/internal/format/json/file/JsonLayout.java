@@ -8,10 +8,10 @@ import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
-import dev.tidetable.internal.format.json.JsonEvents;
 import dev.tidetable.internal.format.lines.Request;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -42,7 +42,7 @@ final class JsonLayout {
   private final @Nullable String clockField;
 
   /** {@code fields} are those of the sample, and at least one. */
-  JsonLayout(JsonEvents sample, List<String> fields, Request request) {
+  JsonLayout(EventBytes sample, List<String> fields, Request request) {
     this.request = request;
     this.fields = fields;
     written = new ArrayList<>(fields);
@@ -64,7 +64,7 @@ final class JsonLayout {
   }
 
   /** The fields of some events, in the order of first sight, with those that are only ever null. */
-  static List<String> fieldsOf(JsonEvents sample, Request request) {
+  static List<String> fieldsOf(EventBytes sample, Request request) {
     Columns named = Columns.all();
     List<String> known = new ArrayList<>(request.columns().names());
     known.addAll(request.options().schema().names());
@@ -108,7 +108,7 @@ final class JsonLayout {
   }
 
   /** The decoder for the whole file. */
-  JsonDecoder decoder(JsonEvents sample) {
+  JsonDecoder decoder(EventBytes sample) {
     Columns wanted = request.columns().readsOthers() ? Columns.all() : Columns.only();
     for (String name : request.columns().names()) {
       Set<ColumnType> allowed = request.columns().types(name);

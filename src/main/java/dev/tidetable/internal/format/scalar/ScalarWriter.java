@@ -1,4 +1,4 @@
-package dev.tidetable.internal.connector.kafka;
+package dev.tidetable.internal.format.scalar;
 
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.io.LosslessUtf8;
@@ -11,11 +11,11 @@ import java.nio.ByteBuffer;
 import java.util.Locale;
 
 /** Writes a cell as one of Kafka's own serializers does, if that does not change it. */
-final class ScalarWriter {
+public final class ScalarWriter {
   private ScalarWriter() {}
 
   /** {@code role} is "key" or "value", for the error. */
-  static byte[] write(Object cell, KafkaType type, String role) {
+  public static byte[] write(Object cell, KafkaType type, String role) {
     try {
       return switch (type) {
         case STRING -> text(cell);

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.connector.kafka;
+package dev.tidetable.internal.format.scalar;
 
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FittedColumn;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads records' keys, or values in one of Kafka's own serializers, into a column. */
-final class ScalarReader {
+public final class ScalarReader {
   private static final int CACHE_BITS = 18;
   private static final Pattern FIGURES =
       Pattern.compile("[-+]?\\d*+[.,]?\\d*+(?<=\\d|\\d\\.)([eE][-+]?\\d++)?");
@@ -31,7 +31,8 @@ final class ScalarReader {
   private boolean seenBinary;
 
   /** {@code name} is "key" or "value". Without a serializer, the bytes are text. */
-  ScalarReader(String name, @Nullable KafkaType serializer, ReadOptions read, Columns columns) {
+  public ScalarReader(
+      String name, @Nullable KafkaType serializer, ReadOptions read, Columns columns) {
     this.name = name;
     this.serializer = serializer == null ? KafkaType.STRING : serializer;
     Set<ColumnType> allowed = columns.types(name);
@@ -57,12 +58,12 @@ final class ScalarReader {
     return serializer == KafkaType.STRING || serializer == KafkaType.NUMBER;
   }
 
-  FittedColumn cells() {
+  public FittedColumn cells() {
     return cells;
   }
 
   /** Adds a cell. No bytes are "" in a text column, and missing in any other. */
-  void add(byte @Nullable [] bytes) {
+  public void add(byte @Nullable [] bytes) {
     if (bytes == null) {
       if (cells.type() == ColumnType.TEXT) {
         cells.addText("");

@@ -1,10 +1,9 @@
-package dev.tidetable.internal.format.json;
+package dev.tidetable.internal.spi;
 
-import dev.tidetable.internal.spi.Source;
 import java.util.Arrays;
 
-/** A batch of events, each a range of UTF-8 bytes. The bytes are not copied. */
-public final class JsonEvents {
+/** A batch of events, each a range of bytes. The bytes are not copied. */
+public final class EventBytes {
   /** The most bytes that one event can have. */
   public static final int MAX_BYTES = Source.MAX_EVENT_BYTES;
 
@@ -15,7 +14,7 @@ public final class JsonEvents {
   private int size;
 
   /** An empty batch with room for {@code expectedSize} events; it grows as needed. */
-  public JsonEvents(int expectedSize) {
+  public EventBytes(int expectedSize) {
     arrays = new byte[expectedSize][];
     starts = new int[expectedSize];
     ends = new int[expectedSize];
@@ -45,19 +44,27 @@ public final class JsonEvents {
     return size;
   }
 
-  byte[] array(int event) {
+  /** One event's bytes. They are copied only if their array has others too. */
+  public byte[] bytes(int event) {
+    byte[] array = arrays[event];
+    return ends[event] - starts[event] == array.length
+        ? array
+        : Arrays.copyOfRange(array, starts[event], ends[event]);
+  }
+
+  public byte[] array(int event) {
     return arrays[event];
   }
 
-  int start(int event) {
+  public int start(int event) {
     return starts[event];
   }
 
-  int end(int event) {
+  public int end(int event) {
     return ends[event];
   }
 
-  long nanos(int event) {
+  public long nanos(int event) {
     return times[event];
   }
 }
