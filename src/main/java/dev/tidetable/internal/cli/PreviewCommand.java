@@ -1,6 +1,6 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.connector.file.TableOutput;
+import dev.tidetable.internal.format.table.AlignedOutput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -20,6 +20,6 @@ final class PreviewCommand implements Runnable {
 
   @Override
   public void run() {
-    System.out.print(TableOutput.preview(FirstRows.of(streams, location), streams.zone));
+    System.out.print(AlignedOutput.preview(FirstRows.of(streams, location), streams.zone));
   }
 }

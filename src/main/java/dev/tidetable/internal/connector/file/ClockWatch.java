@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * looks at the last four different times both ways round, as a file may be newest first.
  */
 final class ClockWatch {
-  private final InputFile source;
+  private final InputFile input;
   private final boolean zoneGiven;
   private @Nullable Midnights midnights;
   private @Nullable SummerEnds summerEnds;
@@ -24,8 +24,8 @@ final class ClockWatch {
   private long last = TimeParser.NONE;
   private long rowsOfLast;
 
-  ClockWatch(InputFile source, ReadOptions options) {
-    this.source = source;
+  ClockWatch(InputFile input, ReadOptions options) {
+    this.input = input;
     this.zoneGiven = LocalZone.isGiven(options);
   }
 
@@ -36,8 +36,8 @@ final class ClockWatch {
       return;
     }
     if (midnights == null) {
-      midnights = new Midnights(source, zone);
-      summerEnds = zoneGiven || !zone.equals(ZoneOffset.UTC) ? null : new SummerEnds(source.name());
+      midnights = new Midnights(input, zone);
+      summerEnds = zoneGiven || !zone.equals(ZoneOffset.UTC) ? null : new SummerEnds(input.name());
     }
     TimeColumn times = piece.rows().times();
     for (int row = 0; row < times.size(); row++) {

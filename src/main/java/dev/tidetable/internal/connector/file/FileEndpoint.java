@@ -11,7 +11,6 @@ import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.io.File;
 import java.io.FileDescriptor;
@@ -77,32 +76,6 @@ public record FileEndpoint(
   }
 
   @Override
-  public SinkWriter write() {
-    TableOutput output = open();
-    return new SinkWriter() {
-      @Override
-      public void write(Timetable rows) {
-        output.write(rows);
-      }
-
-      @Override
-      public void flush() {
-        output.flush();
-      }
-
-      @Override
-      public void commit() {
-        output.commit();
-      }
-
-      @Override
-      public void close() {
-        output.close();
-      }
-    };
-  }
-
-  @Override
   public boolean isChangedBy(Sink sink) {
     return sink instanceof FileEndpoint other && covers(location, other.location);
   }
@@ -148,20 +121,19 @@ public record FileEndpoint(
         : parent.toRealPath().resolve(file.getFileName());
   }
 
-  private TableOutput open() {
+  @Override
+  public SinkWriter write() {
     ZoneId zone = readOptions.zone();
     if (location.equals(STANDARD)) {
       boolean terminal = Terminal.isStdout();
       // Not System.out, which hides a closed pipe.
-      return TableOutput.toStream(
+      return FileOutput.toStream(
           new FileOutputStream(FileDescriptor.out),
           Objects.requireNonNullElse(format, terminal ? TextFormat.TABLE : TextFormat.CSV),
           zone,
           terminal);
     }
     refuseScheme(location);
-    return appends
-        ? TableOutput.appendToFile(Path.of(location), format, zone)
-        : TableOutput.toFile(Path.of(location), format, zone);
+    return FileOutput.open(Path.of(location), format, zone, appends);
   }
 }

@@ -1,14 +1,10 @@
 package dev.tidetable.internal.connector.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
-import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.OnError;
@@ -121,16 +117,8 @@ final class FileFeed implements Feed {
     long size = size();
     rowsPassed = 0;
     Thread caller = Thread.currentThread();
-    Consumer<BadRow> setAside =
-        row -> {
-          Rejected event =
-              new Rejected(
-                  Origin.line(row.file(), row.line()),
-                  -1,
-                  null,
-                  row.text().getBytes(UTF_8),
-                  List.of(),
-                  row.reason());
+    Consumer<Rejected> setAside =
+        event -> {
           if (Thread.currentThread() == caller) {
             listener.rejected(event);
           } else {

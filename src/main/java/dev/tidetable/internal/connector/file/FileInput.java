@@ -1,12 +1,16 @@
 package dev.tidetable.internal.connector.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.DaySurvey;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.TimeSorter;
+import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Progress;
+import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
@@ -30,10 +34,10 @@ import org.jspecify.annotations.Nullable;
  * rows are given as they come.
  */
 public final class FileInput implements AutoCloseable {
-  private final List<InputFile> sources;
+  private final List<InputFile> inputs;
   private final ReadOptions options;
   private final Columns columns;
-  private final @Nullable Consumer<BadRow> rejected;
+  private final @Nullable Consumer<Rejected> rejected;
   private final Progress progress;
   private final long totalBytes;
   private final Set<InputFile> midnightEnds;
@@ -51,24 +55,24 @@ public final class FileInput implements AutoCloseable {
   private @Nullable ClockWatch clock;
 
   private FileInput(
-      List<InputFile> sources,
+      List<InputFile> inputs,
       ReadOptions options,
       Columns columns,
-      @Nullable Consumer<BadRow> rejected,
+      @Nullable Consumer<Rejected> rejected,
       Progress progress,
       Set<InputFile> midnightEnds) {
     this.midnightEnds = midnightEnds;
-    this.sources = sources;
+    this.inputs = inputs;
     this.options = options;
     this.columns = columns;
     this.rejected = rejected;
     this.progress = progress;
     long total = 0;
-    for (InputFile source : sources) {
-      total += source.size();
+    for (InputFile file : inputs) {
+      total += file.size();
     }
     this.totalBytes = total;
-    this.pieces = new Pieces(sources, options, columns, midnightEnds);
+    this.pieces = new Pieces(inputs, options, columns, midnightEnds);
     this.held = options.order() == Order.TIME ? new TimeSorter() : TimeSorter.keepingOrder();
   }
 
@@ -84,13 +88,13 @@ public final class FileInput implements AutoCloseable {
       InputStream stdin,
       ReadOptions options,
       Columns columns,
-      @Nullable Consumer<BadRow> rejected,
+      @Nullable Consumer<Rejected> rejected,
       Progress progress) {
     // A wrong name is refused before any file is opened.
     options.charset();
-    List<InputFile> sources =
+    List<InputFile> inputs =
         InputFiles.find(location, stdin, options.order() == Order.ARRIVAL, progress);
-    FileInput input = new FileInput(sources, options, columns, rejected, progress, Set.of());
+    FileInput input = new FileInput(inputs, options, columns, rejected, progress, Set.of());
     boolean started = false;
     try {
       input.start();
@@ -99,7 +103,7 @@ public final class FileInput implements AutoCloseable {
         first.held.close();
         first.pieces.close();
         // The bad rows have been handed over once.
-        input = new FileInput(sources, options, columns, row -> {}, progress, first.dayEarly);
+        input = new FileInput(inputs, options, columns, row -> {}, progress, first.dayEarly);
         input.start();
         if (input.rowCount != first.rowCount || !input.dayEarly.isEmpty()) {
           throw Midnights.unplaced(first.dayEarly.iterator().next().name(), "");
@@ -126,7 +130,7 @@ public final class FileInput implements AutoCloseable {
 
   /** Whether rows are given as they come, so that {@link #next} may wait. */
   public boolean isLive() {
-    return sources.get(0).isLive();
+    return inputs.get(0).isLive();
   }
 
   /** How many rows there are. Where they are given as they come, how many there were so far. */
@@ -145,7 +149,7 @@ public final class FileInput implements AutoCloseable {
   public void close() {
     try (held;
         pieces) {
-      sources.forEach(source -> source.release().run());
+      inputs.forEach(file -> file.release().run());
     }
   }
 
@@ -165,7 +169,7 @@ public final class FileInput implements AutoCloseable {
       schema = Schema.of(names, types);
     }
     // JSON Lines is the one format in which a table with no rows has no text.
-    String name = sources.get(0).name();
+    String name = inputs.get(0).name();
     if (!pieces.anyText() && TextFormat.ofFileName(name) != TextFormat.JSONL) {
       throw new TidetableException(name + " is empty");
     }
@@ -202,11 +206,11 @@ public final class FileInput implements AutoCloseable {
   private void readPiece() {
     Piece piece = pieces.next();
     progress.at(pieces.bytesRead(), totalBytes);
-    if (hours != null && (piece == null || pieces.source() != current)) {
+    if (hours != null && (piece == null || pieces.input() != current)) {
       settled.addAll(hours.finish());
       hours = null;
     }
-    if (clock != null && current != null && (piece == null || pieces.source() != current)) {
+    if (clock != null && current != null && (piece == null || pieces.input() != current)) {
       if (clock.finish()) {
         dayEarly.add(current);
       }
@@ -216,12 +220,13 @@ public final class FileInput implements AutoCloseable {
       ended = true;
       return;
     }
-    current = pieces.source();
+    current = pieces.input();
     hours = hours == null ? new RepeatedHours(current.name(), options.repeatedHour()) : hours;
     piece = withDayOrder(piece);
-    for (Piece.Fault fault : piece.faults()) {
-      BadRow row =
-          new BadRow(current.name(), pieces.line() + fault.line(), fault.text(), fault.reason());
+    for (Piece.BadLine bad : piece.badLines()) {
+      Origin origin = Origin.line(current.name(), pieces.line() + bad.line());
+      Rejected row =
+          new Rejected(origin, -1, null, bad.text().getBytes(UTF_8), List.of(), bad.reason());
       if (rejected == null) {
         throw new TidetableException(row.describe());
       }
@@ -242,7 +247,7 @@ public final class FileInput implements AutoCloseable {
       orders = orders.isEmpty() && !isLive() ? scout(clues) : orders;
     }
     if (orders.isEmpty()) {
-      throw new TidetableException(pieces.source().name() + ": " + clues.doubt());
+      throw new TidetableException(pieces.input().name() + ": " + clues.doubt());
     }
     return orders.equals(clues.open()) ? piece : pieces.again(orders);
   }
@@ -251,7 +256,7 @@ public final class FileInput implements AutoCloseable {
     DaySurvey all = new DaySurvey();
     // It is quicker without the other columns, if they have no such dates.
     Columns read = first.cells().isEmpty() ? Columns.only() : columns;
-    try (Pieces ahead = new Pieces(sources, options, read, midnightEnds)) {
+    try (Pieces ahead = new Pieces(inputs, options, read, midnightEnds)) {
       for (Piece piece = ahead.next(); piece != null; piece = ahead.next()) {
         all.add(piece.clues());
         Set<DayOrder> sure = all.sure();

@@ -1,6 +1,8 @@
 package dev.tidetable.internal.connector.file;
 
+import dev.tidetable.internal.format.table.AlignedOutput;
 import dev.tidetable.internal.io.IoErrors;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
@@ -20,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a file that appears whole or not at all, or from its first flush on grows in place. */
-final class FileOutput implements TableOutput {
+final class FileOutput implements SinkWriter {
   private static final Set<String> NOT_TEXT =
       Set.of(
           "db", "duckdb", "parquet", "xlsx", "xls", "ods", "avro", "arrow", "mat", "zip", "zst",
@@ -32,7 +34,7 @@ final class FileOutput implements TableOutput {
   private final boolean packed;
   private final @Nullable EarlierRows earlier;
   private final @Nullable OutputStream device;
-  private final TableOutput text;
+  private final SinkWriter text;
   private final ByteArrayOutputStream unflushed = new ByteArrayOutputStream();
   private @Nullable PendingFile pending;
   private @Nullable GrowingFile growing;
@@ -63,6 +65,12 @@ final class FileOutput implements TableOutput {
     if (earlier != null && earlier.hasText() && text instanceof LineOutput lines) {
       lines.goOnAfter(earlier.names());
     }
+  }
+
+  static SinkWriter toStream(OutputStream out, TextFormat format, ZoneId zone, boolean terminal) {
+    return format == TextFormat.TABLE
+        ? new AlignedOutput(out, zone)
+        : new LineOutput(out, format, zone, terminal, false);
   }
 
   static FileOutput open(Path file, @Nullable TextFormat format, ZoneId zone, boolean appends) {

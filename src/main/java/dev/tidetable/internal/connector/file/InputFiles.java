@@ -85,17 +85,17 @@ final class InputFiles {
     int depth =
         glob.pattern().contains("**") ? Integer.MAX_VALUE : Path.of(glob.pattern()).getNameCount();
     PathMatcher matcher = glob.matcher();
-    List<InputFile> sources = new ArrayList<>();
+    List<InputFile> inputs = new ArrayList<>();
     try (Stream<Path> all = Files.walk(glob.folder(), depth, FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : all.filter(Files::isRegularFile).sorted().toList()) {
         if (matcher.matches(glob.folder().relativize(file))) {
-          sources.add(InputFile.of(file));
+          inputs.add(InputFile.of(file));
         }
       }
     }
-    if (sources.isEmpty()) {
+    if (inputs.isEmpty()) {
       throw new TidetableException("no file matches " + location);
     }
-    return sources;
+    return inputs;
   }
 }

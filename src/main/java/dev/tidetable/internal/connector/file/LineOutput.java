@@ -8,6 +8,7 @@ import dev.tidetable.internal.format.json.JsonEncoder;
 import dev.tidetable.internal.io.Background;
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.rows.Batches;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
@@ -23,7 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 
 /** Writes CSV, TSV, JSON Lines or JSON, and prints the rows on every core. */
-final class LineOutput implements TableOutput {
+final class LineOutput implements SinkWriter {
   private static final int TASK_WEIGHT = 1 << 19;
 
   private final OutputStream out;

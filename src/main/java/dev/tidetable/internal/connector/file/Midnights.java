@@ -10,7 +10,7 @@ import java.time.ZoneId;
 final class Midnights {
   private static final long LONGEST_STEP = 8 * SummerEnds.HOUR;
 
-  private final InputFile source;
+  private final InputFile input;
   private final ZoneId zone;
   private boolean starts;
   private boolean ends;
@@ -19,8 +19,8 @@ final class Midnights {
   private long dayStart;
   private long dayEnd;
 
-  Midnights(InputFile source, ZoneId zone) {
-    this.source = source;
+  Midnights(InputFile input, ZoneId zone) {
+    this.input = input;
     this.zone = zone;
   }
 
@@ -40,8 +40,8 @@ final class Midnights {
     if (c < b && isStep(b - a) && b - c > LONGEST_STEP && c != TimeParser.NONE) {
       boolean goesOn = d == TimeParser.NONE || d - b > b - a;
       ends |= goesOn && isMidnight(c) && dayEnd - b == b - a && isNearEnd(d);
-      if (ends && source.isLive()) {
-        throw unplaced(source.name(), ", or read it without --order arrival");
+      if (ends && input.isLive()) {
+        throw unplaced(input.name(), ", or read it without --order arrival");
       }
     }
   }
@@ -49,7 +49,7 @@ final class Midnights {
   /** Whether 00:00 ends its date. This throws if it also starts one. */
   boolean endTheirDates() {
     if (ends && starts) {
-      throw unplaced(source.name(), "");
+      throw unplaced(input.name(), "");
     }
     return ends;
   }

@@ -5,7 +5,7 @@ import dev.tidetable.internal.format.csv.CsvFile;
 import dev.tidetable.internal.format.json.file.JsonFile;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.PieceReader;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.table.TidetableException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -22,13 +22,13 @@ final class OpenFile implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
   private static final int PEEK = 4096;
 
-  private final InputFile source;
+  private final InputFile input;
   private final Counter counter;
   private InputStream bytes;
 
-  OpenFile(InputFile source) throws IOException {
-    this.source = source;
-    this.counter = new Counter(source.bytes().open());
+  OpenFile(InputFile input) throws IOException {
+    this.input = input;
+    this.counter = new Counter(input.bytes().open());
     this.bytes = new BufferedInputStream(counter, BUFFER);
   }
 
@@ -37,7 +37,7 @@ final class OpenFile implements AutoCloseable {
   }
 
   /** The reader for the file's format, or null if the file is blank. */
-  @Nullable PieceReader reader(Request request) throws IOException {
+  @Nullable PieceReader reader(TextRequest request) throws IOException {
     bytes.mark(2);
     boolean packed = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
     bytes.reset();
@@ -48,7 +48,7 @@ final class OpenFile implements AutoCloseable {
     BufferedReader text =
         new BufferedReader(
             new InputStreamReader(
-                source.isLive() ? bytes : new NeverDry(bytes),
+                input.isLive() ? bytes : new NeverDry(bytes),
                 request
                     .options()
                     .charset()
@@ -62,12 +62,12 @@ final class OpenFile implements AutoCloseable {
       return null;
     }
     refuseBinary(start, encoding);
-    TextFormat format = TextFormat.ofFileName(source.name());
+    TextFormat format = TextFormat.ofFileName(input.name());
     boolean delimited = format == TextFormat.CSV || format == TextFormat.TSV;
     if (format == TextFormat.JSON || format == TextFormat.JSONL || (!delimited && isJson(start))) {
-      return JsonFile.open(text, start, format == TextFormat.JSONL, source.isLive(), request);
+      return JsonFile.open(text, start, format == TextFormat.JSONL, input.isLive(), request);
     }
-    return new CsvFile(new ChunkReader(text, source.isLive()), request);
+    return new CsvFile(new ChunkReader(text, input.isLive()), request);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.tidetable.internal.connector.file;
 import dev.tidetable.internal.format.lines.LineTooLong;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.lines.PieceReader;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pieces of several files, one file after another. Errors name the file. */
 final class Pieces implements AutoCloseable {
-  private final List<InputFile> sources;
+  private final List<InputFile> inputs;
   private final ReadOptions options;
   private final Columns columns;
   private final Set<InputFile> midnightEnds;
@@ -39,12 +39,12 @@ final class Pieces implements AutoCloseable {
 
   /** {@code midnightEnds} has the files in which 00:00 is known to end its date. */
   Pieces(
-      List<InputFile> sources, ReadOptions options, Columns columns, Set<InputFile> midnightEnds) {
+      List<InputFile> inputs, ReadOptions options, Columns columns, Set<InputFile> midnightEnds) {
     this.midnightEnds = midnightEnds;
-    this.sources = sources;
+    this.inputs = inputs;
     this.options = options;
     this.columns = columns;
-    this.remarks = new FileRemarks(sources.size());
+    this.remarks = new FileRemarks(inputs.size());
   }
 
   /** The next piece, or null after the last of the last file. */
@@ -61,12 +61,12 @@ final class Pieces implements AutoCloseable {
         }
       }
     } catch (IOException e) {
-      throw InputFiles.cannotRead(source().name(), e);
+      throw InputFiles.cannotRead(input().name(), e);
     } catch (UsageException e) {
       throw e;
     } catch (TidetableException e) {
       String line = e instanceof LineTooLong && reader != null ? ", line " + line() : "";
-      throw new TidetableException(source().name() + line + ": " + e.getMessage(), e);
+      throw new TidetableException(input().name() + line + ": " + e.getMessage(), e);
     }
   }
 
@@ -77,8 +77,8 @@ final class Pieces implements AutoCloseable {
   }
 
   /** The file of the last piece. */
-  InputFile source() {
-    return sources.get(position);
+  InputFile input() {
+    return inputs.get(position);
   }
 
   /** The line at which the last piece starts. */
@@ -119,7 +119,7 @@ final class Pieces implements AutoCloseable {
       bytesBefore += open == null ? 0 : open.bytesRead();
       file = null;
     } catch (IOException e) {
-      throw InputFiles.cannotRead(source().name(), e);
+      throw InputFiles.cannotRead(input().name(), e);
     }
   }
 
@@ -137,19 +137,19 @@ final class Pieces implements AutoCloseable {
       names.addAll(reader.schema().names());
     }
     close();
-    if (position + 1 == sources.size()) {
+    if (position + 1 == inputs.size()) {
       return false;
     }
-    file = new OpenFile(sources.get(++position));
+    file = new OpenFile(inputs.get(++position));
     reader =
         file.reader(
-            new Request(
+            new TextRequest(
                 options,
                 columns,
                 Map.copyOf(types),
                 dayOrders,
-                source().isLive(),
-                midnightEnds.contains(source()),
+                input().isLive(),
+                midnightEnds.contains(input()),
                 remarks));
     filesWithText += reader == null ? 0 : 1;
     return true;

@@ -2,6 +2,7 @@ package dev.tidetable.internal.connector.file;
 
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -212,6 +213,6 @@ final class Stretch {
                 + " the times of that night, "
                 + TimeParser.OR_SAY_WHICH_HOUR;
     String reason = TimeParser.occursTwice(local.toString(), change) + wayOn;
-    return new TidetableException(new BadRow(file, line, "", reason).describe());
+    return new TidetableException(Origin.line(file, line) + ": " + reason);
   }
 }

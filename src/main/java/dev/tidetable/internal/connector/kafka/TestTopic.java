@@ -1,7 +1,6 @@
 package dev.tidetable.internal.connector.kafka;
 
 import dev.tidetable.internal.connector.memory.MemoryWriter;
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;

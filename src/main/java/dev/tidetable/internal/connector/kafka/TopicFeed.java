@@ -1,6 +1,5 @@
 package dev.tidetable.internal.connector.kafka;
 
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;

@@ -1,6 +1,5 @@
 package dev.tidetable.internal.connector.memory;
 
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.io.Pause;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;

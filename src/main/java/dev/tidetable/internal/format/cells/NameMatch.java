@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
@@ -21,7 +21,7 @@ public final class NameMatch {
    * The name of each column: as the function, the schema or an earlier file spells it, if that
    * differs only in letter case, spaces and underscores. No two are the same.
    */
-  public static List<String> of(List<String> inFile, Request request) {
+  public static List<String> of(List<String> inFile, TextRequest request) {
     List<String> asked = new ArrayList<>(request.columns().names());
     for (String name : asked) {
       if (Names.find(inFile, name).size() > 1) {

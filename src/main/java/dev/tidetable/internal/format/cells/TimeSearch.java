@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.Steps;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.text.Grid;
@@ -33,12 +33,12 @@ public final class TimeSearch {
   private static final long YEAR_2050 = TimeColumn.toNanos(Instant.parse("2050-01-01T00:00:00Z"));
 
   private final Sample sample;
-  private final Request request;
+  private final TextRequest request;
   private final TimeProbe probe;
   private final CountedTimes counted;
   private final Map<TimeColumns, long[]> timesRead = new HashMap<>();
 
-  private TimeSearch(Sample sample, Request request) {
+  private TimeSearch(Sample sample, TextRequest request) {
     this.sample = sample;
     this.request = request;
     this.probe = new TimeProbe(request.options());
@@ -46,7 +46,7 @@ public final class TimeSearch {
   }
 
   /** The columns that {@code --time} names, or else those that have the rows' times. */
-  public static TimeColumns find(Sample sample, Request request) {
+  public static TimeColumns find(Sample sample, TextRequest request) {
     TimeSearch search = new TimeSearch(sample, request);
     String wanted = request.options().time();
     TimeColumns times = wanted == null ? search.choose() : search.given(wanted);

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
@@ -55,7 +55,7 @@ public final class ZoneSearch {
    * @param above what the lines above the header give as a time zone, or ""
    */
   public static LocalZone find(
-      Sample sample, TimeColumns times, List<String> units, String above, Request request) {
+      Sample sample, TimeColumns times, List<String> units, String above, TextRequest request) {
     ReadOptions options = request.options();
     List<String> values = sample.values(times.time());
     for (int column : new int[] {times.clock(), times.time()}) {

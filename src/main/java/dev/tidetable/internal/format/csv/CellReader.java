@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CellReader {
   /** What the readers of one chunk share. */
-  record Tools(NumberScanner numbers, DayClues clues, TextCache texts, Plan plan) {}
+  record Tools(NumberScanner numbers, DayClues clues, TextCache texts, CsvLayout layout) {}
 
   private final Field field;
   private final Tools tools;
@@ -39,7 +39,7 @@ final class CellReader {
   CellReader(Field field, Tools tools, int expectedRows) {
     this.field = field;
     this.tools = tools;
-    this.verbatim = field.name().equals(Timetable.KEY) && !tools.plan().dialect().padded();
+    this.verbatim = field.name().equals(Timetable.KEY) && !tools.layout().dialect().padded();
     this.type = field.type() == null ? ColumnType.TEXT : field.type();
     this.cells = new ColumnBuilder(type, expectedRows);
   }
@@ -104,7 +104,8 @@ final class CellReader {
   private String readText(char[] chars, int from, int to) {
     String cell = tools.texts().of(chars, from, to - from);
     if (Words.isUndecodable(cell)) {
-      throw new TidetableException(Words.undecodable(tools.plan().request().options().encoding()));
+      throw new TidetableException(
+          Words.undecodable(tools.layout().request().options().encoding()));
     }
     return from < to && chars[from] == '\'' ? Formulas.unguard(cell) : cell;
   }
@@ -178,10 +179,10 @@ final class CellReader {
 
   private TimeParser times() {
     if (times == null) {
-      Plan plan = tools.plan();
+      CsvLayout layout = tools.layout();
       times =
-          new TimeParser(plan.request().options(), plan.zone(), tools.clues())
-              .forColumn(plan.header().get(field.position()));
+          new TimeParser(layout.request().options(), layout.zone(), tools.clues())
+              .forColumn(layout.header().get(field.position()));
     }
     return times;
   }

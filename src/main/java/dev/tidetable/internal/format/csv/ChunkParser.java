@@ -3,8 +3,8 @@ package dev.tidetable.internal.format.csv;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.format.lines.TextChunk;
 import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.internal.text.Grid;
@@ -25,12 +25,13 @@ final class ChunkParser implements Dialect.Rows {
   /**
    * The outcome.
    *
-   * @param needsTypes whether a column that the plan has no type for had a value
+   * @param needsTypes whether a column that the layout has no type for had a value
    */
-  record Parsed(Chunk chunk, Plan plan, Piece piece, Dialect.Stop stop, boolean needsTypes) {}
+  record Parsed(
+      TextChunk chunk, CsvLayout layout, Piece piece, Dialect.Stop stop, boolean needsTypes) {}
 
-  private final Chunk chunk;
-  private final Plan plan;
+  private final TextChunk chunk;
+  private final CsvLayout layout;
   private final int width;
   private final int timePosition;
   private final int clockPosition;
@@ -38,7 +39,7 @@ final class ChunkParser implements Dialect.Rows {
   private final RowTimeReader times;
   private final CellReader[] readers;
   private final @Nullable CellReader[] readerAt;
-  private final List<Piece.Fault> faults = new ArrayList<>();
+  private final List<Piece.BadLine> badLines = new ArrayList<>();
 
   private @Nullable String fault;
   private boolean timed;
@@ -49,39 +50,44 @@ final class ChunkParser implements Dialect.Rows {
   // The line that was last looked up, so that finding the text of bad rows is one pass in all.
   private long knownLine;
   private int knownOffset;
-  private Piece.@Nullable Fault unfinished;
+  private Piece.@Nullable BadLine unfinished;
   private boolean unfinishedHasTime;
 
-  ChunkParser(Chunk chunk, Plan plan, TextCache texts) {
+  ChunkParser(TextChunk chunk, CsvLayout layout, TextCache texts) {
     this.chunk = chunk;
-    this.plan = plan;
-    width = plan.header().size();
-    timePosition = plan.times().time();
-    clockPosition = plan.times().clock();
-    clues = new DayClues(plan.request().dayOrders());
+    this.layout = layout;
+    width = layout.header().size();
+    timePosition = layout.times().time();
+    clockPosition = layout.times().clock();
+    clues = new DayClues(layout.request().dayOrders());
     int expectedRows = expectedRows(chunk, width);
     times =
         new RowTimeReader(
-            plan.request().forRowTimes(), plan.zone(), plan.times().form(), clues, expectedRows);
-    CellReader.Tools tools = new CellReader.Tools(new NumberScanner(), clues.cells(), texts, plan);
-    readers = new CellReader[plan.fields().size()];
+            layout.request().forRowTimes(),
+            layout.zone(),
+            layout.times().form(),
+            clues,
+            expectedRows);
+    CellReader.Tools tools =
+        new CellReader.Tools(new NumberScanner(), clues.cells(), texts, layout);
+    readers = new CellReader[layout.fields().size()];
     readerAt = new CellReader[width];
     for (int i = 0; i < readers.length; i++) {
-      readers[i] = new CellReader(plan.fields().get(i), tools, expectedRows);
-      readerAt[plan.fields().get(i).position()] = readers[i];
+      readers[i] = new CellReader(layout.fields().get(i), tools, expectedRows);
+      readerAt[layout.fields().get(i).position()] = readers[i];
     }
   }
 
   /** A little more than the first lines suggest, since a column that has to grow doubles. */
-  private static int expectedRows(Chunk chunk, int width) {
+  private static int expectedRows(TextChunk chunk, int width) {
     int lines = 16;
     int length = Math.max(lines * width, chunk.skipLines(0, lines));
     return (int) (1.05 * lines * chunk.length() / length) + 1;
   }
 
   Parsed parse() {
-    Dialect.Stop stop = plan.dialect().read(chunk, this);
-    finishFault(stop.line());
+    Dialect.Stop stop = layout.dialect().read(chunk, this);
+    finishBadLine(stop.line());
     List<String> names = new ArrayList<>();
     List<ColumnType> types = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
@@ -96,14 +102,14 @@ final class ChunkParser implements Dialect.Rows {
       }
     }
     Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
-    Piece piece = new Piece(rows, faults, repeats(), clues, times.assumedZone());
-    return new Parsed(chunk, plan, piece, stop, needsTypes);
+    Piece piece = new Piece(rows, badLines, repeats(), clues, times.assumedZone());
+    return new Parsed(chunk, layout, piece, stop, needsTypes);
   }
 
   private List<Piece.Repeat> repeats() {
     Map<Long, List<String>> cells = new HashMap<>();
     if (times.hasRepeats()) {
-      TextRow.read(plan.dialect(), chunk, Integer.MAX_VALUE)
+      TextRow.read(layout.dialect(), chunk, Integer.MAX_VALUE)
           .forEach(row -> cells.put(row.line(), row.cells()));
     }
     return times.repeats(line -> cells.getOrDefault(line, List.of()));
@@ -134,7 +140,7 @@ final class ChunkParser implements Dialect.Rows {
       throw e;
     } catch (TidetableException e) {
       if (fault == null) {
-        fault = "column " + Grid.quoted(plan.header().get(position)) + ": " + e.getMessage();
+        fault = "column " + Grid.quoted(layout.header().get(position)) + ": " + e.getMessage();
       }
     }
   }
@@ -161,7 +167,7 @@ final class ChunkParser implements Dialect.Rows {
   @Override
   public boolean end(long line, int cells) {
     if (unfinished != null) {
-      finishFault(line);
+      finishBadLine(line);
     }
     if (fault == null && cells >= width && !overflows) {
       times.keep(line);
@@ -181,14 +187,14 @@ final class ChunkParser implements Dialect.Rows {
 
   @Override
   public void broken(long line, String reason) {
-    finishFault(line);
+    finishBadLine(line);
     // A row that has a time is data, whatever it looks like.
     unfinishedHasTime = timed;
-    unfinished = new Piece.Fault(line, "", reason);
+    unfinished = new Piece.BadLine(line, "", reason);
   }
 
   /** Where a bad row ends shows only when the next one starts. */
-  private void finishFault(long nextLine) {
+  private void finishBadLine(long nextLine) {
     if (unfinished == null) {
       return;
     }
@@ -197,7 +203,7 @@ final class ChunkParser implements Dialect.Rows {
     knownLine = nextLine;
     String text = chunk.lines(from, knownOffset);
     if (unfinishedHasTime || !isFiller(text)) {
-      faults.add(new Piece.Fault(unfinished.line(), text, unfinished.reason()));
+      badLines.add(new Piece.BadLine(unfinished.line(), text, unfinished.reason()));
     }
     unfinished = null;
   }
@@ -205,7 +211,7 @@ final class ChunkParser implements Dialect.Rows {
   /** Blank rows, comments and repeats of the header are no data, and no faults either. */
   private boolean isFiller(String text) {
     List<TextRow> rows =
-        TextRow.read(plan.dialect(), new Chunk(text.toCharArray(), text.length(), true), 1);
+        TextRow.read(layout.dialect(), new TextChunk(text.toCharArray(), text.length(), true), 1);
     if (rows.isEmpty()) {
       return text.startsWith("#");
     }
@@ -215,6 +221,6 @@ final class ChunkParser implements Dialect.Rows {
     return row.isBlank()
         || row.isAnnotation()
         || (row.isComment() && oneLine && (timePosition == 0 || row.width() != width))
-        || Plan.repeats(plan.header(), row);
+        || CsvLayout.repeats(layout.header(), row);
   }
 }

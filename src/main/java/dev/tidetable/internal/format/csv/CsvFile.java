@@ -2,12 +2,12 @@ package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.csv.ChunkParser.Parsed;
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.LineTooLong;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.lines.PieceReader;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextChunk;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.io.Background;
 import dev.tidetable.internal.io.TextCache;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a CSV file on every core. Each chunk is parsed ahead on the guess that it starts at a row
- * and that the plan still holds; where either proves wrong, it is parsed again.
+ * and that the layout still holds; where either proves wrong, it is parsed again.
  */
 public final class CsvFile implements PieceReader {
   private static final int MOST_ROWS_ABOVE_DATA = 200;
@@ -33,8 +33,8 @@ public final class CsvFile implements PieceReader {
   private final ChunkReader chunks;
   private final Background<Parsed> ahead = new Background<>();
   private final Queue<TextCache> caches = new ConcurrentLinkedQueue<>();
-  private Plan plan;
-  private @Nullable Chunk first;
+  private CsvLayout layout;
+  private @Nullable TextChunk first;
   private @Nullable Parsed last;
   private @Nullable LineTooLong tooLong;
   private boolean ended;
@@ -42,13 +42,13 @@ public final class CsvFile implements PieceReader {
   private long line;
 
   /** Reads the start of a file that is not blank, to find its header and its columns. */
-  public CsvFile(ChunkReader chunks, Request request) throws IOException {
+  public CsvFile(ChunkReader chunks, TextRequest request) throws IOException {
     this.chunks = chunks;
     List<String> wanted = new ArrayList<>(request.columns().names());
     if (request.options().time() != null) {
       wanted.add(request.options().time());
     }
-    for (Chunk head = chunks.head(); ; head = chunks.extend(head)) {
+    for (TextChunk head = chunks.head(); ; head = chunks.extend(head)) {
       Dialect dialect = DialectSearch.find(head, request.options());
       List<TextRow> rows =
           TextRow.read(dialect, head, MOST_ROWS_ABOVE_DATA + TypeVotes.SAMPLE_SIZE);
@@ -60,9 +60,9 @@ public final class CsvFile implements PieceReader {
         }
         List<TextRow> data = new ArrayList<>(rows);
         data.removeIf(row -> row.line() < header.lines());
-        Plan found = Plan.of(dialect, header, data, request);
+        CsvLayout found = CsvLayout.of(dialect, header, data, request);
         // Rows that have been passed on cannot be given another type.
-        plan = chunks.isLive() ? found.withTextForUntyped() : found;
+        layout = chunks.isLive() ? found.withTextForUntyped() : found;
         first = head.from(head.skipLines(0, header.lines()));
         line = 1 + header.lines();
         return;
@@ -71,9 +71,9 @@ public final class CsvFile implements PieceReader {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // A new plan is always a different one.
+  @SuppressWarnings("ReferenceEquality") // A new layout is always a different one.
   public @Nullable Piece next() throws IOException {
-    Chunk rest = null;
+    TextChunk rest = null;
     if (last != null) {
       line += last.stop().line();
       rest =
@@ -95,13 +95,13 @@ public final class CsvFile implements PieceReader {
     }
     Parsed parsed = ahead.take();
     if (rest != null) {
-      parsed = parse(rest.join(parsed.chunk()), plan);
-    } else if (parsed.plan() != plan) {
-      parsed = parse(parsed.chunk(), plan);
+      parsed = parse(rest.join(parsed.chunk()), layout);
+    } else if (parsed.layout() != layout) {
+      parsed = parse(parsed.chunk(), layout);
     }
     if (parsed.needsTypes()) {
-      plan = plan.typedBy(TextRow.read(plan.dialect(), parsed.chunk(), Integer.MAX_VALUE));
-      parsed = parse(parsed.chunk(), plan);
+      layout = layout.typedBy(TextRow.read(layout.dialect(), parsed.chunk(), Integer.MAX_VALUE));
+      parsed = parse(parsed.chunk(), layout);
     }
     last = parsed;
     return parsed.piece();
@@ -109,8 +109,8 @@ public final class CsvFile implements PieceReader {
 
   @Override
   public Piece again(Set<DayOrder> orders) {
-    plan = plan.with(orders);
-    last = parse(Objects.requireNonNull(last).chunk(), plan);
+    layout = layout.with(orders);
+    last = parse(Objects.requireNonNull(last).chunk(), layout);
     return last.piece();
   }
 
@@ -121,7 +121,7 @@ public final class CsvFile implements PieceReader {
 
   @Override
   public Schema schema() {
-    return plan.schema();
+    return layout.schema();
   }
 
   @Override
@@ -132,7 +132,7 @@ public final class CsvFile implements PieceReader {
   /** A live input is not read ahead, since that would wait, nor are very long lines. */
   private void readAhead() throws IOException {
     while (!ended && (ahead.isEmpty() || !(ahead.isFull() || heavy || chunks.isLive()))) {
-      Chunk chunk;
+      TextChunk chunk;
       try {
         chunk = first == null ? Objects.requireNonNull(chunks.next()) : first;
       } catch (LineTooLong e) {
@@ -144,12 +144,12 @@ public final class CsvFile implements PieceReader {
       first = null;
       ended = chunk.last();
       heavy = chunk.length() > 4 * ChunkReader.SIZE;
-      Plan current = plan;
+      CsvLayout current = layout;
       ahead.add(() -> parse(chunk, current));
     }
   }
 
-  private Parsed parse(Chunk chunk, Plan by) {
+  private Parsed parse(TextChunk chunk, CsvLayout by) {
     TextCache idle = caches.poll();
     TextCache texts = idle == null ? new TextCache(TEXT_CACHE_BITS) : idle;
     Parsed parsed = new ChunkParser(chunk, by, texts).parse();

@@ -4,8 +4,8 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.LineTooLong;
+import dev.tidetable.internal.format.lines.TextChunk;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import java.io.Reader;
@@ -40,7 +40,7 @@ record Dialect(char delimiter, boolean padded) {
    */
   record Stop(long line, int offset) {}
 
-  Stop read(Chunk chunk, Rows rows) {
+  Stop read(TextChunk chunk, Rows rows) {
     Handler handler = new Handler(rows);
     int offset = 0;
     while (true) {
@@ -149,11 +149,11 @@ record Dialect(char delimiter, boolean padded) {
 
   /** Knows whether its end was asked for, which within a row means that a quote is open. */
   private static final class Text extends Reader {
-    private final Chunk chunk;
+    private final TextChunk chunk;
     private int at;
     private boolean ended;
 
-    Text(Chunk chunk, int offset) {
+    Text(TextChunk chunk, int offset) {
       this.chunk = chunk;
       this.at = offset;
     }

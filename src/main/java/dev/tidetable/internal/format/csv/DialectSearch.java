@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.cells.TimeProbe;
-import dev.tidetable.internal.format.lines.Chunk;
+import dev.tidetable.internal.format.lines.TextChunk;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Timetable;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ final class DialectSearch {
 
   private DialectSearch() {}
 
-  static Dialect find(Chunk head, ReadOptions options) {
+  static Dialect find(TextChunk head, ReadOptions options) {
     String text = head.lines(0, head.skipLines(0, LINES));
     Character given = options.delimiter();
     if (given != null) {

@@ -6,7 +6,7 @@ import dev.tidetable.internal.format.cells.NumberScanner.Kind;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.cells.Words;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
@@ -21,13 +21,17 @@ final class FieldSurvey {
   private final List<String> names;
   private final int timePosition;
   private final char delimiter;
-  private final Request request;
+  private final TextRequest request;
   private final TimeProbe probe;
   private final NumberScanner numbers = new NumberScanner();
   private @Nullable Set<DecimalMark> marksInFile;
 
   FieldSurvey(
-      List<TextRow> rows, List<String> names, int timePosition, char delimiter, Request request) {
+      List<TextRow> rows,
+      List<String> names,
+      int timePosition,
+      char delimiter,
+      TextRequest request) {
     this.rows = rows;
     this.names = names;
     this.timePosition = timePosition;

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.cells.Words;
-import dev.tidetable.internal.format.lines.Chunk;
+import dev.tidetable.internal.format.lines.TextChunk;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.List;
  */
 record TextRow(long line, List<String> cells, BitSet quoted, int width) {
   /** The first rows of a chunk, up to {@code most}. Empty lines and broken rows are left out. */
-  static List<TextRow> read(Dialect dialect, Chunk chunk, int most) {
+  static List<TextRow> read(Dialect dialect, TextChunk chunk, int most) {
     Collector collector = new Collector(most);
     dialect.read(chunk, collector);
     return collector.rows;

@@ -34,7 +34,7 @@ public final class ChunkReader {
   }
 
   /** The next lines, or null after the last chunk, which may be empty. */
-  public @Nullable Chunk next() throws IOException {
+  public @Nullable TextChunk next() throws IOException {
     if (ended) {
       return null;
     }
@@ -52,7 +52,7 @@ public final class ChunkReader {
         cut = afterLastBreak();
       }
     }
-    Chunk chunk = new Chunk(buffer, cut, ended);
+    TextChunk chunk = new TextChunk(buffer, cut, ended);
     if (cut > LineTooLong.LIMIT && chunk.endOfLine(0) > LineTooLong.LIMIT) {
       throw new LineTooLong();
     }
@@ -65,8 +65,8 @@ public final class ChunkReader {
   }
 
   /** The first chunk, made long enough to show what the file holds unless that means waiting. */
-  public Chunk head() throws IOException {
-    Chunk head = Objects.requireNonNull(next());
+  public TextChunk head() throws IOException {
+    TextChunk head = Objects.requireNonNull(next());
     while (!live
         && !head.last()
         && head.length() < LONGEST_HEAD
@@ -77,12 +77,12 @@ public final class ChunkReader {
   }
 
   /** A chunk, which must be the latest and not the last, together with the next. */
-  public Chunk extend(Chunk chunk) throws IOException {
+  public TextChunk extend(TextChunk chunk) throws IOException {
     return chunk.join(Objects.requireNonNull(next()));
   }
 
   /** Takes back a chunk that nothing uses any more. */
-  public void recycle(Chunk chunk) {
+  public void recycle(TextChunk chunk) {
     if (chunk.text().length == SIZE) {
       spare.push(chunk.text());
     }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.connector.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
 import java.time.Instant;
@@ -30,7 +31,7 @@ class ClockStepsTest {
   void aBadRowIsRejectedOnceThoughTheFileIsReadTwice() {
     List<Instant> times = series(Instant.parse("2024-03-01T00:01:00Z"), 1, 1500, 1);
     String text = export(times, "UTC", true).forms().getFirst() + "\nbad,row";
-    List<BadRow> bad = new ArrayList<>();
+    List<Rejected> bad = new ArrayList<>();
     assertThat(Reading.read(text, ReadOptions.DEFAULTS, Columns.all(), bad::add).times().toList())
         .isEqualTo(times);
     assertThat(bad).hasSize(1);

@@ -2,6 +2,7 @@ package dev.tidetable.internal.connector.file;
 
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.spi.Progress;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
@@ -13,7 +14,7 @@ final class CopyFile {
   private CopyFile() {}
 
   public static void main(String[] args) {
-    try (TableOutput out = TableOutput.toFile(Path.of(args[1]), null, ZoneOffset.UTC);
+    try (SinkWriter out = FileOutput.open(Path.of(args[1]), null, ZoneOffset.UTC, false);
         FileInput in =
             FileInput.open(
                 args[0], System.in, ReadOptions.DEFAULTS, Columns.all(), null, Progress.NONE)) {

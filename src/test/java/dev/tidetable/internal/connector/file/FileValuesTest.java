@@ -4,11 +4,13 @@ import static dev.tidetable.internal.connector.file.Reading.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,7 +19,7 @@ class FileValuesTest {
   /** More rows than the first few chunks hold. */
   private static final int MANY = 100_000;
 
-  private final List<BadRow> rejected = new ArrayList<>();
+  private final List<Rejected> rejected = new ArrayList<>();
 
   private static String column(String... cells) {
     return "time,x\n2024-01-01," + String.join("\n2024-01-01,", cells) + "\n";
@@ -68,12 +70,9 @@ class FileValuesTest {
     assertThat(readRejecting(column("broken", "20", "20.5", "\"21\"")).column("x").toList())
         .containsExactly(20.0, 20.5, 21.0);
     assertThat(rejected)
-        .containsExactly(
-            new BadRow(
-                "standard input",
-                2,
-                "2024-01-01,broken",
-                "column \"x\": \"broken\" is not a number"));
+        .extracting(Rejected::describe)
+        .containsExactly("standard input, line 2: column \"x\": \"broken\" is not a number");
+    assertThat(rejectedTexts()).containsExactly("2024-01-01,broken");
   }
 
   @Test
@@ -156,8 +155,8 @@ class FileValuesTest {
         2024-01-08,8,h
         """;
     assertThat(readRejecting(text).column("x").toList()).containsExactly(1L, 8L);
-    assertThat(rejected).extracting(BadRow::line).containsExactly(4L, 5L, 6L, 7L, 8L, 9L);
-    assertThat(rejected).extracting(BadRow::text).isEqualTo(text.lines().toList().subList(3, 9));
+    assertThat(rejectedLines()).containsExactly(4L, 5L, 6L, 7L, 8L, 9L);
+    assertThat(rejectedTexts()).isEqualTo(text.lines().toList().subList(3, 9));
   }
 
   @Test
@@ -170,7 +169,7 @@ class FileValuesTest {
         [{"t": 1700000002, "R": 4}, {"t": 1700000003, "R": 5}]
         """;
     assertThat(readRejecting(text).column("R").toList()).containsExactly(1L, 4L, 5L);
-    assertThat(rejected).extracting(BadRow::line).containsExactly(2L, 3L);
+    assertThat(rejectedLines()).containsExactly(2L, 3L);
   }
 
   @Test
@@ -191,6 +190,14 @@ class FileValuesTest {
     Timetable table = readRejecting(text + "2024-01-01,oops,\r\n");
     assertThat(table.longs("n").stream().sum()).isEqualTo(4999L * 5000 / 2);
     assertThat(table.column("note").toList()).hasSize(5000).containsOnly(note);
-    assertThat(rejected).extracting(BadRow::line).containsExactly(2 + 5000 * 41L);
+    assertThat(rejectedLines()).containsExactly(2 + 5000 * 41L);
+  }
+
+  private List<Long> rejectedLines() {
+    return rejected.stream().map(row -> row.origin().offset()).toList();
+  }
+
+  private List<String> rejectedTexts() {
+    return rejected.stream().map(row -> new String(row.value(), StandardCharsets.UTF_8)).toList();
   }
 }

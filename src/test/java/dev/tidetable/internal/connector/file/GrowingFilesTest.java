@@ -5,6 +5,7 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.TextColumn;
@@ -34,7 +35,7 @@ class GrowingFilesTest {
     Timetable all = Timetable.empty();
     int second = 0;
     for (int write = 0; write < 4; write++) {
-      try (TableOutput out = TableOutput.appendToFile(file, null, UTC)) {
+      try (SinkWriter out = FileOutput.open(file, null, UTC, true)) {
         for (int flush = 0; flush < 6; flush++) {
           StringBuilder text = new StringBuilder("x");
           random.ints(6, 0, 7).forEach(pick -> text.append("\",\t\n\ré ".charAt(pick)));
@@ -90,7 +91,7 @@ class GrowingFilesTest {
   @Test
   void oneOfTwoWritesAtOnceFailsRatherThanLoseTheOthersRows() throws IOException {
     Path file = folder.resolve("a.csv");
-    try (TableOutput slow = TableOutput.appendToFile(file, null, UTC)) {
+    try (SinkWriter slow = FileOutput.open(file, null, UTC, true)) {
       slow.write(MORE);
       String other = appended("a.csv", "", MORE.with("other", LongColumn.of(2)));
       assertThatThrownBy(slow::commit).hasMessageContainingAll("meanwhile", "try again");
@@ -100,7 +101,7 @@ class GrowingFilesTest {
 
   private String appended(String name, String earlier, Timetable rows) throws IOException {
     Path file = Files.writeString(folder.resolve(name), earlier);
-    try (TableOutput out = TableOutput.appendToFile(file, null, ZoneId.of("Europe/Berlin"))) {
+    try (SinkWriter out = FileOutput.open(file, null, ZoneId.of("Europe/Berlin"), true)) {
       out.write(rows);
       out.commit();
     }

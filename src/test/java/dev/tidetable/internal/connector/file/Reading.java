@@ -2,6 +2,8 @@ package dev.tidetable.internal.connector.file;
 
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.spi.Progress;
+import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
@@ -35,12 +37,12 @@ final class Reading {
   }
 
   static Timetable read(
-      String text, ReadOptions options, Columns columns, Consumer<BadRow> rejected) {
+      String text, ReadOptions options, Columns columns, Consumer<Rejected> rejected) {
     return read(text.getBytes(StandardCharsets.UTF_8), options, columns, rejected);
   }
 
   static Timetable read(
-      byte[] bytes, ReadOptions options, Columns columns, Consumer<BadRow> rejected) {
+      byte[] bytes, ReadOptions options, Columns columns, Consumer<Rejected> rejected) {
     InputStream in = new ByteArrayInputStream(bytes);
     return drain(FileInput.open("-", in, options, columns, rejected, Progress.NONE));
   }
@@ -64,7 +66,7 @@ final class Reading {
 
   static String print(Timetable table, TextFormat format) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (TableOutput out = TableOutput.toStream(bytes, format, ZoneOffset.UTC, false)) {
+    try (SinkWriter out = FileOutput.toStream(bytes, format, ZoneOffset.UTC, false)) {
       out.write(table);
       out.commit();
     }

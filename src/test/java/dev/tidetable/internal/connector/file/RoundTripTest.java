@@ -3,6 +3,7 @@ package dev.tidetable.internal.connector.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -104,7 +105,7 @@ class RoundTripTest {
     bytes =
         Arrays.copyOf(
             bytes, random.nextBoolean() ? bytes.length : random.nextInt(bytes.length + 1));
-    List<BadRow> rejected = new ArrayList<>();
+    List<Rejected> rejected = new ArrayList<>();
     try {
       Timetable rows = Reading.read(bytes, ReadOptions.DEFAULTS, Columns.all(), rejected::add);
       assertThat(rows).isEqualTo(rows.sortByTime());

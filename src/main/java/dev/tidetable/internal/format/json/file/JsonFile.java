@@ -10,7 +10,7 @@ import dev.tidetable.internal.format.json.file.Events.Event;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.lines.PieceReader;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.LocalZone;
@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a file of JSON Lines, or of JSON whose rows are the objects of an array. */
 public final class JsonFile implements PieceReader {
   private final Events source;
-  private final Request request;
+  private final TextRequest request;
 
   /** The columns that were asked for, or the key, which no row has had so far. */
   private final Set<String> unseen = new LinkedHashSet<>();
@@ -59,7 +59,7 @@ public final class JsonFile implements PieceReader {
   private @Nullable EventRows decoded;
   private Schema schema = Schema.EMPTY;
 
-  private JsonFile(Events source, Request request) {
+  private JsonFile(Events source, TextRequest request) {
     this.source = source;
     this.request = request;
     this.dayOrders = request.dayOrders();
@@ -75,7 +75,7 @@ public final class JsonFile implements PieceReader {
    * @param namedLines whether the file's name says that it is JSON Lines
    */
   public static JsonFile open(
-      Reader text, String start, boolean namedLines, boolean live, Request request)
+      Reader text, String start, boolean namedLines, boolean live, TextRequest request)
       throws IOException {
     String first = start.strip();
     boolean lines =
@@ -115,11 +115,12 @@ public final class JsonFile implements PieceReader {
   public Piece again(Set<DayOrder> orders) {
     dayOrders = orders;
     EventRows rows = Objects.requireNonNull(decoded);
-    List<Piece.Fault> faults = new ArrayList<>();
+    List<Piece.BadLine> badLines = new ArrayList<>();
     for (BadEvent event : rows.bad()) {
       boolean undecodable = isUndecodable(events.get(event.index()));
       String encoding = request.options().encoding();
-      faults.add(fault(event.index(), undecodable ? Words.undecodable(encoding) : event.reason()));
+      badLines.add(
+          badLine(event.index(), undecodable ? Words.undecodable(encoding) : event.reason()));
     }
     DayClues clues = new DayClues(orders);
     RowTimeReader times =
@@ -129,12 +130,12 @@ public final class JsonFile implements PieceReader {
             layout == null ? ClockForm.USUAL : layout.form(),
             clues,
             rows.events().length);
-    int[] kept = readTimes(rows, times, faults);
-    faults.sort(Comparator.comparingLong(Piece.Fault::line));
+    int[] kept = readTimes(rows, times, badLines);
+    badLines.sort(Comparator.comparingLong(Piece.BadLine::line));
     Timetable good = kept.length == rows.events().length ? rows.rows() : rows.rows().take(kept);
     Timetable table = layout == null ? Timetable.empty() : rename(good, times.build(), layout);
     schema = table.schema();
-    return new Piece(table, faults, repeats(times), clues, times.assumedZone());
+    return new Piece(table, badLines, repeats(times), clues, times.assumedZone());
   }
 
   /** The parts of an object between its commas do as cells, since they are only compared. */
@@ -186,7 +187,7 @@ public final class JsonFile implements PieceReader {
   }
 
   /** The rows whose times can be read. The rows of one event stand or fall together. */
-  private int[] readTimes(EventRows rows, RowTimeReader times, List<Piece.Fault> faults) {
+  private int[] readTimes(EventRows rows, RowTimeReader times, List<Piece.BadLine> badLines) {
     int[] eventOf = rows.events();
     String field = layout == null ? Timetable.TIMESTAMP : layout.timeField();
     TextColumn dates = layout == null ? null : rows.rows().text(field);
@@ -212,7 +213,7 @@ public final class JsonFile implements PieceReader {
         throw e;
       } catch (TidetableException e) {
         String name = field.equals(NameMatch.OTHER_TIMESTAMP) ? Timetable.TIMESTAMP : field;
-        faults.add(fault(eventOf[from], "column " + Grid.quoted(name) + ": " + e.getMessage()));
+        badLines.add(badLine(eventOf[from], "column " + Grid.quoted(name) + ": " + e.getMessage()));
       }
     }
     return Arrays.copyOf(kept, count);
@@ -247,8 +248,8 @@ public final class JsonFile implements PieceReader {
     return Timetable.of(times, Schema.of(names, types), columns);
   }
 
-  private Piece.Fault fault(int event, String reason) {
-    return new Piece.Fault(events.get(event).line() - line(), events.get(event).text(), reason);
+  private Piece.BadLine badLine(int event, String reason) {
+    return new Piece.BadLine(events.get(event).line() - line(), events.get(event).text(), reason);
   }
 
   private static String cell(@Nullable TextColumn column, int row) {

@@ -8,7 +8,7 @@ import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.spi.EventBytes;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * are found and read just as in a CSV file.
  */
 final class JsonLayout {
-  private final Request request;
+  private final TextRequest request;
   private final List<String> fields;
   private final List<String> written;
   private final Map<String, String> nameOfField = new HashMap<>();
@@ -42,7 +42,7 @@ final class JsonLayout {
   private final @Nullable String clockField;
 
   /** {@code fields} are those of the sample, and at least one. */
-  JsonLayout(EventBytes sample, List<String> fields, Request request) {
+  JsonLayout(EventBytes sample, List<String> fields, TextRequest request) {
     this.request = request;
     this.fields = fields;
     written = new ArrayList<>(fields);
@@ -64,7 +64,7 @@ final class JsonLayout {
   }
 
   /** The fields of some events, in the order of first sight, with those that are only ever null. */
-  static List<String> fieldsOf(EventBytes sample, Request request) {
+  static List<String> fieldsOf(EventBytes sample, TextRequest request) {
     Columns named = Columns.all();
     List<String> known = new ArrayList<>(request.columns().names());
     known.addAll(request.options().schema().names());

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.json.file;
 
-import dev.tidetable.internal.format.lines.Chunk;
 import dev.tidetable.internal.format.lines.ChunkReader;
+import dev.tidetable.internal.format.lines.TextChunk;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class LineEvents implements Events {
   public List<Event> next() throws IOException {
     List<Event> events = new ArrayList<>();
     while (events.isEmpty()) {
-      Chunk chunk = started ? chunks.next() : chunks.head();
+      TextChunk chunk = started ? chunks.next() : chunks.head();
       started = true;
       if (chunk == null) {
         break;

@@ -7,7 +7,7 @@ import java.util.Arrays;
  *
  * @param last whether the file ends here
  */
-public record Chunk(char[] text, int length, boolean last) {
+public record TextChunk(char[] text, int length, boolean last) {
   /** Where the line starts that lies {@code count} lines after the one at {@code offset}. */
   public int skipLines(int offset, long count) {
     int at = offset;
@@ -38,14 +38,14 @@ public record Chunk(char[] text, int length, boolean last) {
   }
 
   /** A copy of the lines from {@code offset} on. */
-  public Chunk from(int offset) {
-    return new Chunk(Arrays.copyOfRange(text, offset, length), length - offset, last);
+  public TextChunk from(int offset) {
+    return new TextChunk(Arrays.copyOfRange(text, offset, length), length - offset, last);
   }
 
   /** A copy of these lines and those that follow. */
-  public Chunk join(Chunk next) {
+  public TextChunk join(TextChunk next) {
     char[] both = Arrays.copyOf(text, length + next.length);
     System.arraycopy(next.text, 0, both, length, next.length);
-    return new Chunk(both, both.length, next.last);
+    return new TextChunk(both, both.length, next.last);
   }
 }

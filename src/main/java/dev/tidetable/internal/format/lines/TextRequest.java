@@ -16,7 +16,7 @@ import java.util.Set;
  * @param live whether rows are passed on as they come
  * @param midnightEnds whether an earlier reading has shown that 00:00 ends its date
  */
-public record Request(
+public record TextRequest(
     ReadOptions options,
     Columns columns,
     Map<String, ColumnType> earlier,
@@ -24,8 +24,8 @@ public record Request(
     boolean live,
     boolean midnightEnds,
     Remarks remarks) {
-  public Request with(Set<DayOrder> orders) {
-    return new Request(options, columns, earlier, orders, live, midnightEnds, remarks);
+  public TextRequest with(Set<DayOrder> orders) {
+    return new TextRequest(options, columns, earlier, orders, live, midnightEnds, remarks);
   }
 
   /** The options for the rows' times, where a repeated hour is left to their order if it can be. */

@@ -7,7 +7,7 @@ import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.cells.ZoneSearch;
-import dev.tidetable.internal.format.lines.Request;
+import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.text.Grid;
@@ -28,17 +28,17 @@ import java.util.Set;
  * @param zone that of the times that name none
  * @param fields the columns that are read
  */
-record Plan(
+record CsvLayout(
     Dialect dialect,
     List<String> header,
     List<String> names,
     TimeColumns times,
     LocalZone zone,
     List<Field> fields,
-    Request request) {
+    TextRequest request) {
 
-  /** The plan for a file whose data starts with these rows. */
-  static Plan of(Dialect dialect, Header top, List<TextRow> data, Request request) {
+  /** The layout for a file whose data starts with these rows. */
+  static CsvLayout of(Dialect dialect, Header top, List<TextRow> data, TextRequest request) {
     List<String> written = top.names();
     List<TextRow> sample = sample(data, written);
     sample = sample.subList(0, Math.min(sample.size(), TypeVotes.SAMPLE_SIZE));
@@ -70,30 +70,30 @@ record Plan(
     if (columns > Schema.MAX_COLUMNS) {
       throw new TidetableException(columns + " columns are past the limit of 10,000");
     }
-    return new Plan(dialect, header, names, times, zone, fields, request);
+    return new CsvLayout(dialect, header, names, times, zone, fields, request);
   }
 
-  Plan with(Set<DayOrder> orders) {
-    return new Plan(dialect, header, names, times, zone, fields, request.with(orders));
+  CsvLayout with(Set<DayOrder> orders) {
+    return new CsvLayout(dialect, header, names, times, zone, fields, request.with(orders));
   }
 
   /** Gives types to the columns that have their first values in these rows. */
-  Plan typedBy(List<TextRow> rows) {
+  CsvLayout typedBy(List<TextRow> rows) {
     FieldSurvey survey =
         new FieldSurvey(sample(rows, header), names, times.time(), dialect.delimiter(), request);
     List<Field> typed = new ArrayList<>(fields);
     typed.replaceAll(field -> field.type() == null ? survey.field(field.position()) : field);
-    return new Plan(dialect, header, names, times, zone, typed, request);
+    return new CsvLayout(dialect, header, names, times, zone, typed, request);
   }
 
   /** Makes text, which loses nothing, of the columns that have had no value. */
-  Plan withTextForUntyped() {
+  CsvLayout withTextForUntyped() {
     List<Field> typed = new ArrayList<>(fields);
     typed.replaceAll(f ->
         f.type() == null
             ? new Field(f.position(), f.name(), ColumnType.TEXT, false, false, f.mark())
             : f);
-    return new Plan(dialect, header, names, times, zone, typed, request);
+    return new CsvLayout(dialect, header, names, times, zone, typed, request);
   }
 
   Schema schema() {
@@ -154,7 +154,7 @@ record Plan(
     return values;
   }
 
-  private static void requireDecoded(String names, Request request) {
+  private static void requireDecoded(String names, TextRequest request) {
     if (Words.isUndecodable(names)) {
       throw new TidetableException(
           "in the header, " + Words.undecodable(request.options().encoding()));

@@ -7,6 +7,8 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.internal.format.table.AlignedOutput;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
@@ -27,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TableOutputTest {
+class FileOutputTest {
   private static final Timetable ROW = at("2024-01-01T00:00:01Z");
   private static final Timetable SUMS =
       at("2024-01-01T00:00:01Z", "2024-01-01T00:00:02.250Z")
@@ -51,7 +53,7 @@ class TableOutputTest {
             2024-01-01T00:00:01Z      0    36.0
             2024-01-01T00:00:02.250Z  -1   -0.5
             """);
-    assertThat(TableOutput.preview(SUMS.first(1), ZoneId.of("Europe/Berlin")))
+    assertThat(AlignedOutput.preview(SUMS.first(1), ZoneId.of("Europe/Berlin")))
         .isEqualTo(
             """
             timestamp                  key      sum
@@ -90,7 +92,7 @@ class TableOutputTest {
     Timetable table = ROW.with("a\u001b[1m", TextColumn.of("\u001b[31mred\u009b0m\u0007"));
     for (TextFormat format : TextFormat.values()) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      try (TableOutput out = TableOutput.toStream(bytes, format, UTC, true)) {
+      try (SinkWriter out = FileOutput.toStream(bytes, format, UTC, true)) {
         out.write(table);
         out.commit();
       }
@@ -103,8 +105,8 @@ class TableOutputTest {
 
   @Test
   void aNewColumnAfterTheHeaderStopsACsvStream() {
-    try (TableOutput out =
-        TableOutput.toStream(OutputStream.nullOutputStream(), TextFormat.CSV, UTC, false)) {
+    try (SinkWriter out =
+        FileOutput.toStream(OutputStream.nullOutputStream(), TextFormat.CSV, UTC, false)) {
       out.write(SUMS);
       out.flush();
       assertThatThrownBy(() -> out.write(ROW.with("late", LongColumn.of(1))))
@@ -116,7 +118,7 @@ class TableOutputTest {
   void aClosedPipeSurfacesAsItIs() throws IOException {
     OutputStream closed = OutputStream.nullOutputStream();
     closed.close();
-    try (TableOutput out = TableOutput.toStream(closed, TextFormat.CSV, UTC, false)) {
+    try (SinkWriter out = FileOutput.toStream(closed, TextFormat.CSV, UTC, false)) {
       out.write(SUMS);
       assertThatThrownBy(out::flush).isInstanceOf(UncheckedIOException.class);
     }
@@ -127,7 +129,7 @@ class TableOutputTest {
   void aFileHasEveryColumnHoweverLateItCame(String name) {
     Timetable early = ROW.with("note", TextColumn.of("a,\"\n\t")).take(new int[100_000]);
     Timetable late = ROW.with("late", LongColumn.of(7));
-    try (TableOutput out = TableOutput.toFile(folder.resolve(name), null, UTC)) {
+    try (SinkWriter out = FileOutput.open(folder.resolve(name), null, UTC, false)) {
       out.write(early);
       out.write(late);
       assertThat(folder.resolve(name)).doesNotExist();
@@ -142,12 +144,12 @@ class TableOutputTest {
   void anEarlierFileIsUntouchedUntilTheCommitAndKeepsItsPermissions() throws IOException {
     Path file = Files.writeString(folder.resolve("a.csv"), "earlier");
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-    try (TableOutput out = TableOutput.toFile(file, null, UTC)) {
+    try (SinkWriter out = FileOutput.open(file, null, UTC, false)) {
       out.write(SUMS.take(new int[100_000]));
     }
     assertThat(file).hasContent("earlier");
     assertThat(folder.toFile().list()).containsExactly("a.csv");
-    try (TableOutput out = TableOutput.toFile(file, null, UTC)) {
+    try (SinkWriter out = FileOutput.open(file, null, UTC, false)) {
       out.commit();
     }
     assertThat(file).hasContent("timestamp\n");
@@ -157,7 +159,7 @@ class TableOutputTest {
 
   @Test
   void aMissingFolderIsFoundBeforeAnyWork() {
-    assertThatThrownBy(() -> TableOutput.toFile(folder.resolve("no/a.csv"), null, UTC))
+    assertThatThrownBy(() -> FileOutput.open(folder.resolve("no/a.csv"), null, UTC, false))
         .hasMessageContaining("there is no folder");
   }
 
@@ -166,7 +168,7 @@ class TableOutputTest {
   void appendingKeepsTheEarlierRows(String name) {
     Timetable more = at("2025-01-01T00:00:00Z").with("n", LongColumn.of(1));
     for (Timetable table : List.of(SUMS, more)) {
-      try (TableOutput out = TableOutput.appendToFile(folder.resolve(name), null, UTC)) {
+      try (SinkWriter out = FileOutput.open(folder.resolve(name), null, UTC, true)) {
         out.write(table);
         out.commit();
       }
@@ -178,7 +180,7 @@ class TableOutputTest {
   @Test
   void appendingLeavesAFileOfAnotherFormAlone() throws IOException {
     Path file = Files.writeString(folder.resolve("a.csv"), "Report\ndate;x\n2024-01-01;1\n");
-    assertThatThrownBy(() -> TableOutput.appendToFile(file, null, UTC))
+    assertThatThrownBy(() -> FileOutput.open(file, null, UTC, true))
         .hasMessageContaining("cannot append");
     assertThat(folder.toFile().list()).containsExactly("a.csv");
   }

@@ -1,7 +1,8 @@
-package dev.tidetable.internal.connector.file;
+package dev.tidetable.internal.format.table;
 
 import dev.tidetable.internal.format.time.TimeFormatter;
 import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -19,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lines up rows for people to read. A new column gets a new header. */
-final class AlignedOutput implements TableOutput {
+public final class AlignedOutput implements SinkWriter {
   /** The rows that are measured together before any is printed. */
   private static final int PAGE = 1000;
 
@@ -29,12 +30,13 @@ final class AlignedOutput implements TableOutput {
   private @Nullable Schema shown;
   private int[] widths = {};
 
-  AlignedOutput(OutputStream out, ZoneId zone) {
+  public AlignedOutput(OutputStream out, ZoneId zone) {
     this.out = out;
     this.times = new TimeFormatter(zone);
   }
 
-  static String preview(Timetable table, ZoneId zone) {
+  /** The table with its columns lined up, and their types under their names. */
+  public static String preview(Timetable table, ZoneId zone) {
     Schema schema = table.schema();
     String[] types = new String[schema.size() + 1];
     for (int i = 0; i < types.length; i++) {
