@@ -131,7 +131,9 @@ public record FillMissing(
   /** The text as a cell for a column of this type, or null if it is none. */
   private static @Nullable Object parse(String text, ColumnType type) {
     try {
-      return switch (type) {
+      return switch (type.kind()) {
+        case DECIMAL -> new BigDecimal(text);
+        case DOUBLE_ARRAY -> null;
         case LONG, DOUBLE -> number(new BigDecimal(text));
         case BOOLEAN -> Map.of("true", true, "false", false).get(text);
         case TIME -> Instant.parse(text);

@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,7 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable sequence of cells of one type. Its name belongs to the table that holds it. */
-public abstract sealed class Column permits PrimitiveColumn, TextColumn {
+public abstract sealed class Column
+    permits PrimitiveColumn, DecimalColumn, TextColumn, DoubleArrayColumn {
   final int offset;
   final int size;
 
@@ -24,16 +26,15 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
   }
 
   /**
-   * A column of the type that {@code values} have: doubles if any number is one, text if all are
-   * null.
+   * A column of the type that {@code values} have: as by {@link ColumnType#common}, or text if all
+   * are null.
    */
   public static Column of(List<? extends @Nullable Object> values) {
     ColumnType type = null;
     for (Object value : values) {
-      if (value != null
-          && (type == null
-              || (type == ColumnType.LONG && ColumnType.of(value) == ColumnType.DOUBLE))) {
-        type = ColumnType.of(value);
+      ColumnType own = value == null ? type : ColumnType.of(value);
+      if (own != null && own != type) {
+        type = type == null ? own : type.common(own).orElse(type);
       }
     }
     return of(type == null ? ColumnType.TEXT : type, values);
@@ -65,7 +66,10 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
     return true;
   }
 
-  /** The cell as a Long, Double, Boolean, String or Instant; null where it is missing. */
+  /**
+   * The cell as a Long, Double, BigDecimal, Boolean, String, Instant or double[]; null where it is
+   * missing.
+   */
   public abstract @Nullable Object get(int row);
 
   /** A view of the cells from {@code from} up to, but not including, {@code to}. */
@@ -80,6 +84,43 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
    */
   public final Column as(ColumnType wanted) {
     return wanted == type() ? this : new ColumnBuilder(wanted, size).addAll(this).build();
+  }
+
+  /**
+   * Any numbers, or text that spells them, as doubles. A decimal becomes the nearest double, but a
+   * whole number that would change is an error.
+   */
+  public final DoubleColumn toDoubles() {
+    return switch (type().kind()) {
+      case DECIMAL -> nearestDoubles((DecimalColumn) this);
+      case TEXT -> SpelledNumbers.doubles((TextColumn) this);
+      case LONG, DOUBLE, BOOLEAN, TIME, DOUBLE_ARRAY -> (DoubleColumn) as(ColumnType.DOUBLE);
+    };
+  }
+
+  /**
+   * Any numbers, or text that spells them, as decimals. A double has the digits that it is printed
+   * with. Text that says NaN or Infinity is missing.
+   */
+  public final DecimalColumn toDecimals() {
+    ColumnType exact = type().asDecimal();
+    return switch (type().kind()) {
+      case LONG -> new DecimalColumn(exact, (LongColumn) this, 0);
+      case TEXT -> SpelledNumbers.decimals((TextColumn) this);
+      case DECIMAL, DOUBLE, BOOLEAN, TIME, DOUBLE_ARRAY -> (DecimalColumn) as(exact);
+    };
+  }
+
+  private static DoubleColumn nearestDoubles(DecimalColumn decimals) {
+    ColumnBuilder doubles = new ColumnBuilder(ColumnType.DOUBLE, decimals.size);
+    for (int row = 0; row < decimals.size; row++) {
+      if (decimals.isMissing(row)) {
+        doubles.addMissing();
+      } else {
+        doubles.addDouble(decimals.getDouble(row));
+      }
+    }
+    return (DoubleColumn) doubles.build();
   }
 
   /** A view of the cells as a list, with null for missing ones. */
@@ -101,18 +142,40 @@ public abstract sealed class Column permits PrimitiveColumn, TextColumn {
     return offset + Objects.checkIndex(row, size);
   }
 
+  final TidetableException missingAt(int row) {
+    return new TidetableException(
+        "row " + row + " of this " + type() + " column is missing; ask isMissing(row) first");
+  }
+
+  final <T extends @Nullable Object> T[] take(T[] cells, int[] rows, T[] taken) {
+    for (int i = 0; i < rows.length; i++) {
+      taken[i] = cells[index(rows[i])];
+    }
+    return taken;
+  }
+
+  /** A cell as messages show it: a decimal with no exponent, and an array with its values. */
+  static String show(@Nullable Object cell) {
+    if (cell instanceof double[] array) {
+      return Arrays.toString(array);
+    }
+    return cell instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(cell);
+  }
+
   @Override
   public final boolean equals(@Nullable Object other) {
-    return other instanceof Column that && type() == that.type() && toList().equals(that.toList());
+    return other instanceof Column that
+        && type() == that.type()
+        && Arrays.deepEquals(toList().toArray(), that.toList().toArray());
   }
 
   @Override
   public final int hashCode() {
-    return toList().hashCode();
+    return Arrays.deepHashCode(toList().toArray());
   }
 
   @Override
   public final String toString() {
-    return type() + Arrays.toString(toList().toArray());
+    return type().toString() + toList().stream().map(Column::show).toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.text.Digits;
+import java.math.BigDecimal;
 import java.nio.LongBuffer;
 import java.time.Instant;
 import java.util.Arrays;
@@ -10,16 +12,25 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnBuilder {
   private static final long[] NO_CELLS = {};
   private static final @Nullable String[] NO_TEXTS = {};
+  private static final double[] @Nullable [] NO_ARRAYS = {};
+  private static final int NO_SCALE = -1;
 
   private final ColumnType type;
   private long[] cells = NO_CELLS;
-  private @Nullable String[] texts = NO_TEXTS;
   private boolean @Nullable [] missing;
+
+  /** The cells instead, if they are objects. Decimals are from the first that no long holds. */
+  private @Nullable Object @Nullable [] objects;
+
+  /** The scale of the decimals in {@link #cells}, once there is one. */
+  private int scale = NO_SCALE;
+
   private int size;
 
   /** An empty builder with room for {@code expectedSize} cells; it grows as needed. */
   public ColumnBuilder(ColumnType type, int expectedSize) {
     this.type = type;
+    clear();
     resize(expectedSize);
   }
 
@@ -47,11 +58,17 @@ public final class ColumnBuilder {
       }
       return addDouble((double) value);
     }
-    expect(ColumnType.LONG);
-    return addBits(value);
+    if (type == ColumnType.LONG) {
+      return addBits(value);
+    }
+    expectDecimals(ColumnType.LONG);
+    return addDecimal(value, 0);
   }
 
-  /** Adds a double to a column of numbers. A long column takes it if it is whole. */
+  /**
+   * Adds a double to a column of numbers. A long column takes it if it is whole, and a decimal
+   * column takes the digits that it is printed with.
+   */
   public ColumnBuilder addDouble(double value) {
     if (type == ColumnType.LONG) {
       if (value != Math.rint(value) || Math.abs(value) >= 0x1p63) {
@@ -59,8 +76,61 @@ public final class ColumnBuilder {
       }
       return addBits((long) value);
     }
-    expect(ColumnType.DOUBLE);
-    return addBits(Double.doubleToRawLongBits(value));
+    if (type == ColumnType.DOUBLE) {
+      return addBits(Double.doubleToRawLongBits(value));
+    }
+    expectDecimals(ColumnType.DOUBLE);
+    if (!Double.isFinite(value)) {
+      throw new TidetableException(value + " does not fit a column of decimals");
+    }
+    return addDecimal(Digits.of(value));
+  }
+
+  /** Adds a decimal to a column of numbers, which takes it if no digit is lost. */
+  public ColumnBuilder addDecimal(BigDecimal value) {
+    if (type == ColumnType.LONG) {
+      try {
+        return addBits(value.longValueExact());
+      } catch (ArithmeticException e) {
+        throw new TidetableException(value + " does not fit a column of whole numbers", e);
+      }
+    }
+    if (type == ColumnType.DOUBLE) {
+      double nearest = value.doubleValue();
+      if (Double.isInfinite(nearest) || Digits.of(nearest).compareTo(value) != 0) {
+        throw new TidetableException(
+            "the decimal " + value + " would change in a column of doubles");
+      }
+      return addDouble(nearest);
+    }
+    expectDecimals(ColumnType.DECIMAL);
+    BigDecimal fitted = Decimals.fit(type, value);
+    if (fitted.precision() <= Digits.IN_A_LONG && takesUnscaled(fitted.scale())) {
+      return addBits(fitted.scaleByPowerOfTen(scale).longValue());
+    }
+    boxDecimals();
+    return addObject(fitted);
+  }
+
+  /** As {@link #addDecimal(BigDecimal)}, for these digits with {@code scale} after the point. */
+  public ColumnBuilder addDecimal(long unscaled, int scale) {
+    return type.kind() == ColumnType.Kind.DECIMAL
+            && Decimals.holds(type, unscaled, scale)
+            && takesUnscaled(scale)
+        ? addBits(unscaled)
+        : addDecimal(BigDecimal.valueOf(unscaled, scale));
+  }
+
+  /** Adds a copy of an array to a column of arrays. */
+  public ColumnBuilder addDoubleArray(double[] values) {
+    return addDoubleArray(values, 0, values.length);
+  }
+
+  /** Adds a copy of the values from {@code from} up to, but not including, {@code to}. */
+  public ColumnBuilder addDoubleArray(double[] values, int from, int to) {
+    expect(ColumnType.DOUBLE_ARRAY);
+    Objects.checkFromToIndex(from, to, values.length);
+    return addObject(Arrays.copyOfRange(values, from, to));
   }
 
   /** Adds a cell to a boolean column. */
@@ -78,14 +148,10 @@ public final class ColumnBuilder {
   /** Adds a cell to a text column; null is a missing one. */
   public ColumnBuilder addText(@Nullable String value) {
     expect(ColumnType.TEXT);
-    if (size == texts.length) {
-      reserve(1);
-    }
-    texts[size++] = value;
-    return this;
+    return addObject(value);
   }
 
-  /** Adds a cell in the form that {@link PrimitiveColumn#bits} gives. Not for text. */
+  /** Adds a cell in the form that {@link PrimitiveColumn#bits} gives, to such a column. */
   public ColumnBuilder addBits(long bits) {
     if (size == cells.length) {
       reserve(1);
@@ -105,8 +171,8 @@ public final class ColumnBuilder {
 
   /** Adds a cell with no value. */
   public ColumnBuilder addMissing() {
-    if (type == ColumnType.TEXT) {
-      return addText(null);
+    if (objects != null) {
+      return addObject(null);
     }
     addBits(0);
     mask()[size - 1] = true;
@@ -118,9 +184,11 @@ public final class ColumnBuilder {
     if (value == null) {
       return addMissing();
     }
-    return switch (ColumnType.of(value)) {
+    return switch (ColumnType.of(value).kind()) {
       case LONG -> addLong(((Number) value).longValue());
       case DOUBLE -> addDouble(((Number) value).doubleValue());
+      case DECIMAL -> addDecimal((BigDecimal) value);
+      case DOUBLE_ARRAY -> addDoubleArray((double[]) value);
       case BOOLEAN -> addBoolean((Boolean) value);
       case TEXT -> addText(value.toString());
       case TIME -> addTime(TimeColumn.toNanos((Instant) value));
@@ -131,18 +199,14 @@ public final class ColumnBuilder {
   public ColumnBuilder addAll(Column column) {
     reserve(column.size);
     if (column.type() != type) {
-      addConverted(column);
-    } else if (column instanceof PrimitiveColumn primitives) {
-      System.arraycopy(primitives.cells, column.offset, cells, size, column.size);
-      if (primitives.missing != null) {
-        System.arraycopy(primitives.missing, column.offset, mask(), size, column.size);
-      }
-      size += column.size;
-    } else {
-      System.arraycopy(((TextColumn) column).cells, column.offset, texts, size, column.size);
-      size += column.size;
+      return addEach(column);
     }
-    return this;
+    return switch (type.kind()) {
+      case LONG, DOUBLE, BOOLEAN, TIME -> addPrimitives((PrimitiveColumn) column);
+      case DECIMAL -> addDecimals((DecimalColumn) column);
+      case TEXT -> addObjects(((TextColumn) column).cells, column);
+      case DOUBLE_ARRAY -> addObjects(((DoubleArrayColumn) column).cells, column);
+    };
   }
 
   /** Drops the cells from {@code newSize} on. */
@@ -157,23 +221,100 @@ public final class ColumnBuilder {
   /** The cells so far as a column. The builder starts again, empty. */
   public Column build() {
     Column column =
-        type == ColumnType.TEXT
-            ? new TextColumn(texts, 0, size)
-            : PrimitiveColumn.wrap(type, cells, missing, 0, size);
-    cells = NO_CELLS;
-    texts = NO_TEXTS;
-    missing = null;
-    size = 0;
+        switch (type.kind()) {
+          case LONG, DOUBLE, BOOLEAN, TIME -> PrimitiveColumn.wrap(type, cells, missing, 0, size);
+          case DECIMAL ->
+              objects == null
+                  ? unscaledDecimals()
+                  : new DecimalColumn(type, (@Nullable BigDecimal[]) objects, 0, size);
+          case TEXT -> new TextColumn((@Nullable String[]) objects(), 0, size);
+          case DOUBLE_ARRAY -> new DoubleArrayColumn((double[] @Nullable []) objects(), 0, size);
+        };
+    clear();
     return column;
   }
 
-  private void addConverted(Column column) {
+  private void clear() {
+    cells = NO_CELLS;
+    missing = null;
+    objects =
+        switch (type.kind()) {
+          case LONG, DOUBLE, BOOLEAN, TIME, DECIMAL -> null;
+          case TEXT -> NO_TEXTS;
+          case DOUBLE_ARRAY -> NO_ARRAYS;
+        };
+    scale = type instanceof ColumnType.Decimal fixed ? fixed.scale() : NO_SCALE;
+    size = 0;
+  }
+
+  private ColumnBuilder addEach(Column column) {
     for (int row = 0; row < column.size; row++) {
       if (column instanceof LongColumn longs && !longs.isMissing(row)) {
         addLong(longs.bits(row));
       } else {
         add(column.get(row));
       }
+    }
+    return this;
+  }
+
+  private ColumnBuilder addPrimitives(PrimitiveColumn column) {
+    System.arraycopy(column.cells, column.offset, cells, size, column.size);
+    if (column.missing != null) {
+      System.arraycopy(column.missing, column.offset, mask(), size, column.size);
+    }
+    size += column.size;
+    return this;
+  }
+
+  private ColumnBuilder addDecimals(DecimalColumn column) {
+    LongColumn unscaled = column.unscaled();
+    return unscaled != null && !column.isAllMissing() && takesUnscaled(column.scaleOfUnscaled())
+        ? addPrimitives(unscaled)
+        : addEach(column);
+  }
+
+  private ColumnBuilder addObjects(@Nullable Object[] source, Column column) {
+    System.arraycopy(source, column.offset, objects(), size, column.size);
+    size += column.size;
+    return this;
+  }
+
+  private ColumnBuilder addObject(@Nullable Object cell) {
+    if (size == objects().length) {
+      reserve(1);
+    }
+    objects()[size++] = cell;
+    return this;
+  }
+
+  private @Nullable Object[] objects() {
+    return Objects.requireNonNull(objects);
+  }
+
+  /** Whether a decimal of this scale can be held as a long. The first settles the scale. */
+  private boolean takesUnscaled(int given) {
+    if (scale == NO_SCALE) {
+      scale = given;
+    }
+    return objects == null && scale == given;
+  }
+
+  private DecimalColumn unscaledDecimals() {
+    return new DecimalColumn(type, new LongColumn(cells, missing, 0, size), Math.max(scale, 0));
+  }
+
+  private void boxDecimals() {
+    if (objects == null) {
+      objects = unscaledDecimals().toList().toArray(new BigDecimal[cells.length]);
+      cells = NO_CELLS;
+      missing = null;
+    }
+  }
+
+  private void expectDecimals(ColumnType given) {
+    if (type.kind() != ColumnType.Kind.DECIMAL) {
+      expect(given);
     }
   }
 
@@ -191,15 +332,15 @@ public final class ColumnBuilder {
   }
 
   private void reserve(int more) {
-    int capacity = Math.max(cells.length, texts.length);
+    int capacity = objects == null ? cells.length : objects.length;
     if (size + more > capacity) {
       resize(Math.max(size + more, capacity * 2));
     }
   }
 
   private void resize(int capacity) {
-    if (type == ColumnType.TEXT) {
-      texts = Arrays.copyOf(texts, capacity);
+    if (objects != null) {
+      objects = Arrays.copyOf(objects, capacity);
     } else {
       cells = Arrays.copyOf(cells, capacity);
       missing = missing == null ? null : Arrays.copyOf(missing, capacity);

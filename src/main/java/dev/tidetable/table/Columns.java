@@ -2,11 +2,12 @@ package dev.tidetable.table;
 
 import java.io.Serializable;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The columns that a function reads, with their types. Declaring them makes a run faster, catches a
@@ -16,8 +17,8 @@ import java.util.Set;
  */
 public final class Columns implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final Set<ColumnType> ANY =
-      Collections.unmodifiableSet(EnumSet.allOf(ColumnType.class));
+  private static final Set<ColumnType> ANY = typesThat(type -> true);
+  private static final Set<ColumnType> NUMBERS = typesThat(ColumnType::isNumber);
 
   @SuppressWarnings("serial") // A LinkedHashMap of the JDK's own sets.
   private final Map<String, Set<ColumnType>> named;
@@ -39,9 +40,12 @@ public final class Columns implements Serializable {
     return new Columns(new LinkedHashMap<>(), false);
   }
 
-  /** Also a column of numbers: whole ones or doubles, as the input has them. */
+  /**
+   * Also a column of numbers: whole ones, doubles or decimals, as the input has them. Quoted
+   * numbers stay text, which {@link Timetable#doubles} and the like read as numbers.
+   */
   public Columns number(String name) {
-    return with(name, Set.of(ColumnType.LONG, ColumnType.DOUBLE));
+    return with(name, NUMBERS);
   }
 
   /** Also a column of text. */
@@ -74,7 +78,10 @@ public final class Columns implements Serializable {
     return others || named.containsKey(name) || name.equals(Timetable.KEY);
   }
 
-  /** The types that a column may have: all five, unless it was named with fewer. */
+  /**
+   * The types that a column may have: all, unless it was named with fewer. Each precision and scale
+   * of decimals is a type.
+   */
   public Set<ColumnType> types(String name) {
     return named.getOrDefault(name, ANY);
   }
@@ -87,6 +94,17 @@ public final class Columns implements Serializable {
 
   @Override
   public String toString() {
-    return (others ? "all columns, with " : "only ") + named;
+    Map<String, Object> shown = new LinkedHashMap<>(named);
+    named.forEach((name, types) -> {
+      if (types.size() > 1) {
+        shown.put(name, types.contains(ColumnType.TEXT) ? "any" : "number");
+      }
+    });
+    return (others ? "all columns, with " : "only ") + shown;
+  }
+
+  private static Set<ColumnType> typesThat(Predicate<ColumnType> test) {
+    return Collections.unmodifiableSet(
+        new LinkedHashSet<>(ColumnType.all().stream().filter(test).toList()));
   }
 }

@@ -18,12 +18,13 @@ public abstract sealed class PrimitiveColumn extends Column
 
   static PrimitiveColumn wrap(
       ColumnType type, long[] cells, boolean @Nullable [] missing, int offset, int size) {
-    return switch (type) {
+    return switch (type.kind()) {
       case LONG -> new LongColumn(cells, missing, offset, size);
       case DOUBLE -> new DoubleColumn(cells, missing, offset, size);
       case BOOLEAN -> new BooleanColumn(cells, missing, offset, size);
       case TIME -> new TimeColumn(cells, missing, offset, size);
-      case TEXT -> throw new IllegalArgumentException("text is not primitive");
+      case DECIMAL, TEXT, DOUBLE_ARRAY ->
+          throw new IllegalArgumentException(type + " is not primitive");
     };
   }
 
@@ -52,8 +53,7 @@ public abstract sealed class PrimitiveColumn extends Column
 
   final long present(int row) {
     if (isMissing(row)) {
-      throw new TidetableException(
-          "row " + row + " of this " + type() + " column is missing; ask isMissing(row) first");
+      throw missingAt(row);
     }
     return bits(row);
   }

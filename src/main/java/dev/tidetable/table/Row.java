@@ -1,6 +1,8 @@
 package dev.tidetable.table;
 
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,7 +38,7 @@ public final class Row {
     return table.schema();
   }
 
-  /** The cell as a Long, Double, Boolean, String or Instant; null where it is missing. */
+  /** The cell as {@link Column#get} gives it; null where it is missing. */
   public @Nullable Object get(String column) {
     return table.column(column).get(index);
   }
@@ -53,11 +55,23 @@ public final class Row {
         : cell(column).longs(column).getLong(0);
   }
 
-  /** Any number, or NaN where it is missing. */
+  /** Any number, or text that spells one, as a double; NaN where it is missing. */
   public double getDouble(String column) {
     return table.column(column) instanceof DoubleColumn doubles
         ? doubles.getDouble(index)
         : cell(column).doubles(column).getDouble(0);
+  }
+
+  /** Any number, or text that spells one, as an exact decimal; null where it is missing. */
+  public @Nullable BigDecimal getDecimal(String column) {
+    return table.column(column) instanceof DecimalColumn decimals
+        ? decimals.get(index)
+        : cell(column).decimals(column).get(0);
+  }
+
+  /** A copy of an array, or null where it is missing. */
+  public double @Nullable [] getDoubleArray(String column) {
+    return table.doubleArrays(column).get(index);
   }
 
   /** Whether a boolean is true. A missing one is not. */
@@ -84,18 +98,30 @@ public final class Row {
     return table.select(column).slice(index, index + 1);
   }
 
+  // An array equals only itself, but a list equals any with the same values.
+  private Map<String, @Nullable Object> comparable() {
+    Map<String, @Nullable Object> cells = new LinkedHashMap<>(toMap());
+    cells.replaceAll((name, cell) ->
+        cell instanceof double[] array ? Arrays.stream(array).boxed().toList() : cell);
+    return cells;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Row that && time().equals(that.time()) && toMap().equals(that.toMap());
+    return other instanceof Row that
+        && time().equals(that.time())
+        && comparable().equals(that.comparable());
   }
 
   @Override
   public int hashCode() {
-    return 31 * time().hashCode() + toMap().hashCode();
+    return 31 * time().hashCode() + comparable().hashCode();
   }
 
   @Override
   public String toString() {
-    return time() + " " + toMap();
+    Map<String, @Nullable Object> cells = new LinkedHashMap<>(toMap());
+    cells.replaceAll((name, cell) -> Column.show(cell));
+    return time() + " " + cells;
   }
 }

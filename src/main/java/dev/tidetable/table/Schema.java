@@ -116,8 +116,8 @@ public final class Schema implements Serializable {
 
   /**
    * The columns of both: these, then the other's new ones, with a last column {@code key} kept
-   * last. A column of whole numbers in one and doubles in the other has doubles; any other pair of
-   * types is an error.
+   * last. A column that both have gets the {@link ColumnType#common} type, and it is an error if
+   * there is none.
    */
   public Schema merge(Schema other) {
     if (equals(other)) {
@@ -142,20 +142,11 @@ public final class Schema implements Serializable {
 
   private ColumnType common(int position, ColumnType other) {
     ColumnType own = types[position];
-    if (own == other) {
-      return own;
-    }
-    if (own.isNumber() && other.isNumber()) {
-      return ColumnType.DOUBLE;
-    }
-    throw new TidetableException(
-        "column \""
-            + names[position]
-            + "\" is "
-            + own
-            + " in some rows and "
-            + other
-            + " in others");
+    return own.common(other)
+        .orElseThrow(() ->
+            new TidetableException(
+                "column \"%s\" is %s in some rows and %s in others"
+                    .formatted(names[position], own, other)));
   }
 
   private static int scan(String[] names, String name) {

@@ -37,7 +37,7 @@ final class TableText {
       String[] line = new String[table.columnCount() + 1];
       line[0] = row.time().toString();
       for (int i = 1; i < line.length; i++) {
-        line[i] = Objects.toString(table.column(i - 1).get(row.index()), "");
+        line[i] = Column.show(Objects.requireNonNullElse(table.column(i - 1).get(row.index()), ""));
       }
       lines.add(line);
     }

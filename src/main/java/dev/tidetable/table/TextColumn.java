@@ -17,6 +17,15 @@ public final class TextColumn extends Column {
     return new TextColumn(values.clone(), 0, values.length);
   }
 
+  /**
+   * The number that a cell spells: a BigDecimal, or a Double if it is NaN or infinite. It is null
+   * if the cell is missing or spells none.
+   */
+  public @Nullable Number getNumber(int row) {
+    String text = get(row);
+    return text == null ? null : SpelledNumbers.parse(text);
+  }
+
   @Override
   public ColumnType type() {
     return ColumnType.TEXT;
@@ -40,10 +49,6 @@ public final class TextColumn extends Column {
 
   @Override
   public TextColumn take(int[] rows) {
-    @Nullable String[] taken = new String[rows.length];
-    for (int i = 0; i < rows.length; i++) {
-      taken[i] = cells[index(rows[i])];
-    }
-    return new TextColumn(taken, 0, rows.length);
+    return new TextColumn(take(cells, rows, new String[rows.length]), 0, rows.length);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -138,14 +139,28 @@ public sealed class Timetable implements Iterable<Row> permits Window {
     return columns[schema.require(name)];
   }
 
-  /** A column of whole numbers. */
+  /** A column of numbers, or of text that spells them, that are all whole. */
   public final LongColumn longs(String name) {
-    return (LongColumn) convert(name, column(name), ColumnType.LONG);
+    return (LongColumn)
+        read(
+            name,
+            cells ->
+                (cells instanceof TextColumn ? cells.toDecimals() : cells).as(ColumnType.LONG));
   }
 
-  /** A column of numbers as doubles. It takes whole numbers too, unless that would change one. */
+  /** A column of numbers as doubles; see {@link Column#toDoubles}. */
   public final DoubleColumn doubles(String name) {
-    return (DoubleColumn) convert(name, column(name), ColumnType.DOUBLE);
+    return read(name, Column::toDoubles);
+  }
+
+  /** A column of numbers as exact decimals; see {@link Column#toDecimals}. */
+  public final DecimalColumn decimals(String name) {
+    return read(name, Column::toDecimals);
+  }
+
+  /** A column of arrays of doubles. */
+  public final DoubleArrayColumn doubleArrays(String name) {
+    return (DoubleArrayColumn) convert(name, column(name), ColumnType.DOUBLE_ARRAY);
   }
 
   /** A column of booleans. */
@@ -300,8 +315,21 @@ public sealed class Timetable implements Iterable<Row> permits Window {
     try {
       return column.as(type);
     } catch (TidetableException e) {
-      throw new TidetableException("column \"" + name + "\": " + e.getMessage(), e);
+      throw inColumn(name, e);
     }
+  }
+
+  private <C extends Column> C read(String name, Function<Column, C> conversion) {
+    Column column = column(name);
+    try {
+      return conversion.apply(column);
+    } catch (TidetableException e) {
+      throw inColumn(name, e);
+    }
+  }
+
+  static TidetableException inColumn(String name, TidetableException e) {
+    return new TidetableException("column \"" + name + "\": " + e.getMessage(), e);
   }
 
   @Override

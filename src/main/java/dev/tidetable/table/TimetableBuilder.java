@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -73,6 +74,16 @@ public final class TimetableBuilder {
     return column(name, DoubleColumn.of(values));
   }
 
+  /** A column of decimals, each with its own scale, where null is a missing cell. */
+  public TimetableBuilder decimals(String name, @Nullable BigDecimal... values) {
+    return column(name, DecimalColumn.of(values));
+  }
+
+  /** A column of arrays of doubles. */
+  public TimetableBuilder doubleArrays(String name, double[]... values) {
+    return column(name, DoubleArrayColumn.of(values));
+  }
+
   /** A column of booleans. */
   public TimetableBuilder booleans(String name, boolean... values) {
     return column(name, BooleanColumn.of(values));
@@ -86,7 +97,8 @@ public final class TimetableBuilder {
   /** One more row. A column takes its type from its values, and is missing where a row lacks it. */
   public TimetableBuilder row(Instant time, Map<String, ? extends @Nullable Object> values) {
     values.forEach((name, value) ->
-        padded(cells.computeIfAbsent(name, unused -> new ArrayList<>())).add(value));
+        padded(cells.computeIfAbsent(name, unused -> new ArrayList<>()))
+            .add(value instanceof double[] array ? array.clone() : value));
     times.add(time);
     return this;
   }
@@ -118,7 +130,7 @@ public final class TimetableBuilder {
     try {
       return Column.of(values);
     } catch (TidetableException e) {
-      throw new TidetableException("column \"" + name + "\": " + e.getMessage(), e);
+      throw Timetable.inColumn(name, e);
     }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.internal.rows.TableCodec;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,14 +12,34 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What holds for a column of any type, however it was come by. */
 class ColumnContractTest {
+  static Stream<ColumnType> types() {
+    return ColumnType.all().stream()
+        .filter(type ->
+            !(type instanceof ColumnType.Decimal)
+                || type == ColumnType.decimal(9, 2)
+                || type == ColumnType.decimal(38, 2));
+  }
+
   private static List<Object> cells(ColumnType type) {
-    return switch (type) {
+    return switch (type.kind()) {
+      case DECIMAL ->
+          Stream.of(
+                  "0.10",
+                  null,
+                  type == ColumnType.DECIMAL ? "-7" : "-7.00",
+                  type == ColumnType.decimal(9, 2) ? "9999999.99" : "9".repeat(36) + ".99")
+              .<Object>map(text -> text == null ? null : new BigDecimal(text))
+              .toList();
+      case DOUBLE_ARRAY ->
+          Arrays.asList(
+              new double[] {1, Double.NaN, -0.0}, null, new double[0], new double[] {1e300});
       case LONG -> Arrays.asList(1L, null, Long.MIN_VALUE, 9007199254740993L);
       case DOUBLE -> Arrays.asList(Double.NaN, null, -0.0, Double.POSITIVE_INFINITY);
       case BOOLEAN -> Arrays.asList(true, null, false, false);
@@ -33,7 +54,7 @@ class ColumnContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("types")
   void givesItsCellsBackDirectlyAndThroughViewsCopiesAndBytes(ColumnType type) {
     List<Object> cells = cells(type);
     Column column = Column.of(type, cells);
@@ -55,7 +76,7 @@ class ColumnContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("types")
   void aViewCannotReachOutsideItself(ColumnType type) {
     Column view = Column.of(type, cells(type)).slice(2, 3);
     assertThatThrownBy(() -> view.get(1)).isInstanceOf(IndexOutOfBoundsException.class);
@@ -63,7 +84,7 @@ class ColumnContractTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("types")
   void aTruncatedBuilderForgetsItsMissingCells(ColumnType type) {
     ColumnBuilder builder = new ColumnBuilder(type, 1).addMissing();
     builder.truncate(0);

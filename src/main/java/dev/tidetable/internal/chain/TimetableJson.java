@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** How a table that is part of a function's state is stored: its times, then each column. */
 record TimetableJson(List<Instant> timestamp, List<Cells> columns) {
   /** One column, with null for a missing cell. */
-  record Cells(String name, ColumnType type, List<@Nullable Object> values) {
+  record Cells(String name, String type, List<@Nullable Object> values) {
     Column toColumn() {
+      ColumnType type = ColumnType.parse(this.type);
       ColumnBuilder column = new ColumnBuilder(type, values.size());
       for (Object value : values) {
         if (value instanceof String text && type != ColumnType.TEXT) {
@@ -43,7 +44,9 @@ record TimetableJson(List<Instant> timestamp, List<Cells> columns) {
       return new TimetableJson(
           IntStream.range(0, table.rowCount()).mapToObj(table.times()::instant).toList(),
           table.columnNames().stream()
-              .map(name -> new Cells(name, table.schema().type(name), table.column(name).toList()))
+              .map(name ->
+                  new Cells(
+                      name, table.schema().type(name).toString(), table.column(name).toList()))
               .toList());
     }
   }

@@ -8,6 +8,7 @@ enum Kind {
   BOOLEAN("true or false", ColumnType.BOOLEAN),
   TEXT("text", ColumnType.TEXT),
   TIME("a time", ColumnType.TIME),
+  ARRAY("an array", ColumnType.DOUBLE_ARRAY),
   /** Not known until there are rows. In an operation: any kind, but the same wherever it stands. */
   ANY("any value", ColumnType.TEXT);
 
@@ -22,8 +23,9 @@ enum Kind {
   }
 
   static Kind of(ColumnType type) {
-    return switch (type) {
-      case LONG, DOUBLE -> NUMBER;
+    return switch (type.kind()) {
+      case DOUBLE_ARRAY -> ARRAY;
+      case LONG, DOUBLE, DECIMAL -> NUMBER;
       case BOOLEAN -> BOOLEAN;
       case TEXT -> TEXT;
       case TIME -> TIME;

@@ -34,7 +34,7 @@ public record Manifest(
     Identity identity,
     String inputTopicId,
     String outputTopicId,
-    Map<String, ColumnType> schema,
+    Map<String, String> schema,
     Map<Integer, Long> starts,
     @Nullable String fromTime,
     boolean finished) {
@@ -98,12 +98,13 @@ public record Manifest(
   }
 
   public Schema columnTypes() {
-    return Schema.of(List.copyOf(schema.keySet()), List.copyOf(schema.values()));
+    return Schema.of(
+        List.copyOf(schema.keySet()), schema.values().stream().map(ColumnType::parse).toList());
   }
 
   Manifest with(Identity newIdentity, Schema types) {
-    Map<String, ColumnType> byName = new LinkedHashMap<>();
-    types.names().forEach(name -> byName.put(name, types.type(name)));
+    Map<String, String> byName = new LinkedHashMap<>();
+    types.names().forEach(name -> byName.put(name, types.type(name).toString()));
     return new Manifest(
         FORMAT,
         runId,

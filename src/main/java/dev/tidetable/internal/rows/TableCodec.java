@@ -3,17 +3,27 @@ package dev.tidetable.internal.rows;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.DoubleArrayColumn;
+import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
 import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +34,18 @@ import org.jspecify.annotations.Nullable;
  * each column's cells. A text that repeats may be written as the number of an earlier row.
  */
 public final class TableCodec {
-  private static final String TYPE_LETTERS = "LDBST";
-  private static final List<ColumnType> TYPES =
-      List.of(
-          ColumnType.LONG, ColumnType.DOUBLE, ColumnType.BOOLEAN, ColumnType.TEXT, ColumnType.TIME);
+  /** In place of a letter: the type's name follows. */
+  private static final byte NAMED = 'N';
+
+  private static final Map<Byte, ColumnType> BY_LETTER =
+      Stream.of(
+              ColumnType.LONG,
+              ColumnType.DOUBLE,
+              ColumnType.BOOLEAN,
+              ColumnType.TEXT,
+              ColumnType.TIME)
+          .collect(Collectors.toUnmodifiableMap(TableCodec::letter, type -> type));
+
   private static final int MISSING = -1;
   private static final int AS_ABOVE = -2;
 
@@ -108,14 +126,19 @@ public final class TableCodec {
     putInt(table.rowCount()).putInt(schema.size());
     for (int i = 0; i < schema.size(); i++) {
       putText(schema.name(i));
-      reserve(1).put((byte) TYPE_LETTERS.charAt(TYPES.indexOf(schema.type(i))));
+      byte letter = letter(schema.type(i));
+      reserve(1).put(letter);
+      if (letter == NAMED) {
+        putText(schema.type(i).toString());
+      }
     }
     putCells(table.times());
     for (int i = 0; i < schema.size(); i++) {
-      if (table.column(i) instanceof PrimitiveColumn primitives) {
-        putCells(primitives);
-      } else {
-        putCells((TextColumn) table.column(i));
+      switch (table.column(i)) {
+        case PrimitiveColumn primitives -> putCells(primitives);
+        case TextColumn texts -> putCells(texts);
+        case DecimalColumn decimals -> putCells(decimals);
+        case DoubleArrayColumn arrays -> putCells(arrays);
       }
     }
     return this;
@@ -146,7 +169,12 @@ public final class TableCodec {
     for (int i = 0; i < schema.size(); i++) {
       ColumnType type = schema.type(i);
       columns.add(
-          type == ColumnType.TEXT ? getTexts(in, rowCount) : getPrimitives(in, type, rowCount));
+          switch (type.kind()) {
+            case LONG, DOUBLE, BOOLEAN, TIME -> getPrimitives(in, type, rowCount);
+            case TEXT -> getTexts(in, rowCount);
+            case DECIMAL -> getDecimals(in, type, rowCount);
+            case DOUBLE_ARRAY -> getArrays(in, rowCount);
+          });
     }
     return Timetable.of(times, schema, columns);
   }
@@ -160,6 +188,54 @@ public final class TableCodec {
     for (int row = 0; masked && row < size; row++) {
       buffer.put((byte) (column.isMissing(row) ? 1 : 0));
     }
+  }
+
+  private static byte letter(ColumnType type) {
+    return switch (type.kind()) {
+      case LONG -> 'L';
+      case DOUBLE -> 'D';
+      case BOOLEAN -> 'B';
+      case TEXT -> 'S';
+      case TIME -> 'T';
+      case DECIMAL, DOUBLE_ARRAY -> NAMED;
+    };
+  }
+
+  /** One scale and a column of longs, or else each cell's scale and digits. */
+  private void putCells(DecimalColumn column) {
+    LongColumn unscaled = column.unscaled();
+    putInt(unscaled == null ? MISSING : column.scaleOfUnscaled());
+    if (unscaled != null) {
+      putCells(unscaled);
+      return;
+    }
+    for (int row = 0; row < column.size(); row++) {
+      BigDecimal cell = column.get(row);
+      if (cell == null) {
+        putInt(MISSING);
+      } else {
+        putInt(cell.scale()).putBytes(cell.unscaledValue().toByteArray());
+      }
+    }
+  }
+
+  private void putCells(DoubleArrayColumn column) {
+    for (int row = 0; row < column.size(); row++) {
+      if (column.isMissing(row)) {
+        putInt(MISSING);
+      } else {
+        DoubleBuffer values = column.view(row);
+        int length = values.remaining();
+        putInt(length);
+        nextDoubles(reserve((long) Double.BYTES * length), length).put(values);
+      }
+    }
+  }
+
+  private static DoubleBuffer nextDoubles(ByteBuffer buffer, int count) {
+    DoubleBuffer view = buffer.asDoubleBuffer().limit(count);
+    buffer.position(buffer.position() + Double.BYTES * count);
+    return view;
   }
 
   private void putLongs(LongBuffer values) {
@@ -211,7 +287,11 @@ public final class TableCodec {
     List<ColumnType> types = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {
       names.add(getText(in));
-      types.add(TYPES.get(TYPE_LETTERS.indexOf(in.get())));
+      byte letter = in.get();
+      types.add(
+          letter == NAMED
+              ? ColumnType.parse(getText(in))
+              : Objects.requireNonNull(BY_LETTER.get(letter), "no type has this letter"));
     }
     // Tables that share one schema object take less room, and compare schemas at no cost.
     Schema schema = Schema.of(names, types);
@@ -233,6 +313,37 @@ public final class TableCodec {
         builder.addMissing();
       } else {
         builder.addBits(bits.get(row));
+      }
+    }
+    return builder.build();
+  }
+
+  private static Column getDecimals(ByteBuffer in, ColumnType type, int size) {
+    int shared = in.getInt();
+    if (shared != MISSING) {
+      return DecimalColumn.ofUnscaled(
+          type, (LongColumn) getPrimitives(in, ColumnType.LONG, size), shared);
+    }
+    ColumnBuilder builder = new ColumnBuilder(type, size);
+    for (int row = 0; row < size; row++) {
+      int scale = in.getInt();
+      builder.add(scale == MISSING ? null : new BigDecimal(new BigInteger(getBytes(in)), scale));
+    }
+    return builder.build();
+  }
+
+  private static Column getArrays(ByteBuffer in, int size) {
+    ColumnBuilder builder = new ColumnBuilder(ColumnType.DOUBLE_ARRAY, size);
+    double[] values = {};
+    for (int row = 0; row < size; row++) {
+      int length = in.getInt();
+      if (length == MISSING) {
+        builder.addMissing();
+      } else {
+        DoubleBuffer stored = nextDoubles(in, length);
+        values = values.length < length ? new double[length] : values;
+        stored.get(values, 0, length);
+        builder.addDoubleArray(values, 0, length);
       }
     }
     return builder.build();

@@ -205,7 +205,9 @@ class ExpressionTest {
         Expression.condition("x > pi && n < 4 && site == 'a' && timestamp > t")
             .addColumnsTo(Columns.only(), Set.of());
     assertThat(read.names()).containsExactly("x", "n", "site", "t");
-    assertThat(read.types("n")).containsExactlyInAnyOrder(ColumnType.LONG, ColumnType.DOUBLE);
+    assertThat(read.types("n"))
+        .contains(ColumnType.LONG, ColumnType.DOUBLE, ColumnType.decimal(9, 2))
+        .allMatch(ColumnType::isNumber);
   }
 
   @Test

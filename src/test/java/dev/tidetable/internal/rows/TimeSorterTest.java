@@ -160,7 +160,15 @@ class TimeSorterTest {
       for (int row = 0; row < 20; row++) {
         Object cell = random.nextInt(4) == 0 ? value : null;
         ColumnType type =
-            cell == null ? ColumnType.values()[random.nextInt(5)] : ColumnType.of(cell);
+            cell == null
+                ? List.of(
+                        ColumnType.LONG,
+                        ColumnType.DOUBLE,
+                        ColumnType.BOOLEAN,
+                        ColumnType.TEXT,
+                        ColumnType.TIME)
+                    .get(random.nextInt(5))
+                : ColumnType.of(cell);
         sorter.add(Batch.numbered(at(-row).with("x", Column.repeat(type, cell, 1)), row));
         cells.add(0, cell);
       }

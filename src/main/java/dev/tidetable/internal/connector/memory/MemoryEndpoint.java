@@ -19,7 +19,6 @@ import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -133,7 +132,10 @@ public final class MemoryEndpoint implements Source, Sink {
     private ColumnType typeToRead(String column, Schema own) {
       ColumnType type = (options.schema().has(column) ? options.schema() : own).type(column);
       Set<ColumnType> allowed = request.columns().types(column);
-      return allowed.contains(type) ? type : Collections.max(allowed);
+      if (allowed.contains(type)) {
+        return type;
+      }
+      return allowed.size() == 1 ? allowed.iterator().next() : ColumnType.DOUBLE;
     }
 
     private Batch unread() {

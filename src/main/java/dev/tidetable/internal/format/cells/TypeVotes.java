@@ -10,13 +10,11 @@ public final class TypeVotes {
   /** How many rows or events vote. */
   public static final int SAMPLE_SIZE = 1000;
 
-  private static final List<ColumnType> TYPES = List.of(ColumnType.values());
-
   /** Who wins a tie. Text is last, since a stray word among numbers is the usual fault. */
   private static final List<ColumnType> PRECEDENCE =
       List.of(ColumnType.LONG, ColumnType.TIME, ColumnType.BOOLEAN, ColumnType.TEXT);
 
-  private final long[] votes = new long[TYPES.size()];
+  private final long[] votes = new long[ColumnType.Kind.values().length];
   private long quotedNumbers;
   private boolean quotedFraction;
 
@@ -30,7 +28,7 @@ public final class TypeVotes {
 
   /** Counts a value of this type. */
   public void add(ColumnType type) {
-    votes[TYPES.indexOf(type)]++;
+    votes[type.kind().ordinal()]++;
   }
 
   /** Counts a string that spells a number. It is a number among numbers, and otherwise text. */
@@ -75,14 +73,14 @@ public final class TypeVotes {
 
   private long support(ColumnType type) {
     long numbers = count(ColumnType.LONG) + count(ColumnType.DOUBLE);
-    return switch (type) {
-      case LONG, DOUBLE -> numbers == 0 ? 0 : numbers + quotedNumbers;
+    return switch (type.kind()) {
+      case LONG, DOUBLE, DECIMAL -> numbers == 0 ? 0 : numbers + quotedNumbers;
       case TEXT -> count(type) + (numbers == 0 ? quotedNumbers : 0);
-      case TIME, BOOLEAN -> count(type);
+      case TIME, BOOLEAN, DOUBLE_ARRAY -> count(type);
     };
   }
 
   private long count(ColumnType type) {
-    return votes[TYPES.indexOf(type)];
+    return votes[type.kind().ordinal()];
   }
 }

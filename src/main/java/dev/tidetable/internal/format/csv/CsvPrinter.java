@@ -69,12 +69,12 @@ public final class CsvPrinter {
   }
 
   private void putPrimitive(ColumnType type, long bits, ByteSink out) {
-    switch (type) {
+    switch (type.kind()) {
       case LONG -> out.putLong(bits);
       case DOUBLE -> out.putDouble(Double.longBitsToDouble(bits));
       case TIME -> times.format(bits, out);
       case BOOLEAN -> out.putUtf8(bits == 0 ? "false" : "true");
-      case TEXT -> throw new IllegalArgumentException("text has no bits");
+      case TEXT, DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException("text has no bits");
     }
   }
 

@@ -125,7 +125,8 @@ public final class FittedColumn {
 
   /** Adds text to a text column, and what it spells to any other. */
   public void addText(String text) {
-    switch (cells.type()) {
+    switch (cells.type().kind()) {
+      case DECIMAL, DOUBLE_ARRAY -> throw misfit(Grid.quoted(text));
       case TEXT -> cells.addText(text);
       case LONG, DOUBLE -> addNumber(text);
       case TIME -> addTime(text.strip().toCharArray(), 0, text.strip().length());
@@ -218,8 +219,9 @@ public final class FittedColumn {
   TidetableException misfit(String value) {
     return misfit(
         value,
-        switch (cells.type()) {
-          case LONG, DOUBLE -> "numbers";
+        switch (cells.type().kind()) {
+          case LONG, DOUBLE, DECIMAL -> "numbers";
+          case DOUBLE_ARRAY -> "arrays of numbers";
           case BOOLEAN -> "true and false";
           case TIME -> "times";
           case TEXT -> "text";

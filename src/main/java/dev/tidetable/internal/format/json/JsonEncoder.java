@@ -97,7 +97,7 @@ public final class JsonEncoder {
   }
 
   private static void putPrimitive(Slot slot, long bits, ByteSink out) {
-    switch (slot.type) {
+    switch (slot.type.kind()) {
       case LONG -> out.putLong(bits);
       case DOUBLE -> {
         double value = Double.longBitsToDouble(bits);
@@ -112,7 +112,7 @@ public final class JsonEncoder {
         slot.times.format(bits, out.put('"'));
         out.put('"');
       }
-      case TEXT -> throw new IllegalArgumentException("text has no bits");
+      case TEXT, DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException("text has no bits");
     }
   }
 

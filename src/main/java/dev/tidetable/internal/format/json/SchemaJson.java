@@ -5,14 +5,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.text.Grid;
-import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** A schema as a JSON object of names and types, in order. */
@@ -60,16 +58,11 @@ public final class SchemaJson {
   }
 
   private static ColumnType typeNamed(String name, String column) {
-    for (ColumnType type : ColumnType.values()) {
-      if (type.toString().equalsIgnoreCase(name)) {
-        return type;
-      }
+    try {
+      return ColumnType.parse(name);
+    } catch (TidetableException e) {
+      throw new TidetableException(
+          "column " + Grid.quoted(column) + " of the schema: " + e.getMessage(), e);
     }
-    List<String> known = Arrays.stream(ColumnType.values()).map(ColumnType::toString).toList();
-    throw new TidetableException(
-        "column "
-            + Grid.quoted(column)
-            + " of the schema: "
-            + Spelling.unknown("type", name, known));
   }
 }

@@ -119,7 +119,16 @@ class RoundTripTest {
     long[] times = random.longs(random.nextInt(12)).map(unused -> time(random)).sorted().toArray();
     Timetable table = Timetable.of(TimeColumn.ofNanos(times), Schema.EMPTY, List.of());
     for (int i = random.nextInt(5); i >= 0; i--) {
-      ColumnType type = i == 0 ? ColumnType.TEXT : ColumnType.values()[random.nextInt(5)];
+      ColumnType type =
+          i == 0
+              ? ColumnType.TEXT
+              : List.of(
+                      ColumnType.LONG,
+                      ColumnType.DOUBLE,
+                      ColumnType.BOOLEAN,
+                      ColumnType.TEXT,
+                      ColumnType.TIME)
+                  .get(random.nextInt(5));
       List<Object> cells = new ArrayList<>();
       while (cells.size() < times.length) {
         cells.add(random.nextInt(5) == 0 ? null : cell(type, random));
@@ -131,7 +140,8 @@ class RoundTripTest {
   }
 
   private static Object cell(ColumnType type, Random random) {
-    return switch (type) {
+    return switch (type.kind()) {
+      case DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException(type.toString());
       case LONG -> random.nextLong() >> random.nextInt(64);
       case DOUBLE ->
           random.nextBoolean() ? DOUBLES[random.nextInt(DOUBLES.length)] : random.nextGaussian();

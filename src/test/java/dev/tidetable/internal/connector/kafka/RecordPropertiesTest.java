@@ -143,7 +143,15 @@ class RecordPropertiesTest {
     Arrays.sort(times);
     Timetable table = Timetable.of(TimeColumn.ofNanos(times), Schema.EMPTY, List.of());
     for (int count = random.nextInt(8); count > 0; count--) {
-      ColumnType type = pick(List.of(ColumnType.values()), random);
+      ColumnType type =
+          pick(
+              List.of(
+                  ColumnType.LONG,
+                  ColumnType.DOUBLE,
+                  ColumnType.BOOLEAN,
+                  ColumnType.TEXT,
+                  ColumnType.TIME),
+              random);
       List<Object> cells = new ArrayList<>();
       while (cells.size() < size) {
         cells.add(random.nextInt(5) == 0 ? null : cell(type, random));
@@ -157,7 +165,8 @@ class RecordPropertiesTest {
 
   private static Object cell(ColumnType type, Random random) {
     boolean odd = random.nextBoolean();
-    return switch (type) {
+    return switch (type.kind()) {
+      case DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException(type.toString());
       case LONG -> random.nextLong() >> random.nextInt(64);
       case DOUBLE -> odd ? pick(DOUBLES, random) : Double.longBitsToDouble(random.nextLong());
       case BOOLEAN -> odd;

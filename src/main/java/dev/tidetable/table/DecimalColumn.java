@@ -1,0 +1,125 @@
+package dev.tidetable.table;
+
+import dev.tidetable.internal.text.Digits;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of exact decimal numbers. Cells that have one scale and up to 18 digits are held as
+ * longs, whatever the type allows.
+ */
+public final class DecimalColumn extends Column {
+  private static final @Nullable BigDecimal[] NOT_BOXED = {};
+
+  private final ColumnType type;
+  private final @Nullable LongColumn unscaled;
+  private final int scale;
+  private final @Nullable BigDecimal[] boxed;
+
+  DecimalColumn(ColumnType type, LongColumn unscaled, int scale) {
+    super(0, unscaled.size);
+    this.type = type;
+    this.unscaled = unscaled;
+    this.scale = scale;
+    this.boxed = NOT_BOXED;
+  }
+
+  DecimalColumn(ColumnType type, @Nullable BigDecimal[] boxed, int offset, int size) {
+    super(offset, size);
+    this.type = type;
+    this.unscaled = null;
+    this.scale = 0;
+    this.boxed = boxed;
+  }
+
+  /** A column of the type {@link ColumnType#DECIMAL}, where null is a missing cell. */
+  public static DecimalColumn of(@Nullable BigDecimal... values) {
+    return (DecimalColumn) of(ColumnType.DECIMAL, Arrays.asList(values));
+  }
+
+  /** The numbers that have these digits, {@code scale} of them after the point. */
+  public static DecimalColumn ofUnscaled(ColumnType type, LongColumn unscaled, int scale) {
+    boolean holds = type.kind() == ColumnType.Kind.DECIMAL && Decimals.holds(type, 0, scale);
+    if (holds && !Decimals.holds(type, Long.MAX_VALUE, scale)) {
+      for (int row = 0; holds && row < unscaled.size; row++) {
+        holds = Decimals.holds(type, unscaled.bits(row), scale);
+      }
+    }
+    DecimalColumn column = new DecimalColumn(holds ? type : ColumnType.DECIMAL, unscaled, scale);
+    return holds ? column : (DecimalColumn) of(type, column.toList());
+  }
+
+  /**
+   * For loops that have to be fast: each cell's digits without the point, or null if the cells are
+   * not held that way. The last {@link #scaleOfUnscaled} digits come after the point.
+   */
+  public @Nullable LongColumn unscaled() {
+    return unscaled;
+  }
+
+  /** The scale of every cell, if there are {@link #unscaled} values. */
+  public int scaleOfUnscaled() {
+    return scale;
+  }
+
+  /** The value in a row, which must not be missing. */
+  public BigDecimal getDecimal(int row) {
+    BigDecimal value = get(row);
+    if (value == null) {
+      throw missingAt(row);
+    }
+    return value;
+  }
+
+  /** The double that is nearest to the value in a row, or NaN where it is missing. */
+  public double getDouble(int row) {
+    if (isMissing(row)) {
+      return Double.NaN;
+    }
+    return unscaled == null
+        ? getDecimal(row).doubleValue()
+        : Digits.toDouble(unscaled.bits(row), scale);
+  }
+
+  /** The values that are not missing. */
+  public Stream<BigDecimal> stream() {
+    return IntStream.range(0, size).filter(row -> !isMissing(row)).mapToObj(this::getDecimal);
+  }
+
+  @Override
+  public ColumnType type() {
+    return type;
+  }
+
+  @Override
+  public boolean isMissing(int row) {
+    return unscaled == null ? boxed[index(row)] == null : unscaled.isMissing(row);
+  }
+
+  @Override
+  public @Nullable BigDecimal get(int row) {
+    if (unscaled == null) {
+      return boxed[index(row)];
+    }
+    return unscaled.isMissing(row) ? null : BigDecimal.valueOf(unscaled.bits(row), scale);
+  }
+
+  @Override
+  public DecimalColumn slice(int from, int to) {
+    Objects.checkFromToIndex(from, to, size);
+    return unscaled == null
+        ? new DecimalColumn(type, boxed, offset + from, to - from)
+        : new DecimalColumn(type, unscaled.slice(from, to), scale);
+  }
+
+  @Override
+  public DecimalColumn take(int[] rows) {
+    return unscaled == null
+        ? new DecimalColumn(type, take(boxed, rows, new BigDecimal[rows.length]), 0, rows.length)
+        : new DecimalColumn(type, unscaled.take(rows), scale);
+  }
+}
