@@ -1,14 +1,11 @@
 package dev.tidetable.stream;
 
 import dev.tidetable.internal.connector.file.FileEndpoint;
-import dev.tidetable.internal.connector.file.TextFormat;
+import dev.tidetable.internal.format.FileFormats;
+import dev.tidetable.internal.spi.FileFormat;
 import dev.tidetable.internal.spi.Sink;
-import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.UsageException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileStream extends BaseStream<FileStream> {
   private final String location;
   private ReadOptions options = ReadOptions.DEFAULTS;
-  private @Nullable TextFormat format;
+  private FileFormat.@Nullable Writable format;
   private boolean appends = true;
 
   private FileStream(String location) {
@@ -43,13 +40,7 @@ public final class FileStream extends BaseStream<FileStream> {
 
   /** Writes as table, csv, tsv, json or jsonl, whatever the file's name. */
   public FileStream format(String name) {
-    List<String> known = Arrays.stream(TextFormat.values()).map(TextFormat::toString).toList();
-    format =
-        Arrays.stream(TextFormat.values())
-            .filter(each -> each.toString().equalsIgnoreCase(name))
-            .findFirst()
-            .orElseThrow(
-                () -> new UsageException("--format: " + Spelling.unknown("format", name, known)));
+    format = FileFormats.named(name);
     return this;
   }
 

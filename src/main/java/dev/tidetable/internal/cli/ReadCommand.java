@@ -72,6 +72,7 @@ final class ReadCommand implements Runnable {
 
   @Option(
       names = "--format",
+      completionCandidates = FormatNames.class,
       paramLabel = "FORMAT",
       order = 6,
       description = StreamOptions.FORMATS + "Default: a table on a terminal, CSV in a pipe.")

@@ -74,6 +74,7 @@ final class RunCommand implements Runnable {
 
   @Option(
       names = "--format",
+      completionCandidates = FormatNames.class,
       paramLabel = "FORMAT",
       order = 3,
       description =

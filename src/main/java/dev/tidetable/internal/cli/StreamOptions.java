@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
 
 /** The options of every command that reads a stream, and the streams that its arguments name. */
 final class StreamOptions {
-  static final String FORMATS = "One of table, csv, tsv, jsonl and json. ";
+  static final String FORMATS = "One of ${COMPLETION-CANDIDATES}. ";
 
   @Option(
       names = "--time",

@@ -85,6 +85,7 @@ final class WriteCommand implements Runnable {
 
   @Option(
       names = "--format",
+      completionCandidates = FormatNames.class,
       paramLabel = "FORMAT",
       order = 6,
       description = StreamOptions.FORMATS + "For a file or -. Default: by the file's extension.")

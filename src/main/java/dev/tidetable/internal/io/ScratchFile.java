@@ -12,17 +12,17 @@ import java.nio.file.StandardOpenOption;
  * if the process is killed.
  */
 public final class ScratchFile implements AutoCloseable {
-  private final FileChannel channel;
+  private final FileChannel channel = newChannel();
   private long size;
 
-  public ScratchFile() {
+  /** Such a file, for a caller that keeps track of its size. Closing it frees the room. */
+  public static FileChannel newChannel() {
     try {
-      channel =
-          FileChannel.open(
-              Files.createTempFile("tidetable", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      return FileChannel.open(
+          Files.createTempFile("tidetable", null),
+          StandardOpenOption.READ,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.DELETE_ON_CLOSE);
     } catch (IOException e) {
       throw failure(e);
     }

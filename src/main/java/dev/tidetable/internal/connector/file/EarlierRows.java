@@ -1,6 +1,7 @@
 package dev.tidetable.internal.connector.file;
 
-import dev.tidetable.internal.format.csv.WrittenCsv;
+import dev.tidetable.internal.format.FileFormats;
+import dev.tidetable.internal.format.lines.TextWriter;
 import dev.tidetable.internal.spi.Progress;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.ReadOptions;
@@ -10,45 +11,41 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a file that is appended to. It is copied as bytes, so that no row can change. */
 final class EarlierRows {
-  /** More than the white space and the bracket at the end of any JSON array. */
+  /** More than any format has after its last row. */
   private static final int TAIL = 1 << 16;
 
   private final Path file;
-  private final TextFormat format;
+  private final TextWriter writer;
   private final List<@Nullable Object> version;
-  private List<String> names = List.of();
+
   private boolean hasText;
 
-  /** The file need not exist. One that does must be able to take rows as Tidetable writes them. */
-  EarlierRows(Path file, TextFormat format) throws IOException {
+  /**
+   * The file need not exist. One that does must be as {@code writer} makes them, which goes on
+   * after it.
+   */
+  EarlierRows(Path file, String format, TextWriter writer) throws IOException {
     this.file = file;
-    this.format = format;
+    this.writer = writer;
     this.version = version();
     if (Files.isRegularFile(file) && Files.size(file) > 0) {
-      check();
+      check(format);
     }
   }
 
   /** Whether there is a header, or a row. */
   boolean hasText() {
     return hasText;
-  }
-
-  /** The columns in a CSV file's header. */
-  List<String> names() {
-    return names;
   }
 
   /** Copies the text up to where the next row goes. */
@@ -67,14 +64,7 @@ final class EarlierRows {
           System.arraycopy(next, 0, last, last.length - next.length, next.length);
         }
       }
-      int end = last.length;
-      if (format == TextFormat.JSON) {
-        end = withoutSpace(last, withoutSpace(last, end) - 1);
-      }
-      out.write(last, 0, end);
-      if (format != TextFormat.JSON && last[end - 1] != '\n') {
-        out.write('\n');
-      }
+      out.write(writer.reopen(last));
     }
   }
 
@@ -85,35 +75,24 @@ final class EarlierRows {
     }
   }
 
-  private void check() throws IOException {
+  private void check(String format) throws IOException {
     String start;
     try (InputStream in = open()) {
       start = new String(in.readNBytes(32), StandardCharsets.UTF_8);
     }
-    if (start.isEmpty() || (format == TextFormat.JSON && start.strip().equals("[]"))) {
+    if (writer.isEmptyTable(start)) {
       return;
     }
-    String own =
-        switch (format) {
-          case CSV -> "timestamp[,\r\n].*";
-          case TSV -> "timestamp[\t\r\n].*";
-          case JSONL -> "\\{\"timestamp\":.*";
-          case JSON -> "\\[\n\\{\"timestamp\":.*";
-          case TABLE -> "";
-        };
-    if (!start.matches("(?s)" + own)) {
+    if (!writer.canGoOnAfter(start)) {
       throw refusal(
           "it is not "
               + format
               + " with \"timestamp\" first, as Tidetable writes it; write to a new file");
     }
-    if (format.isDelimited()) {
-      try (InputStream in = new BufferedInputStream(open())) {
-        names = new WrittenCsv(format.delimiter()).names(in);
-      }
-      if (Set.copyOf(names).size() < names.size()) {
-        throw refusal("its header has a name twice; write to a new file");
-      }
+    try (InputStream in = new BufferedInputStream(open())) {
+      writer.goOnAfter(in);
+    } catch (TidetableException e) {
+      throw refusal(e.getMessage() + "; write to a new file");
     }
     requireReadable();
     hasText = true;
@@ -121,12 +100,12 @@ final class EarlierRows {
 
   /** A last row that was cut short would swallow the first of the new ones. */
   private void requireReadable() {
-    // CSV has the bytes of a binary key as they are, and Latin-1 takes any.
-    Charset charset = format.isDelimited() ? StandardCharsets.ISO_8859_1 : StandardCharsets.UTF_8;
     FileInput.open(
             file.toAbsolutePath().toString(),
             InputStream.nullInputStream(),
-            ReadOptions.DEFAULTS.withOrder(Order.ARRIVAL).withEncoding(charset.name()),
+            ReadOptions.DEFAULTS
+                .withOrder(Order.ARRIVAL)
+                .withEncoding(writer.charsetToCheck().name()),
             Columns.only(),
             null,
             Progress.NONE)
@@ -134,7 +113,7 @@ final class EarlierRows {
   }
 
   private InputStream open() throws IOException {
-    return PendingFile.read(file, TextFormat.isPacked(file.toString()));
+    return PendingFile.read(file, FileFormats.isPacked(file.toString()));
   }
 
   private List<@Nullable Object> version() throws IOException {
@@ -147,13 +126,5 @@ final class EarlierRows {
 
   private TidetableException refusal(String why) {
     return new TidetableException("cannot append to " + file + ": " + why);
-  }
-
-  private static int withoutSpace(byte[] text, int end) {
-    int at = end;
-    while (at > 0 && Character.isWhitespace(text[at - 1])) {
-      at--;
-    }
-    return at;
   }
 }

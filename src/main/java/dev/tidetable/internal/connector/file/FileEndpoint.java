@@ -1,8 +1,12 @@
 package dev.tidetable.internal.connector.file;
 
+import dev.tidetable.internal.format.FileFormats;
+import dev.tidetable.internal.format.lines.TextWriter;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.FileFormat;
+import dev.tidetable.internal.spi.FileFormat.Destination;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.spi.Source;
@@ -20,7 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -34,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param appends whether a write keeps the rows that the file has
  */
 public record FileEndpoint(
-    String location, ReadOptions readOptions, @Nullable TextFormat format, boolean appends)
+    String location, ReadOptions readOptions, FileFormat.@Nullable Writable format, boolean appends)
     implements Source, Sink {
   public static final String STANDARD = "-";
 
@@ -125,15 +128,25 @@ public record FileEndpoint(
   public SinkWriter write() {
     ZoneId zone = readOptions.zone();
     if (location.equals(STANDARD)) {
-      boolean terminal = Terminal.isStdout();
-      // Not System.out, which hides a closed pipe.
-      return FileOutput.toStream(
-          new FileOutputStream(FileDescriptor.out),
-          Objects.requireNonNullElse(format, terminal ? TextFormat.TABLE : TextFormat.CSV),
-          zone,
-          terminal);
+      return toStdout(zone);
     }
     refuseScheme(location);
     return FileOutput.open(Path.of(location), format, zone, appends);
+  }
+
+  private SinkWriter toStdout(ZoneId zone) {
+    boolean terminal = Terminal.isStdout();
+    FileFormat.Writable usual = terminal ? FileFormats.FOR_TERMINAL : FileFormats.DEFAULT;
+    FileFormat.Writable chosen = format == null ? usual : format;
+    // Not System.out, which hides a closed pipe.
+    SinkWriter writer =
+        chosen.writer(
+            new FileOutputStream(FileDescriptor.out),
+            zone,
+            terminal ? Destination.TERMINAL : Destination.PIPE);
+    if (terminal && !(writer instanceof TextWriter)) {
+      throw new UsageException(chosen.name() + " is not text; send it to a file or a pipe");
+    }
+    return writer;
   }
 }

@@ -2,7 +2,9 @@ package dev.tidetable.internal.connector.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidetable.internal.format.FileFormats;
 import dev.tidetable.internal.format.lines.Piece;
+import dev.tidetable.internal.format.lines.TextFormat;
 import dev.tidetable.internal.format.time.DayClues;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.DaySurvey;
@@ -168,9 +170,10 @@ public final class FileInput implements AutoCloseable {
       }
       schema = Schema.of(names, types);
     }
-    // JSON Lines is the one format in which a table with no rows has no text.
+
     String name = inputs.get(0).name();
-    if (!pieces.anyText() && TextFormat.ofFileName(name) != TextFormat.JSONL) {
+    if (!pieces.anyText()
+        && !(FileFormats.ofFileName(name) instanceof TextFormat text && text.mayBeBlank())) {
       throw new TidetableException(name + " is empty");
     }
   }

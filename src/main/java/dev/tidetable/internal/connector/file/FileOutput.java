@@ -1,7 +1,10 @@
 package dev.tidetable.internal.connector.file;
 
-import dev.tidetable.internal.format.table.AlignedOutput;
+import dev.tidetable.internal.format.FileFormats;
+import dev.tidetable.internal.format.lines.TextWriter;
 import dev.tidetable.internal.io.IoErrors;
+import dev.tidetable.internal.spi.FileFormat;
+import dev.tidetable.internal.spi.FileFormat.Destination;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
@@ -18,15 +21,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a file that appears whole or not at all, or from its first flush on grows in place. */
+/**
+ * Writes a file that appears whole or not at all, or if it is text, grows in place from its first
+ * flush on.
+ */
 final class FileOutput implements SinkWriter {
-  private static final Set<String> NOT_TEXT =
-      Set.of(
-          "db", "duckdb", "parquet", "xlsx", "xls", "ods", "avro", "arrow", "mat", "zip", "zst",
-          "bz2", "xz");
+
   private static final byte[] NOTHING = {};
 
   private final Path file;
@@ -34,17 +36,17 @@ final class FileOutput implements SinkWriter {
   private final boolean packed;
   private final @Nullable EarlierRows earlier;
   private final @Nullable OutputStream device;
-  private final SinkWriter text;
+  private final SinkWriter writer;
   private final ByteArrayOutputStream unflushed = new ByteArrayOutputStream();
   private @Nullable PendingFile pending;
   private @Nullable GrowingFile growing;
   private boolean shown;
   private boolean failed;
 
-  private FileOutput(Path file, TextFormat format, ZoneId zone, boolean appends)
+  private FileOutput(Path file, FileFormat.Writable format, ZoneId zone, boolean appends)
       throws IOException {
     this.file = file;
-    packed = TextFormat.isPacked(file.toString());
+    packed = FileFormats.isPacked(file.toString());
     boolean exists = Files.exists(file);
     if (exists && !Files.isWritable(file)) {
       throw new AccessDeniedException(file.toString());
@@ -52,28 +54,30 @@ final class FileOutput implements SinkWriter {
     // A device or a pipe is written to, and never replaced.
     device = exists && !Files.isRegularFile(file) ? Files.newOutputStream(file) : null;
     target = exists && device == null ? file.toRealPath() : file;
-    earlier = appends ? new EarlierRows(file, format) : null;
+    writer =
+        device == null
+            ? format.writer(new Draft(), zone, Destination.FILE)
+            : format.writer(device, zone, Destination.PIPE);
+    if (writer instanceof TextWriter text) {
+      earlier = appends ? new EarlierRows(file, format.name(), text) : null;
+    } else {
+      earlier = null;
+      requireWhole(format, appends);
+    }
     if (device == null) {
       // A folder that takes no file is found now. The file itself waits for its first text.
       new PendingFile(target, false).close();
     }
-    OutputStream out = device == null ? new Text() : device;
-    text =
-        format == TextFormat.TABLE
-            ? new AlignedOutput(out, zone)
-            : new LineOutput(out, format, zone, false, device == null);
-    if (earlier != null && earlier.hasText() && text instanceof LineOutput lines) {
-      lines.goOnAfter(earlier.names());
-    }
   }
 
-  static SinkWriter toStream(OutputStream out, TextFormat format, ZoneId zone, boolean terminal) {
-    return format == TextFormat.TABLE
-        ? new AlignedOutput(out, zone)
-        : new LineOutput(out, format, zone, terminal, false);
-  }
-
-  static FileOutput open(Path file, @Nullable TextFormat format, ZoneId zone, boolean appends) {
+  /**
+   * A name that ends in ".gz" packs the file.
+   *
+   * @param format null for that of the name's extension
+   * @param appends whether the file's rows stay; it must then be one as Tidetable writes them
+   */
+  static FileOutput open(
+      Path file, FileFormat.@Nullable Writable format, ZoneId zone, boolean appends) {
     Path folder = file.toAbsolutePath().getParent();
     if (folder == null || Files.isDirectory(file)) {
       throw new TidetableException("cannot write " + file + ": it is a folder");
@@ -82,7 +86,8 @@ final class FileOutput implements SinkWriter {
       throw new TidetableException("cannot write " + file + ": there is no folder " + folder);
     }
     try {
-      return new FileOutput(file, formatOf(file, format), zone, appends);
+      return new FileOutput(
+          file, format == null ? FileFormats.toWrite(file.toString()) : format, zone, appends);
     } catch (IOException e) {
       throw cannotWrite(file, e);
     }
@@ -90,21 +95,23 @@ final class FileOutput implements SinkWriter {
 
   @Override
   public void write(Timetable table) {
-    attempt(() -> text.write(table));
+    attempt(() -> writer.write(table));
   }
 
   @Override
   public void flush() {
-    attempt(() -> {
-      text.flush();
-      show(text instanceof LineOutput lines ? lines.ending() : NOTHING);
-    });
+    if (writer instanceof TextWriter text) {
+      attempt(() -> {
+        text.flush();
+        show(text.ending());
+      });
+    }
   }
 
   @Override
   public void commit() {
     attempt(() -> {
-      text.commit();
+      writer.commit();
       show(NOTHING);
     });
   }
@@ -112,10 +119,30 @@ final class FileOutput implements SinkWriter {
   @Override
   public void close() {
     try (device) {
-      text.close();
+      writer.close();
       release();
     } catch (IOException e) {
       throw cannotWrite(file, e);
+    }
+  }
+
+  /** Refuses what only text allows. */
+  private void requireWhole(FileFormat format, boolean appends) throws IOException {
+    if (packed) {
+      throw new UsageException(
+          "cannot write "
+              + file
+              + ": "
+              + format.name()
+              + " is not packed with gzip; leave out the .gz");
+    }
+    if (appends && Files.isRegularFile(file) && Files.size(file) > 0) {
+      throw new TidetableException(
+          "cannot append to "
+              + file
+              + ": "
+              + format.name()
+              + " is written whole; write to a new file");
     }
   }
 
@@ -124,8 +151,8 @@ final class FileOutput implements SinkWriter {
     if (device != null) {
       return;
     }
-    if (text instanceof LineOutput lines && lines.needsMending()) {
-      mend(lines);
+    if (writer instanceof TextWriter text && text.needsMending()) {
+      mend(text);
     }
     if (growing != null) {
       growing.add(unflushed.toByteArray(), ending);
@@ -147,7 +174,7 @@ final class FileOutput implements SinkWriter {
   }
 
   /** A new column means a new draft, so that readers never find rows longer than the header. */
-  private void mend(LineOutput lines) throws IOException {
+  private void mend(TextWriter text) throws IOException {
     try (PendingFile narrow = pending();
         GrowingFile outgrown = growing;
         InputStream written =
@@ -158,7 +185,7 @@ final class FileOutput implements SinkWriter {
                     new ByteArrayInputStream(unflushed.toByteArray()))) {
       growing = null;
       pending = new PendingFile(target, packed);
-      lines.mend(written, pending.out());
+      text.mend(written, pending.out());
       unflushed.reset();
     }
   }
@@ -202,15 +229,6 @@ final class FileOutput implements SinkWriter {
     }
   }
 
-  private static TextFormat formatOf(Path file, @Nullable TextFormat given) {
-    TextFormat format = given == null ? TextFormat.ofFileName(file.toString()) : given;
-    if (format == null && NOT_TEXT.contains(TextFormat.extension(file.toString()))) {
-      throw new UsageException(
-          "cannot write " + file + " in that format; end its name in .csv, .tsv, .jsonl or .json");
-    }
-    return format == null ? TextFormat.CSV : format;
-  }
-
   private static TidetableException cannotWrite(Path file, IOException e) {
     return new TidetableException("cannot write " + file + ": " + IoErrors.reason(e), e);
   }
@@ -220,7 +238,7 @@ final class FileOutput implements SinkWriter {
   }
 
   /** Text goes to the hidden draft, and once the file can be seen it waits for the next flush. */
-  private final class Text extends OutputStream {
+  private final class Draft extends OutputStream {
     @Override
     public void write(int value) throws IOException {
       write(new byte[] {(byte) value});

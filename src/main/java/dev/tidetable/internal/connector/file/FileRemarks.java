@@ -1,6 +1,6 @@
 package dev.tidetable.internal.connector.file;
 
-import dev.tidetable.internal.format.lines.Remarks;
+import dev.tidetable.internal.spi.Remarks;
 import dev.tidetable.table.TidetableException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -9,7 +9,7 @@ import java.util.zip.GZIPOutputStream;
 
 /**
  * A file that others read while it grows. Each addition is one write, after which the file is
- * whole: gzip gets a member of its own, and a JSON array's end is written over by the next rows.
+ * whole: gzip gets a member of its own, and the text's ending is written over by the next rows.
  */
 final class GrowingFile implements AutoCloseable {
   // Not a channel, which an interrupt would close.

@@ -9,14 +9,16 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of one input.
  *
  * @param name for messages, and for its extension
  * @param size -1 for a live input, which can be opened only once
+ * @param path null for a pipe
  */
-record InputFile(String name, long size, Bytes bytes, Runnable release) {
+record InputFile(String name, long size, @Nullable Path path, Bytes bytes, Runnable release) {
   private static final int KEPT_IN_MEMORY = 1 << 20;
 
   /** Opens an input at its start. */
@@ -26,7 +28,7 @@ record InputFile(String name, long size, Bytes bytes, Runnable release) {
 
   static InputFile of(Path file) throws IOException {
     return new InputFile(
-        file.toString(), Files.size(file), () -> Files.newInputStream(file), () -> {});
+        file.toString(), Files.size(file), file, () -> Files.newInputStream(file), () -> {});
   }
 
   /** A pipe that is read as it comes. It is left open. */
@@ -36,14 +38,15 @@ record InputFile(String name, long size, Bytes bytes, Runnable release) {
           @Override
           public void close() {}
         };
-    return new InputFile(name, -1, () -> unclosed, () -> {});
+    return new InputFile(name, -1, null, () -> unclosed, () -> {});
   }
 
   /** A copy of all that a pipe gives, since some questions take a second reading to settle. */
   static InputFile copyOf(String name, InputStream in, LongConsumer copied) throws IOException {
     byte[] buffer = in.readNBytes(KEPT_IN_MEMORY);
     if (buffer.length < KEPT_IN_MEMORY) {
-      return new InputFile(name, buffer.length, () -> new ByteArrayInputStream(buffer), () -> {});
+      return new InputFile(
+          name, buffer.length, null, () -> new ByteArrayInputStream(buffer), () -> {});
     }
     ScratchFile copy = new ScratchFile();
     try {
@@ -55,7 +58,7 @@ record InputFile(String name, long size, Bytes bytes, Runnable release) {
       copy.close();
       throw e;
     }
-    return new InputFile(name, copy.size(), () -> new CopyStream(copy), copy::close);
+    return new InputFile(name, copy.size(), null, () -> new CopyStream(copy), copy::close);
   }
 
   boolean isLive() {

@@ -65,7 +65,7 @@ final class InputFiles {
       throws IOException {
     // Unlike a channel, this stream can tell whether a pipe has bytes waiting.
     if (live) {
-      return new InputFile(name, -1, () -> new FileInputStream(name), () -> {});
+      return new InputFile(name, -1, null, () -> new FileInputStream(name), () -> {});
     }
     // Unbuffered, it may ask for the position before it reads many bytes, and a pipe has none.
     try (InputStream in = new BufferedInputStream(new FileInputStream(name))) {

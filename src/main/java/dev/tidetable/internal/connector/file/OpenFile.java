@@ -1,11 +1,10 @@
 package dev.tidetable.internal.connector.file;
 
+import dev.tidetable.internal.format.FileFormats;
 import dev.tidetable.internal.format.cells.Words;
-import dev.tidetable.internal.format.csv.CsvFile;
-import dev.tidetable.internal.format.json.file.JsonFile;
-import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.PieceReader;
 import dev.tidetable.internal.format.lines.TextRequest;
+import dev.tidetable.internal.spi.FileFormat;
 import dev.tidetable.table.TidetableException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -14,10 +13,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** One input, unpacked and decoded. */
+/** One input, handed to its format: as it is to a binary one, unpacked and decoded to any other. */
 final class OpenFile implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
   private static final int PEEK = 4096;
@@ -25,6 +25,7 @@ final class OpenFile implements AutoCloseable {
   private final InputFile input;
   private final Counter counter;
   private InputStream bytes;
+  private @Nullable RandomBytes random;
 
   OpenFile(InputFile input) throws IOException {
     this.input = input;
@@ -33,15 +34,51 @@ final class OpenFile implements AutoCloseable {
   }
 
   long bytesRead() {
-    return counter.count;
+    return random == null ? counter.count : random.bytesRead();
   }
 
   /** The reader for the file's format, or null if the file is blank. */
   @Nullable PieceReader reader(TextRequest request) throws IOException {
-    bytes.mark(2);
-    boolean packed = (bytes.read() | bytes.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+    byte[] start = firstBytes();
+    FileFormat.Binary binary = FileFormats.toReadBytes(input.name(), start);
+    if (binary == null) {
+      return textReader(start, request);
+    }
+    random = new RandomBytes(input, bytes);
+    return new TypedPieces(
+        binary.reader(random, request.options(), request.columns(), request.remarks()), request);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      bytes.close();
+    } finally {
+      if (random != null) {
+        random.close();
+      }
+    }
+  }
+
+  /** They end with the first line, since a pipe may be slow to give more. */
+  private byte[] firstBytes() throws IOException {
+    byte[] start = new byte[FileFormat.Binary.START_BYTES];
+    int size = 0;
+    bytes.mark(start.length);
+    for (int next = 0; size < start.length && next != '\n'; size++) {
+      next = bytes.read();
+      if (next < 0) {
+        break;
+      }
+      start[size] = (byte) next;
+    }
     bytes.reset();
-    if (packed) {
+    return Arrays.copyOf(start, size);
+  }
+
+  private @Nullable PieceReader textReader(byte[] first, TextRequest request) throws IOException {
+    if (first.length > 1
+        && ((first[0] & 0xff) | (first[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
       bytes = new GZIPInputStream(new NeverDry(bytes), BUFFER);
     }
     String encoding = request.options().encoding();
@@ -62,17 +99,7 @@ final class OpenFile implements AutoCloseable {
       return null;
     }
     refuseBinary(start, encoding);
-    TextFormat format = TextFormat.ofFileName(input.name());
-    boolean delimited = format == TextFormat.CSV || format == TextFormat.TSV;
-    if (format == TextFormat.JSON || format == TextFormat.JSONL || (!delimited && isJson(start))) {
-      return JsonFile.open(text, start, format == TextFormat.JSONL, input.isLive(), request);
-    }
-    return new CsvFile(new ChunkReader(text, input.isLive()), request);
-  }
-
-  @Override
-  public void close() throws IOException {
-    bytes.close();
+    return FileFormats.toReadText(input.name(), start).reader(text, start, request);
   }
 
   /** The text up to the end of its first line that is not blank. A byte-order mark is dropped. */
@@ -95,18 +122,8 @@ final class OpenFile implements AutoCloseable {
     return start.toString();
   }
 
-  private static boolean isJson(String start) {
-    String text = start.stripLeading();
-    String rest = text.substring(Math.min(1, text.length())).stripLeading();
-    return text.startsWith("{")
-        || (text.startsWith("[") && (rest.isEmpty() || "{]".indexOf(rest.charAt(0)) >= 0));
-  }
-
   private static void refuseBinary(String start, String encoding) {
-    if (start.startsWith("PK\3\4") || start.startsWith("PAR1\25")) {
-      String kind = start.startsWith("PK") ? "a spreadsheet or zip archive" : "a Parquet file";
-      throw new TidetableException("it is " + kind + "; save it as CSV or JSON Lines");
-    }
+    FileFormats.refuseForeign(start);
     int zeros = start.length() - start.replace("\0", "").length();
     if (4 * zeros > start.length() || (zeros > 0 && Words.isUndecodable(start))) {
       throw new TidetableException(Words.undecodable(encoding));

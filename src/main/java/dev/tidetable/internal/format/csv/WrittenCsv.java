@@ -12,18 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the cells of CSV that is to get more rows or columns, and changes none of them. */
-public final class WrittenCsv {
+final class WrittenCsv {
   private final char delimiter;
   private boolean inQuotes;
   private boolean quoteOpens = true;
 
   /** For one pass, from the text's first byte. */
-  public WrittenCsv(char delimiter) {
+  WrittenCsv(char delimiter) {
     this.delimiter = delimiter;
   }
 
   /** The header's names after the first, which is the time's. */
-  public List<String> names(InputStream text) throws IOException {
+  List<String> names(InputStream text) throws IOException {
     List<String> names = new ArrayList<>();
     ByteSink cell = new ByteSink();
     for (boolean more = true; more; ) {
@@ -41,7 +41,7 @@ public final class WrittenCsv {
   }
 
   /** Copies the text, with the names that its header lacks, and empty cells to fill short rows. */
-  public void widen(InputStream text, List<String> names, OutputStream widened) throws IOException {
+  void widen(InputStream text, List<String> names, OutputStream widened) throws IOException {
     ByteSink out = new ByteSink();
     boolean inHeader = true;
     boolean blank = true;

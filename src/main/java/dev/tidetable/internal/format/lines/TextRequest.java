@@ -1,6 +1,7 @@
 package dev.tidetable.internal.format.lines;
 
 import dev.tidetable.internal.format.time.DayOrder;
+import dev.tidetable.internal.spi.Remarks;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.ColumnType;

@@ -1,8 +1,8 @@
 package dev.tidetable.internal.format.table;
 
+import dev.tidetable.internal.format.lines.TextWriter;
 import dev.tidetable.internal.format.time.TimeFormatter;
 import dev.tidetable.internal.io.ByteSink;
-import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -20,7 +20,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lines up rows for people to read. A new column gets a new header. */
-public final class AlignedOutput implements SinkWriter {
+public final class AlignedOutput implements TextWriter {
   /** The rows that are measured together before any is printed. */
   private static final int PAGE = 1000;
 
@@ -30,7 +30,7 @@ public final class AlignedOutput implements SinkWriter {
   private @Nullable Schema shown;
   private int[] widths = {};
 
-  public AlignedOutput(OutputStream out, ZoneId zone) {
+  AlignedOutput(OutputStream out, ZoneId zone) {
     this.out = out;
     this.times = new TimeFormatter(zone);
   }
@@ -92,6 +92,11 @@ public final class AlignedOutput implements SinkWriter {
   @Override
   public void close() {
     lines.clear();
+  }
+
+  @Override
+  public boolean canGoOnAfter(String start) {
+    return false;
   }
 
   private void print() {

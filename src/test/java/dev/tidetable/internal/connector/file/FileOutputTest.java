@@ -7,7 +7,10 @@ import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.internal.format.FileFormats;
+import dev.tidetable.internal.format.csv.CsvFormat;
 import dev.tidetable.internal.format.table.AlignedOutput;
+import dev.tidetable.internal.spi.FileFormat.Destination;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.DoubleColumn;
@@ -40,13 +43,13 @@ class FileOutputTest {
 
   @Test
   void eachFormatIsAsDocumented() {
-    assertThat(print(SUMS, TextFormat.CSV))
+    assertThat(print(SUMS, "csv"))
         .isEqualTo(
             "timestamp,key,sum\n2024-01-01T00:00:01Z,0,36.0\n2024-01-01T00:00:02.250Z,-1,-0.5\n");
     String first = "{\"timestamp\":\"2024-01-01T00:00:01Z\",\"key\":\"0\",\"sum\":36.0}";
-    assertThat(print(SUMS.first(1), TextFormat.JSONL)).isEqualTo(first + "\n");
-    assertThat(print(SUMS.first(1), TextFormat.JSON)).isEqualTo("[\n" + first + "\n]\n");
-    assertThat(print(SUMS, TextFormat.TABLE))
+    assertThat(print(SUMS.first(1), "jsonl")).isEqualTo(first + "\n");
+    assertThat(print(SUMS.first(1), "json")).isEqualTo("[\n" + first + "\n]\n");
+    assertThat(print(SUMS, "table"))
         .isEqualTo(
             """
             timestamp                 key   sum
@@ -64,8 +67,8 @@ class FileOutputTest {
 
   @Test
   void aTableWithNoRowsStillHasItsHeader() {
-    assertThat(print(SUMS.first(0), TextFormat.CSV)).isEqualTo("timestamp,key,sum\n");
-    assertThat(print(SUMS.first(0), TextFormat.JSON)).isEqualTo("[]\n");
+    assertThat(print(SUMS.first(0), "csv")).isEqualTo("timestamp,key,sum\n");
+    assertThat(print(SUMS.first(0), "json")).isEqualTo("[]\n");
   }
 
   @ParameterizedTest
@@ -82,7 +85,7 @@ class FileOutputTest {
       })
   void textStaysTextInASpreadsheetAndReadsBackUnchanged(String text, String cell) {
     Timetable table = ROW.with("=name", TextColumn.of(text));
-    String csv = print(table, TextFormat.CSV);
+    String csv = print(table, "csv");
     assertThat(csv).isEqualTo("timestamp,'=name\n2024-01-01T00:00:01Z," + cell + "\n");
     assertThat(Reading.read(csv)).isEqualTo(table);
   }
@@ -90,9 +93,9 @@ class FileOutputTest {
   @Test
   void aTerminalIsSentNoEscapesButAPipeGetsThemUnchanged() {
     Timetable table = ROW.with("a\u001b[1m", TextColumn.of("\u001b[31mred\u009b0m\u0007"));
-    for (TextFormat format : TextFormat.values()) {
+    for (String format : List.of("table", "csv", "tsv", "jsonl", "json")) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      try (SinkWriter out = FileOutput.toStream(bytes, format, UTC, true)) {
+      try (SinkWriter out = FileFormats.named(format).writer(bytes, UTC, Destination.TERMINAL)) {
         out.write(table);
         out.commit();
       }
@@ -100,13 +103,13 @@ class FileOutputTest {
           .contains("red")
           .doesNotContain("\u001b", "\u009b", "\u0007");
     }
-    assertThat(Reading.read(print(table, TextFormat.CSV))).isEqualTo(table);
+    assertThat(Reading.read(print(table, "csv"))).isEqualTo(table);
   }
 
   @Test
   void aNewColumnAfterTheHeaderStopsACsvStream() {
     try (SinkWriter out =
-        FileOutput.toStream(OutputStream.nullOutputStream(), TextFormat.CSV, UTC, false)) {
+        CsvFormat.CSV.writer(OutputStream.nullOutputStream(), UTC, Destination.PIPE)) {
       out.write(SUMS);
       out.flush();
       assertThatThrownBy(() -> out.write(ROW.with("late", LongColumn.of(1))))
@@ -118,7 +121,7 @@ class FileOutputTest {
   void aClosedPipeSurfacesAsItIs() throws IOException {
     OutputStream closed = OutputStream.nullOutputStream();
     closed.close();
-    try (SinkWriter out = FileOutput.toStream(closed, TextFormat.CSV, UTC, false)) {
+    try (SinkWriter out = CsvFormat.CSV.writer(closed, UTC, Destination.PIPE)) {
       out.write(SUMS);
       assertThatThrownBy(out::flush).isInstanceOf(UncheckedIOException.class);
     }

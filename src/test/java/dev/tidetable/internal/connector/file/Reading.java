@@ -1,6 +1,8 @@
 package dev.tidetable.internal.connector.file;
 
+import dev.tidetable.internal.format.FileFormats;
 import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.spi.FileFormat.Destination;
 import dev.tidetable.internal.spi.Progress;
 import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.internal.spi.SinkWriter;
@@ -64,9 +66,10 @@ final class Reading {
     }
   }
 
-  static String print(Timetable table, TextFormat format) {
+  static String print(Timetable table, String format) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (SinkWriter out = FileOutput.toStream(bytes, format, ZoneOffset.UTC, false)) {
+    try (SinkWriter out =
+        FileFormats.named(format).writer(bytes, ZoneOffset.UTC, Destination.PIPE)) {
       out.write(table);
       out.commit();
     }

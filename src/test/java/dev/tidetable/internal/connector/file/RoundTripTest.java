@@ -22,8 +22,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class RoundTripTest {
-  private static final List<TextFormat> FORMATS =
-      List.of(TextFormat.CSV, TextFormat.TSV, TextFormat.JSONL, TextFormat.JSON);
+  private static final List<String> FORMATS = List.of("csv", "tsv", "jsonl", "json");
   private static final List<String> PIECES =
       List.of(
           "a",
@@ -74,7 +73,7 @@ class RoundTripTest {
   @Property(seed = "1", tries = 1500)
   void aTableReadWithItsSchemaComesBackEqual(@ForAll long seed) {
     Timetable table = table(new Random(seed));
-    for (TextFormat format : FORMATS) {
+    for (String format : FORMATS) {
       String text = Reading.print(table, format);
       if (!text.isEmpty()) {
         assertThat(Reading.read(text, ReadOptions.DEFAULTS.withSchema(table.schema())))
@@ -87,7 +86,7 @@ class RoundTripTest {
   @Property(seed = "1", tries = 1500)
   void csvNeedsNoSchemaToKeepEveryValue(@ForAll long seed) {
     Timetable table = table(new Random(seed));
-    String text = Reading.print(table, TextFormat.CSV);
+    String text = Reading.print(table, "csv");
     // Text such as "1,5" needs its quotes anyway, so they cannot mark it as text.
     Assume.that(!NUMBER_WITH_COMMA.matcher(text).find());
     // A column with no value has nothing to show its type.

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.format.lines;
+package dev.tidetable.internal.spi;
 
 import dev.tidetable.table.TidetableException;
 import java.util.List;
