@@ -14,7 +14,7 @@ import dev.tidetable.table.Window;
     result = "`min`. Whole numbers stay whole.",
     example = "column=temp")
 public record Cummin(@Parameter(COLUMN) String column, Output output)
-    implements ColumnFunction<Scan.State> {
+    implements ColumnFunction<Scan.State>, Builtin<Scan.State> {
 
   /** Returns the column {@code min}. */
   public Cummin(String column) {

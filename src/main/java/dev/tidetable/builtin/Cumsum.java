@@ -14,7 +14,7 @@ import dev.tidetable.table.Window;
     result = "`sum`: exact for whole numbers, with an error past 2^63; compensated for doubles.",
     example = "column=energy")
 public record Cumsum(@Parameter(COLUMN) String column, Output output)
-    implements ColumnFunction<Sum.State> {
+    implements ColumnFunction<Sum.State>, Builtin<Sum.State> {
   /** Returns the column {@code sum}. */
   public Cumsum(String column) {
     this(column, Output.DEFAULT);

@@ -14,7 +14,7 @@ import dev.tidetable.table.Window;
     result = "`diff`: missing for the first row. Whole numbers stay whole.",
     example = "column=temp")
 public record Diff(@Parameter(COLUMN) String column, Output output)
-    implements ColumnFunction<Scan.State> {
+    implements ColumnFunction<Scan.State>, Builtin<Scan.State> {
 
   /** Returns the column {@code diff}. */
   public Diff(String column) {

@@ -19,7 +19,7 @@ public record Ewma(
     @Parameter(COLUMN) String column,
     @Parameter("the weight of the newest value, above 0 and at most 1") double alpha,
     Output output)
-    implements ColumnFunction<Double> {
+    implements ColumnFunction<Double>, Builtin<Double> {
   /** Checks the weight. */
   public Ewma {
     if (!(alpha > 0 && alpha <= 1)) {

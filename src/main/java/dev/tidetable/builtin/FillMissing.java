@@ -3,7 +3,6 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
-import dev.tidetable.function.StreamFunction;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -29,7 +28,7 @@ public record FillMissing(
     @Parameter(value = "what to fill with, instead of the previous value", optional = true)
         @Nullable String value,
     @Parameter(value = "a new column for the result", optional = true) @Nullable String as)
-    implements StreamFunction<Timetable> {
+    implements Builtin<Timetable> {
   /** Checks the name. */
   public FillMissing {
     if (as != null) {

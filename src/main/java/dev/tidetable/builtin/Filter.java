@@ -17,7 +17,7 @@ import java.util.Set;
     result = "The input, without the rows where it is false or missing.",
     example = "'where=temp > 30 && site == \"oslo\"'")
 public record Filter(@Parameter("an expression that is true or false") String where)
-    implements StatelessFunction {
+    implements StatelessFunction, Builtin<StatelessFunction.NoState> {
   private static final Memo<String, Expression> CONDITIONS = new Memo<>(Expression::condition);
 
   /** Checks the expression. */

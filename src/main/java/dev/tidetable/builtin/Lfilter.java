@@ -18,7 +18,7 @@ public record Lfilter(
     @Parameter("the coefficients of the input, newest first") List<Double> b,
     @Parameter(value = "the coefficients of the output, newest first", orElse = "1") List<Double> a,
     Output output)
-    implements ColumnFunction<double[]> {
+    implements ColumnFunction<double[]>, Builtin<double[]> {
   /** Checks the coefficients. */
   public Lfilter {
     b = List.copyOf(b);

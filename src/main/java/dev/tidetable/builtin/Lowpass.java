@@ -17,7 +17,7 @@ public record Lowpass(
     @Parameter(Checks.RATE) double rate,
     @Parameter(value = Checks.ORDER, orElse = "2") int order,
     Output output)
-    implements ColumnFunction<double[]> {
+    implements ColumnFunction<double[]>, Builtin<double[]> {
   /** Checks that there is such a filter. */
   public Lowpass {
     Checks.butterworth(cutoff, rate, order);

@@ -22,7 +22,7 @@ import java.util.Set;
     example = "'fahrenheit=temp * 9 / 5 + 32'")
 public record MapColumns(
     @Parameter("a column and its expression; one or more") Map<String, String> expressions)
-    implements StatelessFunction {
+    implements StatelessFunction, Builtin<StatelessFunction.NoState> {
   private static final Memo<String, Expression> PARSED = new Memo<>(Expression::of);
 
   /** Checks the names and the expressions, which are computed in the map's order. */

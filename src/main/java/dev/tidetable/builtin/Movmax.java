@@ -15,7 +15,7 @@ import java.time.Duration;
     example = "column=temp length=1h")
 public record Movmax(
     @Parameter(COLUMN) String column, @Parameter(Length.HELP) Length length, Output output)
-    implements ColumnFunction<MovingFold.State> {
+    implements ColumnFunction<MovingFold.State>, Builtin<MovingFold.State> {
   /** Over a number of rows, as the column {@code max}. */
   public Movmax(String column, int rows) {
     this(column, Length.of(rows), Output.DEFAULT);

@@ -15,7 +15,7 @@ import java.time.Duration;
     example = "column=temp length=5")
 public record Movmedian(
     @Parameter(COLUMN) String column, @Parameter(Length.HELP) Length length, Output output)
-    implements ColumnFunction<MovingMedian.State> {
+    implements ColumnFunction<MovingMedian.State>, Builtin<MovingMedian.State> {
   /** Over a number of rows, as the column {@code median}. */
   public Movmedian(String column, int rows) {
     this(column, Length.of(rows), Output.DEFAULT);

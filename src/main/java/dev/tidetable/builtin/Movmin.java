@@ -15,7 +15,7 @@ import java.time.Duration;
     example = "column=temp length=1h")
 public record Movmin(
     @Parameter(COLUMN) String column, @Parameter(Length.HELP) Length length, Output output)
-    implements ColumnFunction<MovingFold.State> {
+    implements ColumnFunction<MovingFold.State>, Builtin<MovingFold.State> {
   /** Over a number of rows, as the column {@code min}. */
   public Movmin(String column, int rows) {
     this(column, Length.of(rows), Output.DEFAULT);

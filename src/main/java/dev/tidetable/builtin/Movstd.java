@@ -15,7 +15,7 @@ import java.time.Duration;
     example = "column=temp length=5m")
 public record Movstd(
     @Parameter(COLUMN) String column, @Parameter(Length.HELP) Length length, Output output)
-    implements ColumnFunction<MovingSpread.State> {
+    implements ColumnFunction<MovingSpread.State>, Builtin<MovingSpread.State> {
   /** Over a number of rows, as the column {@code std}. */
   public Movstd(String column, int rows) {
     this(column, Length.of(rows), Output.DEFAULT);

@@ -16,7 +16,7 @@ import dev.tidetable.table.Window;
     result = "`rate`: missing for the first row, and for one with the same time as the previous.",
     example = "column=energy")
 public record Rate(@Parameter(COLUMN) String column, Output output)
-    implements ColumnFunction<Rate.Previous> {
+    implements ColumnFunction<Rate.Previous>, Builtin<Rate.Previous> {
   /** The last finite value, and its time in nanoseconds. */
   public record Previous(Scan.State value, long time) {}
 

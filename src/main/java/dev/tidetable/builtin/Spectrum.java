@@ -30,7 +30,7 @@ import org.jtransforms.fft.DoubleFFT_1D;
     example = "column=volt rate=100 --rows 1024")
 public record Spectrum(
     @Parameter(ColumnFunction.COLUMN) String column, @Parameter(Checks.RATE) double rate)
-    implements StatelessFunction {
+    implements StatelessFunction, Builtin<StatelessFunction.NoState> {
   private static final double LARGE = 0x1p32;
   private static final int LARGEST_KEPT_PLAN = 4096;
   private static final Memo<Integer, DoubleFFT_1D> PLANS =

@@ -32,7 +32,7 @@ public record Stats(
             value = "a column that weights the mean; rows without a weight are left out of it",
             optional = true)
         @Nullable String weight)
-    implements StatelessFunction {
+    implements StatelessFunction, Builtin<StatelessFunction.NoState> {
   private static final List<String> NAMES =
       List.of("count", "sum", "mean", "std", "rms", "min", "max", "first", "last");
   private static final Memo<ColumnType, Schema> SCHEMAS = new Memo<>(Stats::schema);

@@ -20,7 +20,7 @@ public record Zscore(
     @Parameter(COLUMN) String column,
     @Parameter("a number of rows: how many earlier values to compare with") int length,
     Output output)
-    implements ColumnFunction<MovingSpread.State> {
+    implements ColumnFunction<MovingSpread.State>, Builtin<MovingSpread.State> {
   /** A standard deviation needs two values. */
   public Zscore {
     Checks.within("length", length, 2, Trail.MOST_ROWS);

@@ -1,8 +1,11 @@
 package dev.tidetable.flink;
 
+import dev.tidetable.function.StepContext;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.GroupedBatch;
+import dev.tidetable.internal.plan.Outputs;
+import dev.tidetable.internal.plan.Steps;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.runtime.flink.WindowOperator;
@@ -10,8 +13,12 @@ import dev.tidetable.internal.runtime.flink.data.CodecType;
 import dev.tidetable.internal.runtime.flink.data.Codecs;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Option;
+import dev.tidetable.internal.spi.Options;
 import dev.tidetable.options.Late;
-import dev.tidetable.options.Order;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
@@ -20,6 +27,8 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -46,15 +55,15 @@ public final class TidetableOperator {
   public static final OutputTag<Timetable> LATE_ROWS =
       new OutputTag<>("tidetable-late-rows", Tables.TYPE);
 
+  /**
+   * The side output of rows that a function has {@linkplain dev.tidetable.table.Window#reject
+   * rejected}, with the column {@code reason}.
+   */
+  public static final OutputTag<Timetable> REJECTED_ROWS = output(Outputs.REJECTED);
+
   private final String uid;
   private final List<StreamFunction<?>> steps = new ArrayList<>();
-  private int rows = WindowSpec.DEFAULT_ROWS;
-  private @Nullable Duration duration;
-  private ZoneId zone = ZoneOffset.UTC;
-  private List<String> groupBy = List.of();
-  private @Nullable Duration maxWait;
-  private @Nullable Late late;
-  private @Nullable Duration forgetAfter;
+  private Options options = Options.NONE.with(FeedRequest.MAX_DELAY, Duration.ZERO);
   private int parallelism = ExecutionConfig.PARALLELISM_DEFAULT;
 
   private TidetableOperator(String uid) {
@@ -69,6 +78,11 @@ public final class TidetableOperator {
     return new TidetableOperator(uid).then(function);
   }
 
+  /** The side output of the rows that a function writes to the output of this name. */
+  public static OutputTag<Timetable> output(String name) {
+    return new OutputTag<>("tidetable-output-" + name, Tables.TYPE);
+  }
+
   /** Adds a function that gets the results of the one before. */
   public TidetableOperator then(StreamFunction<?> function) {
     steps.add(function);
@@ -77,9 +91,7 @@ public final class TidetableOperator {
 
   /** Windows of so many rows. The default is 50. */
   public TidetableOperator rows(int count) {
-    rows = count;
-    duration = null;
-    return this;
+    return set(WindowSpec.ROWS, count).set(WindowSpec.DURATION, null);
   }
 
   /** Windows of this length, on the clock and calendar of UTC. */
@@ -89,21 +101,17 @@ public final class TidetableOperator {
 
   /** Windows of this length, on the clock and calendar of a zone. */
   public TidetableOperator duration(Duration length, ZoneId windowZone) {
-    duration = length;
-    zone = windowZone;
-    return this;
+    return set(WindowSpec.DURATION, length).set(WindowSpec.ZONE, windowZone);
   }
 
   /** Gives each combination of these columns' values its own windows and state. */
   public TidetableOperator groupBy(String... columns) {
-    groupBy = List.of(columns);
-    return this;
+    return set(WindowSpec.GROUP_BY, List.of(columns));
   }
 
   /** Runs a short row window after this long, and closes a time window after this much silence. */
   public TidetableOperator maxWait(Duration wait) {
-    maxWait = wait;
-    return this;
+    return set(WindowSpec.MAX_WAIT, wait);
   }
 
   /**
@@ -111,14 +119,12 @@ public final class TidetableOperator {
    * are rejected go to {@link #LATE_ROWS}.
    */
   public TidetableOperator late(Late choice) {
-    late = choice;
-    return this;
+    return set(WindowSpec.LATE, choice);
   }
 
   /** Drops the state of a group that has been silent this long. */
   public TidetableOperator forgetGroupsAfter(Duration silence) {
-    forgetAfter = silence;
-    return this;
+    return set(WindowSpec.FORGET_AFTER, silence);
   }
 
   /** How many subtasks share the groups. The default is the job's parallelism. */
@@ -133,19 +139,10 @@ public final class TidetableOperator {
    * times.
    */
   public SingleOutputStreamOperator<Timetable> applyTo(DataStream<Timetable> tables) {
-    Chain chain = new Chain(steps);
-    WindowSpec spec =
-        new WindowSpec(
-            rows,
-            duration,
-            zone,
-            groupBy,
-            Order.TIME,
-            Duration.ZERO,
-            maxWait,
-            WindowSpec.late(late, chain),
-            forgetAfter,
-            /* rejectsOverflow= */ false);
+    List<String> groupBy = options.get(WindowSpec.GROUP_BY);
+    Chain chain =
+        Steps.prepare(new Chain(steps), new StepContext(Map.of(), Optional.empty(), groupBy));
+    WindowSpec spec = WindowSpec.of(options, chain.takesLateRows());
     chain.checkPortable();
     StreamExecutionEnvironment job = tables.getExecutionEnvironment();
     // Batch execution keeps the state of one key at a time, and a parcel has several groups.
@@ -171,6 +168,11 @@ public final class TidetableOperator {
         .name("results of " + uid)
         .uid(uid + "-results")
         .setParallelism(subtasks);
+  }
+
+  private <T> TidetableOperator set(Option<T> option, @Nullable T value) {
+    options = options.with(option, value);
+    return this;
   }
 
   /** One parcel for each key group, so that the job may rescale and take unaligned checkpoints. */
@@ -208,7 +210,17 @@ public final class TidetableOperator {
     @Override
     public void processElement(Outgoing value, Context context, Collector<Timetable> out) {
       if (value instanceof Outgoing.Results results) {
-        out.collect(results.rows());
+        if (results.output().equals(Outputs.MAIN)) {
+          out.collect(results.rows());
+        } else {
+          context.output(output(results.output()), results.rows());
+        }
+      } else if (value instanceof Outgoing.RejectedByStep rejected) {
+        Timetable rows = rejected.rows();
+        context.output(
+            REJECTED_ROWS,
+            rows.with(
+                "reason", Column.repeat(ColumnType.TEXT, rejected.reason(), rows.rowCount())));
       } else if (value instanceof Outgoing.Late rejected) {
         context.output(LATE_ROWS, rejected.rows().rows());
       }

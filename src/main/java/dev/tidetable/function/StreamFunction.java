@@ -1,8 +1,11 @@
 package dev.tidetable.function;
 
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.Window;
 import java.io.Serializable;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A function from a window of rows and a state to a result table and the next state.
@@ -48,5 +51,31 @@ public interface StreamFunction<S> extends Serializable {
   /** The columns that the function reads. Declaring them spares parsing the others. */
   default Columns columns() {
     return Columns.all();
+  }
+
+  /**
+   * The function to run in this one's place, which by default is this one. It is asked for once at
+   * each start, before the first row, so it is the place to read a file or to refuse a mistake.
+   */
+  default StreamFunction<S> prepare(StepContext context) {
+    return this;
+  }
+
+  /**
+   * The columns of the results for windows with these columns, if they are known beforehand. A
+   * mistake in a later step is then found before the first row.
+   */
+  default Optional<Schema> resultSchema(Schema input) {
+    return Optional.empty();
+  }
+
+  /** The outputs that the function may {@linkplain Window#write write to}. A run must have each. */
+  default Set<String> namedOutputs() {
+    return Set.of();
+  }
+
+  /** The inputs whose rows come first among those of one time. A run must have each. */
+  default Set<String> leadingInputs() {
+    return Set.of();
   }
 }

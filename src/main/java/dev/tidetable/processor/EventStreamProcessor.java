@@ -1,7 +1,6 @@
 package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
 import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.plan.RunSpec;
@@ -11,7 +10,6 @@ import dev.tidetable.internal.runtime.local.LocalDriver;
 import dev.tidetable.internal.spi.ManualClock;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.UsageException;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,13 +33,7 @@ public final class EventStreamProcessor implements AutoCloseable {
   EventStreamProcessor(RunSpec settings, RunListener listener) {
     this.settings = settings;
     this.listener = listener;
-    this.driver =
-        TopicDriver.resumes(settings.input(), settings.output())
-            ? new TopicDriver(
-                settings,
-                (KafkaEndpoint) settings.input(),
-                (KafkaEndpoint) Objects.requireNonNull(settings.output()))
-            : new LocalDriver(settings);
+    this.driver = settings.resumes() ? new TopicDriver(settings) : new LocalDriver(settings);
   }
 
   /**
@@ -50,6 +42,12 @@ public final class EventStreamProcessor implements AutoCloseable {
    */
   public static ProcessorBuilder builder(EventStream input, StreamFunction<?> function) {
     return new ProcessorBuilder(input).then(function);
+  }
+
+  /** As above, with a name for {@code input}, as the first of several. */
+  public static ProcessorBuilder builder(
+      String name, EventStream input, StreamFunction<?> function) {
+    return new ProcessorBuilder(name, input).then(function);
   }
 
   /**
@@ -94,7 +92,7 @@ public final class EventStreamProcessor implements AutoCloseable {
    */
   public EventStreamProcessor start() {
     Run run = begin();
-    Optional<ManualClock> clock = settings.input().manualClock();
+    Optional<ManualClock> clock = settings.first().source().manualClock();
     if (clock.isPresent()) {
       run.follow(clock.get(), (LocalDriver) driver);
     } else {

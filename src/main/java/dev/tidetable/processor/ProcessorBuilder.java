@@ -2,24 +2,28 @@ package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.plan.RunSpec;
 import dev.tidetable.internal.plan.WindowSpec;
-import dev.tidetable.internal.progress.Watermarks;
-import dev.tidetable.internal.runtime.flink.TopicDriver;
+import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.runtime.flink.JobRequest;
 import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Option;
+import dev.tidetable.internal.spi.Options;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.Source;
 import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
-import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,38 +31,37 @@ import org.jspecify.annotations.Nullable;
  * The options of a processor. They are those of the command {@code run}, with the same defaults.
  */
 public final class ProcessorBuilder {
-  private final Source input;
+  private final Map<String, Source> inputs = new LinkedHashMap<>();
   private final List<StreamFunction<?>> steps = new ArrayList<>();
-  private @Nullable Sink output;
-  private @Nullable Sink rejected;
+  private final Map<String, Sink> outputs = new LinkedHashMap<>();
   private RunListener listener = new RunListener() {};
+  private Options options = Options.NONE;
 
-  private int rows;
-  private @Nullable Duration duration;
-  private List<String> groupBy = List.of();
-  private Duration maxDelay = Watermarks.DEFAULT_MAX_DELAY;
-  private @Nullable Duration maxWait;
-  private Duration maxAhead = Duration.ofHours(1);
-  private @Nullable Late late;
-  private @Nullable Boolean lookAhead;
-  private @Nullable OnError onError;
-  private @Nullable Duration forgetAfter;
-  private StartAt from = StartAt.BEGINNING;
-
-  private @Nullable String name;
-  private @Nullable String state;
-  private boolean fresh;
-  private @Nullable String restore;
-  private @Nullable Duration checkpointEvery;
-  private int parallelism;
-  private int uiPort;
-  private List<Path> jars = List.of();
+  ProcessorBuilder(String name, EventStream input) {
+    StreamParts parts = StreamParts.of(input);
+    input(name, input).rows(parts.rows()).set(WindowSpec.DURATION, parts.duration());
+  }
 
   ProcessorBuilder(EventStream input) {
-    StreamParts parts = StreamParts.of(input);
-    this.input = parts.source();
-    this.rows = parts.rows();
-    this.duration = parts.duration();
+    this(StreamParts.of(input).source().inputName(), input);
+  }
+
+  /**
+   * Adds an input, which has its topic's name, or its file's without the extension. All inputs are
+   * merged in time order into one table with all their columns, and a column {@code source} with
+   * the name.
+   */
+  public ProcessorBuilder input(EventStream stream) {
+    return input(StreamParts.of(stream).source().inputName(), stream);
+  }
+
+  /** Adds an input under this name. */
+  public ProcessorBuilder input(String name, EventStream stream) {
+    if (inputs.putIfAbsent(name, StreamParts.of(stream).source()) != null) {
+      throw new UsageException(
+          "two inputs are named " + name + "; give each its own, as in --in NAME=STREAM");
+    }
+    return this;
   }
 
   /**
@@ -72,43 +75,53 @@ public final class ProcessorBuilder {
 
   /** Where results go. With none, they are only counted. */
   public ProcessorBuilder output(EventStream stream) {
-    output = StreamParts.of(stream).sink();
+    return output(Outputs.MAIN, stream);
+  }
+
+  /**
+   * An output that a step {@linkplain StreamFunction#namedOutputs writes to} by this name. The name
+   * "out" stands for the last step's results, and "rejected" for the rejected events.
+   */
+  public ProcessorBuilder output(String name, EventStream stream) {
+    outputs.put(name, StreamParts.of(stream).sink());
     return this;
   }
 
   void output(Sink destination) {
-    output = destination;
+    outputs.put(Outputs.MAIN, destination);
   }
 
   /** Windows of so many rows. */
   public ProcessorBuilder rows(int count) {
-    rows = count;
-    duration = null;
-    return this;
+    return set(WindowSpec.ROWS, count).set(WindowSpec.DURATION, null);
   }
 
   /** Windows of this length, on the clock and calendar of the input's zone. */
   public ProcessorBuilder duration(Duration length) {
-    duration = length;
-    return this;
+    return set(WindowSpec.DURATION, length);
   }
 
   /** Gives each combination of these columns' values its own windows and state. */
   public ProcessorBuilder groupBy(String... columns) {
-    groupBy = List.of(columns);
-    return this;
+    return set(WindowSpec.GROUP_BY, List.of(columns));
   }
 
   /** Where a run starts that has no state yet. By default it is the beginning. */
   public ProcessorBuilder from(StartAt start) {
-    from = start;
-    return this;
+    return set(FeedRequest.FROM, start);
   }
 
   /** How long rows on Kafka wait for earlier ones. The default is 1 second. */
   public ProcessorBuilder maxDelay(Duration delay) {
-    maxDelay = delay;
-    return this;
+    return set(FeedRequest.MAX_DELAY, delay);
+  }
+
+  /**
+   * How long one of several topics holds the others' rows up after its last record. The default is
+   * 1 minute.
+   */
+  public ProcessorBuilder idle(Duration silence) {
+    return set(FeedRequest.IDLE, silence);
   }
 
   /**
@@ -117,8 +130,7 @@ public final class ProcessorBuilder {
    * else never.
    */
   public ProcessorBuilder maxWait(Duration wait) {
-    maxWait = wait;
-    return this;
+    return set(WindowSpec.MAX_WAIT, wait);
   }
 
   /**
@@ -126,8 +138,7 @@ public final class ProcessorBuilder {
    * hour.
    */
   public ProcessorBuilder maxAhead(Duration ahead) {
-    maxAhead = ahead;
-    return this;
+    return set(FeedRequest.MAX_AHEAD, ahead);
   }
 
   /**
@@ -135,8 +146,7 @@ public final class ProcessorBuilder {
    * against another. That is the default, except between topics if every function takes late rows.
    */
   public ProcessorBuilder lookAhead(boolean looks) {
-    lookAhead = looks;
-    return this;
+    return set(WindowSpec.LOOK_AHEAD, looks);
   }
 
   /**
@@ -144,8 +154,7 @@ public final class ProcessorBuilder {
    * StreamFunction#takesLateRows takes them}, and else rejected.
    */
   public ProcessorBuilder late(Late choice) {
-    late = choice;
-    return this;
+    return set(WindowSpec.LATE, choice);
   }
 
   /**
@@ -153,22 +162,19 @@ public final class ProcessorBuilder {
    * rejected.
    */
   public ProcessorBuilder onError(OnError choice) {
-    onError = choice;
-    return this;
+    return set(FeedRequest.ON_ERROR, choice);
   }
 
   /** Where rejected events go. Between topics the default is the output's name with ".rejected". */
   public ProcessorBuilder rejected(EventStream stream) {
-    rejected = StreamParts.of(stream).sink();
-    return this;
+    return output(Outputs.REJECTED, stream);
   }
 
   /**
    * Drops the state of a group that has been silent this long, so that its next row starts anew.
    */
   public ProcessorBuilder forgetGroupsAfter(Duration silence) {
-    forgetAfter = silence;
-    return this;
+    return set(WindowSpec.FORGET_AFTER, silence);
   }
 
   /**
@@ -176,8 +182,7 @@ public final class ProcessorBuilder {
    * topics'.
    */
   public ProcessorBuilder name(String runName) {
-    name = runName;
-    return this;
+    return set(RunRequest.NAME, runName);
   }
 
   /**
@@ -189,14 +194,12 @@ public final class ProcessorBuilder {
 
   /** The state folder as a path, or as a URI that every node of a cluster reaches. */
   public ProcessorBuilder state(String location) {
-    state = location;
-    return this;
+    return set(RunRequest.STATE, location);
   }
 
   /** Deletes the stored state and starts over, which writes earlier results again. */
   public ProcessorBuilder fresh() {
-    fresh = true;
-    return this;
+    return set(RunRequest.FRESH, true);
   }
 
   /**
@@ -204,14 +207,12 @@ public final class ProcessorBuilder {
    * changed.
    */
   public ProcessorBuilder restore(String savepoint) {
-    restore = savepoint;
-    return this;
+    return set(RunRequest.RESTORE, savepoint);
   }
 
   /** How often results are committed between topics. The default is every second. */
   public ProcessorBuilder checkpointEvery(Duration interval) {
-    checkpointEvery = interval;
-    return this;
+    return set(RunRequest.CHECKPOINT_EVERY, interval);
   }
 
   /**
@@ -222,8 +223,7 @@ public final class ProcessorBuilder {
     if (workers < 1) {
       throw new UsageException("--parallelism must be 1 or more, not " + workers);
     }
-    parallelism = workers;
-    return this;
+    return set(JobRequest.PARALLELISM, workers);
   }
 
   /**
@@ -234,14 +234,12 @@ public final class ProcessorBuilder {
     if (port < 1 || port > 65_535) {
       throw new UsageException("--ui is a port from 1 to 65535, not " + port);
     }
-    uiPort = port;
-    return this;
+    return set(JobRequest.UI_PORT, port);
   }
 
   /** The jars of functions that a class loader of your own has loaded. */
   public ProcessorBuilder jars(List<Path> functionJars) {
-    jars = List.copyOf(functionJars);
-    return this;
+    return set(JobRequest.JARS, functionJars.stream().map(Path::toString).toList());
   }
 
   /** Who hears of the run as it goes. */
@@ -252,42 +250,12 @@ public final class ProcessorBuilder {
 
   /** The processor. It checks the options, and contacts nothing until it is run. */
   public EventStreamProcessor build() {
-    ReadOptions read = input.readOptions();
-    Chain chain = new Chain(steps);
-    boolean isTopic = input.isEndless();
-    OnError badRows = input.onError(onError, rejected != null);
-    WindowSpec windows =
-        new WindowSpec(
-            rows,
-            duration,
-            read.zone(),
-            groupBy,
-            read.order(),
-            maxDelay,
-            maxWait,
-            WindowSpec.late(late, chain),
-            forgetAfter,
-            badRows == null ? isTopic : badRows == OnError.REJECT);
-    WindowSpec.requireWithin("--max-ahead", maxAhead, Duration.ZERO);
-    boolean resumable = TopicDriver.resumes(input, output);
-    FeedRequest feed =
-        new FeedRequest(
-            chain.columns(groupBy),
-            from,
-            maxDelay,
-            maxAhead,
-            badRows,
-            windows.ordering(chain, resumable, lookAhead));
     return new EventStreamProcessor(
-        new RunSpec(
-            input,
-            output,
-            rejected,
-            chain,
-            windows,
-            feed,
-            new RunSpec.Resumable(
-                name, state, fresh, restore, checkpointEvery, parallelism, uiPort, jars)),
-        listener);
+        RunSpec.of(inputs, new Chain(steps), new Outputs(outputs), options), listener);
+  }
+
+  private <T> ProcessorBuilder set(Option<T> option, @Nullable T value) {
+    options = options.with(option, value);
+    return this;
   }
 }

@@ -5,6 +5,7 @@ import dev.tidetable.internal.connector.kafka.BrokerWait;
 import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.runtime.RunObserver;
+import dev.tidetable.internal.runtime.local.LocalCall;
 import dev.tidetable.internal.runtime.local.LocalDriver;
 import dev.tidetable.internal.spi.ManualClock;
 import dev.tidetable.table.TidetableException;
@@ -77,7 +78,7 @@ final class Run implements RunObserver {
    * Takes a step whenever a test writes to its stream or moves its clock, in that test's thread.
    */
   void follow(ManualClock clock, LocalDriver driver) {
-    LocalDriver.Call call;
+    LocalCall call;
     try {
       call = driver.begin(Goal.UNTIL_STOPPED, this);
     } catch (RuntimeException e) {

@@ -25,19 +25,22 @@ public final class Columns implements Serializable {
 
   private final boolean others;
 
-  private Columns(Map<String, Set<ColumnType>> named, boolean others) {
+  private final boolean required;
+
+  private Columns(Map<String, Set<ColumnType>> named, boolean others, boolean required) {
+    this.required = required;
     this.named = named;
     this.others = others;
   }
 
   /** Every column of the input. Those that are then named must exist, and get their types. */
   public static Columns all() {
-    return new Columns(new LinkedHashMap<>(), true);
+    return new Columns(new LinkedHashMap<>(), true, true);
   }
 
   /** Only the columns that are then named, and {@code key}. */
   public static Columns only() {
-    return new Columns(new LinkedHashMap<>(), false);
+    return new Columns(new LinkedHashMap<>(), false, true);
   }
 
   /**
@@ -63,9 +66,14 @@ public final class Columns implements Serializable {
     return named.containsKey(name) ? this : with(name, ANY);
   }
 
-  /** The columns that were named, in order. */
+  /** The same columns of an input that need not have them all, as one of several need not. */
+  public Columns whereFound() {
+    return new Columns(named, others, false);
+  }
+
+  /** The named columns that must exist, in order. */
   public List<String> names() {
-    return List.copyOf(named.keySet());
+    return required ? List.copyOf(named.keySet()) : List.of();
   }
 
   /** Whether columns that were not named are read too. */
@@ -89,7 +97,7 @@ public final class Columns implements Serializable {
   private Columns with(String name, Set<ColumnType> types) {
     Map<String, Set<ColumnType>> more = new LinkedHashMap<>(named);
     more.put(name, types);
-    return new Columns(more, others);
+    return new Columns(more, others, required);
   }
 
   @Override

@@ -22,6 +22,9 @@ public sealed class Timetable implements Iterable<Row> permits Window {
   /** The column that is a Kafka record's key. */
   public static final String KEY = "key";
 
+  /** The column that names each row's input, in a run that has several. */
+  public static final String SOURCE = "source";
+
   private static final Timetable EMPTY =
       new Timetable(TimeColumn.ofNanos(), Schema.EMPTY, new Column[0]);
 

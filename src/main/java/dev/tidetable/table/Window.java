@@ -1,20 +1,38 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.text.Amounts;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that one call of a function gets: those of one group, in time order. */
 public final class Window extends Timetable {
+  /** Takes what a function gives besides its results. A run is one, and a unit test can be. */
+  @FunctionalInterface
+  public interface Listener {
+    /** See {@link Window#notice}. */
+    void notice(String message);
+
+    /** See {@link Window#write}. */
+    default void write(String output, Timetable rows) {
+      throw new TidetableException(
+          "this window has no output \"" + output + "\"; give it a listener that takes the rows");
+    }
+
+    /** See {@link Window#reject}. By default it is a notice. */
+    default void reject(Timetable rows, String reason) {
+      notice("rejected " + Amounts.of(rows.rowCount(), "row") + ": " + reason);
+    }
+  }
+
   private final long start;
   private final long end;
   private final List<String> groupBy;
   private final boolean timeWindow;
   private final Timetable first;
-  private final Consumer<String> notices;
+  private final Listener listener;
 
   private Window(
       Timetable rows,
@@ -23,14 +41,14 @@ public final class Window extends Timetable {
       long start,
       long end,
       boolean timeWindow,
-      Consumer<String> notices) {
+      Listener listener) {
     super(rows);
     this.first = first;
     this.groupBy = groupBy;
     this.start = start;
     this.end = end;
     this.timeWindow = timeWindow;
-    this.notices = notices;
+    this.listener = listener;
   }
 
   /** A row window of one or more rows in no group: the simplest input for a unit test. */
@@ -53,12 +71,27 @@ public final class Window extends Timetable {
 
   /** The same group and times with other rows, as the next step of a chain gets them. */
   public Window withRows(Timetable rows) {
-    return new Window(rows, first, groupBy, start, end, timeWindow, notices);
+    return new Window(rows, first, groupBy, start, end, timeWindow, listener);
   }
 
-  /** The same window, whose {@link #notice}s go to {@code listener} and not to the log. */
-  public Window withNotices(Consumer<String> listener) {
-    return new Window(this, first, groupBy, start, end, timeWindow, listener);
+  /** The same window with another listener. Without one, notices go to the log. */
+  public Window withListener(Listener other) {
+    return new Window(this, first, groupBy, start, end, timeWindow, other);
+  }
+
+  /**
+   * Adds rows to an output that the function has among its {@code namedOutputs()}. They get the
+   * group's columns, and are committed with the window's results.
+   */
+  public void write(String output, Timetable rows) {
+    listener.write(output, withGroupColumns(rows));
+  }
+
+  /**
+   * Sets rows aside with the run's rejected events. The function leaves them out of its results.
+   */
+  public void reject(Timetable rows, String reason) {
+    listener.reject(withGroupColumns(rows), reason);
   }
 
   /**
@@ -66,7 +99,7 @@ public final class Window extends Timetable {
    * A run shows only the first notice.
    */
   public void notice(String message) {
-    notices.accept(message);
+    listener.notice(message);
   }
 
   /** A time window's start, or a row window's first time. */

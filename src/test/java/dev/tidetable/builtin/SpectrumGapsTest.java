@@ -104,6 +104,6 @@ class SpectrumGapsTest {
   }
 
   private List<Object> amplitudes(double rate, Timetable rows) {
-    return lastColumn(new Spectrum("x", rate).apply(Window.of(rows).withNotices(notices::add)));
+    return lastColumn(new Spectrum("x", rate).apply(Window.of(rows).withListener(notices::add)));
   }
 }

@@ -78,6 +78,10 @@ final class CallWatch {
     this.subject.setRelease(subject);
   }
 
+  int step() {
+    return step;
+  }
+
   void leave() {
     subject.setRelease(null);
   }

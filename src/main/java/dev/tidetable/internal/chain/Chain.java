@@ -10,7 +10,10 @@ import dev.tidetable.table.Window;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,20 @@ public final class Chain implements Serializable {
   /** Whether a row's result can depend on other rows of its group. */
   public boolean combinesRows() {
     return !steps().stream().allMatch(step -> step instanceof StatelessFunction && step.rowWise());
+  }
+
+  /** The outputs that the steps write to besides the last one's results. */
+  public Set<String> namedOutputs() {
+    return ofAll(StreamFunction::namedOutputs);
+  }
+
+  public Set<String> leadingInputs() {
+    return ofAll(StreamFunction::leadingInputs);
+  }
+
+  /** The name of the step that this thread is calling. */
+  public String currentStep() {
+    return StepName.of(steps[watch().step()]).name();
   }
 
   /** What a reader has to deliver for this chain when rows are grouped by {@code groupBy}. */
@@ -130,6 +147,12 @@ public final class Chain implements Serializable {
 
   boolean isCopyOf(Chain other) {
     return id == other.id;
+  }
+
+  private Set<String> ofAll(Function<StreamFunction<?>, Set<String>> names) {
+    Set<String> all = new TreeSet<>();
+    steps().forEach(step -> all.addAll(names.apply(step)));
+    return all;
   }
 
   private CallWatch watch() {

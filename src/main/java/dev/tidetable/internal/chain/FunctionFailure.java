@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 /**
  * Turns an exception in a function into a message with the group, the window and the user's frames.
  */
-final class FunctionFailure {
+public final class FunctionFailure {
   private static final int MOST_FRAMES = 8;
 
   private FunctionFailure() {}
@@ -21,13 +21,17 @@ final class FunctionFailure {
     String hint =
         Spelling.unknownIn("column", cause)
             .filter(name -> window.schema().has(name) || step.columns().names().contains(name))
-            .map(name ->
-                "\n"
-                    + "A function after \"then\" gets only the results of the one before it;"
-                    + " give that one keep="
-                    + name)
+            .map(FunctionFailure::keepHint)
             .orElse("");
     return of(step, where(window), cause, hint);
+  }
+
+  /** For a later step that lacks a column, on a line of its own. */
+  public static String keepHint(String column) {
+    return "\n"
+               + "A function after \"then\" gets only the results of the one before it; give that"
+               + " one keep="
+        + column;
   }
 
   /** Such as "on the window A to B of group key=7". */

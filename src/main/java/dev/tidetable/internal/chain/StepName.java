@@ -25,7 +25,9 @@ public record StepName(String name, String parameters) {
       return "function";
     }
     boolean builtIn = type.getPackageName().startsWith("dev.tidetable.builtin");
-    return builtIn ? type.getSimpleName().toLowerCase(Locale.ROOT) : type.getSimpleName();
+    return builtIn
+        ? type.getNestHost().getSimpleName().toLowerCase(Locale.ROOT)
+        : type.getSimpleName();
   }
 
   private static String components(Record record) {

@@ -1,7 +1,6 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.connector.file.FileEndpoint;
-import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.runtime.local.FollowedRows;
 import dev.tidetable.internal.runtime.local.SetAside;
 import dev.tidetable.internal.spi.FeedRequest;
@@ -130,9 +129,7 @@ final class ReadCommand implements Runnable {
     AtomicBoolean stopped = new AtomicBoolean();
     Signals.onStop(() -> stopped.set(true));
     EventStream rejected = streams.rejectedStream();
-    FeedRequest request =
-        new FeedRequest(
-            selection.columnsToRead(), start, Watermarks.DEFAULT_MAX_DELAY, streams.onError);
+    FeedRequest request = new FeedRequest(selection.columnsToRead(), start, streams.onError);
     try (SetAside setAside =
             new SetAside(
                 rejected == null ? null : StreamParts.of(rejected).sink(),

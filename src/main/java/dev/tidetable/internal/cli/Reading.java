@@ -1,6 +1,5 @@
 package dev.tidetable.internal.cli;
 
-import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.runtime.local.PresentRows;
 import dev.tidetable.internal.runtime.local.SetAside;
 import dev.tidetable.internal.spi.FeedRequest;
@@ -40,11 +39,7 @@ final class Reading implements AutoCloseable {
       rows =
           new PresentRows(
               source,
-              new FeedRequest(
-                  columns,
-                  from,
-                  Watermarks.DEFAULT_MAX_DELAY,
-                  source.onError(options.onError, rejected != null)),
+              new FeedRequest(columns, from, source.onError(options.onError, rejected != null)),
               setAside);
     } catch (RuntimeException e) {
       setAside.close();

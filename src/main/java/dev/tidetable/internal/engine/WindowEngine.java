@@ -70,7 +70,7 @@ public final class WindowEngine {
     this.frontier = new Frontier(spec);
     this.policy = WindowPolicy.of(spec, chain);
     this.timers = new Timers(spec, now);
-    this.calls = new ChainCalls(chain, spec.rejectsOverflow(), output);
+    this.calls = new ChainCalls(chain, spec.rejectsOverflow(), counts, output);
     this.byRows = spec.duration() == null;
     this.rowWise = chain.rowWise();
     this.keys = spec.groupBy().isEmpty() && chain.combinesRows() ? new KeyWatch() : null;
@@ -85,8 +85,13 @@ public final class WindowEngine {
     EngineOutput output =
         new EngineOutput() {
           @Override
-          public void results(String groupId, Timetable results, long[] places) {
+          public void results(String name, String groupId, Timetable results, Batch window) {
             windows.accept(results);
+          }
+
+          @Override
+          public void rejectedByStep(String step, String groupId, Timetable rows, String reason) {
+            windows.accept(rows);
           }
 
           @Override
@@ -407,9 +412,9 @@ public final class WindowEngine {
     allowed = allowed == UNCOUNTED ? allowed : Math.max(0, allowed - 1);
     counts.add(Figure.WINDOWS, byRows ? (count - 1L) / spec.rows() + 1 : 1);
     counts.add(Figure.WAITING, -count);
-    counts.add(Figure.ROWS_OUT, results.rowCount());
+
     count(group, 1);
-    output.results(id, results, rows.places());
+    calls.deliver(id, results, rows);
     long began = now;
     now = clock.millis();
     // Windows are merged only as far as keeps a call short, however slow the function is.

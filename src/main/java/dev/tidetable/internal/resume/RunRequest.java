@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import dev.tidetable.internal.connector.kafka.RecordFormat;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Option;
 import dev.tidetable.options.MissingTopic;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,4 +27,10 @@ public record RunRequest(
     @Nullable String restore,
     Duration checkpointEvery) {
   public static final String LATEST = "latest";
+  public static final Option<String> NAME = Option.of("--name");
+  public static final Option<String> STATE = Option.<String>of("--state").forResuming();
+  public static final Option<Boolean> FRESH = Option.of("--fresh", false).forResuming();
+  public static final Option<String> RESTORE = Option.<String>of("--restore").forResuming();
+  public static final Option<Duration> CHECKPOINT_EVERY =
+      Option.of("--checkpoint-every", Duration.ofSeconds(1)).forResuming();
 }

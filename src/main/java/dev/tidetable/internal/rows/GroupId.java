@@ -2,6 +2,10 @@ package dev.tidetable.internal.rows;
 
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -70,5 +74,25 @@ public final class GroupId {
   public static @Nullable String toKey(String id) {
     String key = plain(id);
     return key.isEmpty() ? null : key;
+  }
+
+  /** A group's results, in which each row with no key of its own has the group's. */
+  public static Timetable withKey(Timetable rows, String id) {
+    String groupKey = toKey(id);
+    if (groupKey == null) {
+      return rows;
+    }
+    if (!rows.schema().has(Timetable.KEY)) {
+      return rows.with(Timetable.KEY, Column.repeat(ColumnType.TEXT, groupKey, rows.rowCount()));
+    }
+    if (!(rows.column(Timetable.KEY) instanceof TextColumn own)) {
+      return rows;
+    }
+    ColumnBuilder keys = new ColumnBuilder(ColumnType.TEXT, own.size());
+    for (int row = 0; row < own.size(); row++) {
+      String key = own.get(row);
+      keys.addText(key == null || key.isEmpty() ? groupKey : key);
+    }
+    return rows.with(Timetable.KEY, keys.build());
   }
 }

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.spi;
 
 import dev.tidetable.internal.progress.Control;
+import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.table.Schema;
@@ -27,6 +28,21 @@ public interface Feed extends AutoCloseable {
 
   /** Ends the feed after the rows that are there now, or with false lets it go on. */
   void stopAtPresentEnd(boolean stop);
+
+  /** How far this feed has got, for those that it is merged with. */
+  default InputProgress.Report progress() {
+    return InputProgress.Report.NOBODY;
+  }
+
+  /**
+   * Takes in how far those have got, so that a live feed neither runs far ahead nor holds them up.
+   */
+  default void hearOtherInputs(InputProgress.Report others) {}
+
+  /** False if the stream had no row by which to tell its columns. */
+  default boolean knowsColumns() {
+    return schema().size() > 0;
+  }
 
   /** Whether rows come as they happen, so that the clock has a say and results should not wait. */
   boolean isLive();

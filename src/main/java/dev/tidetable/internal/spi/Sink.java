@@ -1,5 +1,7 @@
 package dev.tidetable.internal.spi;
 
+import java.util.Collection;
+
 /** Somewhere that rows can be written to. It holds settings, and opens nothing itself. */
 public interface Sink {
   String name();
@@ -10,5 +12,18 @@ public interface Sink {
   /** Whether a write would take the place of rows that are there now. */
   default boolean replacesRows() {
     return false;
+  }
+
+  /**
+   * Starts a write that shares the commits of one of these, if it can. Committing either then
+   * commits both.
+   */
+  default SinkWriter writeWith(Collection<SinkWriter> open) {
+    return write();
+  }
+
+  /** Whether both write to one place. */
+  default boolean isSameAs(Sink other) {
+    return equals(other);
   }
 }

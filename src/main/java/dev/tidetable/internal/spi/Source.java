@@ -12,6 +12,11 @@ public interface Source {
 
   String name();
 
+  /** What a run calls it, unless it is given a name. */
+  default String inputName() {
+    return name();
+  }
+
   ReadOptions readOptions();
 
   Feed read(FeedRequest request, FeedListener listener);
@@ -23,6 +28,11 @@ public interface Source {
 
   /** Whether a reader that wants more rows should wait for them. */
   default boolean waitsForRows() {
+    return false;
+  }
+
+  /** Whether it can be read again from any position, so that a run on it can resume. */
+  default boolean canResume() {
     return false;
   }
 

@@ -7,15 +7,14 @@ import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.SimulatedTopic.Event;
 import dev.tidetable.internal.plan.WindowSpec;
-import dev.tidetable.options.Late;
-import dev.tidetable.options.Order;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Options;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Window;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -71,17 +70,13 @@ class CorePropertyTest {
     long startsAt = START + random.nextInt(3000);
     SimulatedTopic topic = topic(random, delay, unruly);
     WindowSpec spec =
-        new WindowSpec(
-            rows,
-            duration,
-            ZoneOffset.UTC,
-            List.of("group"),
-            Order.TIME,
-            Duration.ofMillis(delay),
-            null,
-            Late.REJECT,
-            null,
-            false);
+        WindowSpec.of(
+            Options.NONE
+                .with(WindowSpec.ROWS, rows)
+                .with(WindowSpec.DURATION, duration)
+                .with(WindowSpec.GROUP_BY, List.of("group"))
+                .with(FeedRequest.MAX_DELAY, Duration.ofMillis(delay)),
+            /* takesLateRows= */ false);
     Simulation run =
         new Simulation(
             random, topic, spec, new Chain(List.of(new SumAndWindow(rowWise))), startsAt);

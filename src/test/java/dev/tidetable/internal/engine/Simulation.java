@@ -275,7 +275,12 @@ final class Simulation implements InstantSource, EngineOutput {
   }
 
   @Override
-  public void results(String groupId, Timetable rows, long[] places) {
+  public void rejectedByStep(String step, String groupId, Timetable rows, String reason) {
+    throw new AssertionError(reason);
+  }
+
+  @Override
+  public void results(String output, String groupId, Timetable rows, Batch window) {
     results.add(rows);
   }
 

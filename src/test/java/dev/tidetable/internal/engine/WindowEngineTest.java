@@ -13,8 +13,9 @@ import dev.tidetable.internal.progress.LookAhead;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.GroupId;
+import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.Options;
 import dev.tidetable.options.Late;
-import dev.tidetable.options.Order;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
@@ -24,7 +25,6 @@ import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -284,17 +284,16 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     StatelessFunction unchanged = window -> window;
     engine =
         new WindowEngine(
-            new WindowSpec(
-                rows,
-                duration,
-                ZoneOffset.UTC,
-                List.of("key"),
-                Order.TIME,
-                delay,
-                maxWait,
-                late,
-                forgetAfter,
-                false),
+            WindowSpec.of(
+                Options.NONE
+                    .with(WindowSpec.ROWS, rows)
+                    .with(WindowSpec.DURATION, duration)
+                    .with(WindowSpec.GROUP_BY, List.of("key"))
+                    .with(FeedRequest.MAX_DELAY, delay)
+                    .with(WindowSpec.MAX_WAIT, maxWait)
+                    .with(WindowSpec.LATE, late)
+                    .with(WindowSpec.FORGET_AFTER, forgetAfter),
+                /* takesLateRows= */ false),
             new Chain(List.of(unchanged)),
             GroupStore.inMemory(),
             this,
@@ -330,7 +329,12 @@ class WindowEngineTest implements EngineOutput, InstantSource {
   }
 
   @Override
-  public void results(String groupId, Timetable results, long[] places) {
+  public void rejectedByStep(String step, String groupId, Timetable rows, String reason) {
+    throw new AssertionError(reason);
+  }
+
+  @Override
+  public void results(String output, String groupId, Timetable results, Batch window) {
     windows.add(new ArrayList<>(results.column("value").toList()));
   }
 

@@ -84,6 +84,18 @@ public record FileEndpoint(
   }
 
   @Override
+  public boolean isSameAs(Sink other) {
+    return other instanceof FileEndpoint file
+        && (location.equals(file.location) || covers(location, file.location));
+  }
+
+  /** The file's name up to its extensions, such as .csv.gz. */
+  @Override
+  public String inputName() {
+    return new File(location).getName().replaceFirst("(?i)(?<=.)\\.\\w+(\\.gz)?$", "");
+  }
+
+  @Override
   public boolean isOrdered() {
     return true;
   }

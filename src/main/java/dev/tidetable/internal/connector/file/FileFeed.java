@@ -83,7 +83,7 @@ final class FileFeed implements Feed {
       rowsPassed += batch.size();
       listener.progress((long) (totalBytes * ((double) rowsPassed / input.rowCount())), totalBytes);
     }
-    Batch wanted = request.fromStart(unseen(batch));
+    Batch wanted = request.deliver(unseen(batch));
     return new Chunk(
         wanted.size() == 0 ? List.of() : List.of(wanted),
         batch.rows().times().bits(batch.size() - 1));

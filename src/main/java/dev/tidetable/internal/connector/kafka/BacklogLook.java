@@ -85,7 +85,7 @@ final class BacklogLook {
     List<ConsumerRecord<byte[], byte[]>> rest = records.subList(skimmed, records.size());
     while (!rest.isEmpty()) {
       RecordDecoder.Decoded decoded = decoder.decodeFirst(rest, Long.MAX_VALUE);
-      look.see(request.fromStart(decoded.batch()), rest.get(decoded.taken() - 1).offset() + 1);
+      look.see(request.deliver(decoded.batch()), rest.get(decoded.taken() - 1).offset() + 1);
       rest = rest.subList(decoded.taken(), rest.size());
     }
     look.see(Batch.EMPTY, next);

@@ -31,7 +31,7 @@ final class HiddenRows implements AutoCloseable {
       List<ConsumerRecord<byte[], byte[]>> records =
           scan.read(Map.of(partition, next), Map.of(partition, to), 10L * TopicScan.SAMPLE_SIZE);
       TimeColumn times =
-          request.fromStart(decoder.decode(records, Long.MAX_VALUE).batch()).rows().times();
+          request.deliver(decoder.decode(records, Long.MAX_VALUE).batch()).rows().times();
       for (int row = 0; row < times.size(); row++) {
         bound = Math.min(bound, times.bits(row) - 1);
       }

@@ -6,6 +6,7 @@ import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.ResumableSink;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.spi.Source;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KafkaEndpoint(
     Topic topic, RecordFormat format, MissingTopic missing, int partitions, boolean transactional)
-    implements Source, Sink {
+    implements Source, ResumableSink {
   @Override
   public String name() {
     return topic.name();
@@ -36,6 +37,21 @@ public record KafkaEndpoint(
   @Override
   public boolean waitsForRows() {
     return true;
+  }
+
+  @Override
+  public boolean canResume() {
+    return true;
+  }
+
+  @Override
+  public boolean isChangedBy(Sink sink) {
+    return isSameAs(sink);
+  }
+
+  @Override
+  public boolean isSameAs(Sink other) {
+    return other instanceof KafkaEndpoint that && topic.toString().equals(that.topic.toString());
   }
 
   @Override

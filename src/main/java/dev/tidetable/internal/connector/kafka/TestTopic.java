@@ -168,7 +168,7 @@ public final class TestTopic implements Source, Sink, ManualClock {
         progress.ends(probe, Map.of(0, (long) position));
       }
       return new Chunk(
-          Stream.of(request.fromStart(decoded.batch())).filter(rows -> rows.size() > 0).toList(),
+          Stream.of(request.deliver(decoded.batch())).filter(rows -> rows.size() > 0).toList(),
           Stream.<Control>ofNullable(progress.takePresentEnd()).toList(),
           progress.watermark());
     }
@@ -195,6 +195,11 @@ public final class TestTopic implements Source, Sink, ManualClock {
     @Override
     public Schema schema() {
       return decoder.decode(List.of(), Long.MAX_VALUE).batch().rows().schema();
+    }
+
+    @Override
+    public boolean knowsColumns() {
+      return position < records.size();
     }
 
     @Override

@@ -21,6 +21,7 @@ public final class TopicFeed implements Feed {
   private final BrokerWatch watch;
   private final RecordFormat format;
   private final Schema schema;
+  private final boolean hadRecords;
   private final Map<Integer, Long> starts;
   private final Map<Integer, ReadPosition> positions = new HashMap<>();
   private Backlog backlog;
@@ -39,6 +40,7 @@ public final class TopicFeed implements Feed {
       TopicSurvey survey = new TopicSurvey(cluster, topic);
       backlog = Backlog.of(survey.ends());
       starts = survey.starts(request.from(), given);
+      hadRecords = backlog.countFrom(starts) > 0;
       format = survey.typed(given, request, starts);
       schema =
           new RecordDecoder(format, request.columns())
@@ -109,6 +111,11 @@ public final class TopicFeed implements Feed {
   @Override
   public Schema schema() {
     return schema;
+  }
+
+  @Override
+  public boolean knowsColumns() {
+    return hadRecords;
   }
 
   @Override

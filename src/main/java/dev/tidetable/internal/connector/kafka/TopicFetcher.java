@@ -314,7 +314,7 @@ public final class TopicFetcher implements AutoCloseable {
       haul.weight += event.value() == null ? 0 : event.value().length;
     }
     haul.tombstones += decoded.tombstones();
-    Batch batch = request.fromStart(decoded.batch());
+    Batch batch = request.deliver(decoded.batch());
     if (batch.size() > 0) {
       haul.batches.add(batch);
       haul.weight += Batches.weight(batch.rows());

@@ -101,7 +101,7 @@ public final class MemoryEndpoint implements Source, Sink {
       if (batch.size() > 0) {
         // As one batch, so that the engine sorts all that is there before it cuts a window.
         return new Chunk(
-            Stream.of(request.fromStart(batch)).filter(rows -> rows.size() > 0).toList(),
+            Stream.of(request.deliver(batch)).filter(rows -> rows.size() > 0).toList(),
             Watermarks.ALL);
       }
       if (!stops) {

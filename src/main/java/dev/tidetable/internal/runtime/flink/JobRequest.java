@@ -5,6 +5,7 @@ import dev.tidetable.internal.connector.kafka.RecordFormat;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.spi.Option;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,10 @@ public record JobRequest(
     int parallelism,
     int uiPort,
     List<Path> jars) {
+  public static final Option<Integer> PARALLELISM = Option.of("--parallelism", 0);
+  public static final Option<Integer> UI_PORT = Option.of("--ui", 0).forResuming();
+  public static final Option<List<String>> JARS = Option.of("--classpath", List.of());
+
   Duration checkpointEvery() {
     return run.checkpointEvery();
   }

@@ -7,15 +7,14 @@ import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.plan.RunSpec;
-import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.resume.Identity;
 import dev.tidetable.internal.resume.RunRequest;
 import dev.tidetable.internal.runtime.Driver;
 import dev.tidetable.internal.runtime.RunObserver;
-import dev.tidetable.internal.spi.Sink;
-import dev.tidetable.internal.spi.Source;
+import dev.tidetable.internal.spi.Options;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.UsageException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * folder.
  */
 public final class TopicDriver implements Driver {
-  private static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
+
   private static final Duration SHORTEST_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
 
   private final RunSpec settings;
@@ -38,27 +37,21 @@ public final class TopicDriver implements Driver {
   private final Topic rejected;
   private boolean startedBefore;
 
-  /** Whether a later process can go on where a run between these streams has stopped. */
-  public static boolean resumes(Source input, @Nullable Sink output) {
-    return input instanceof KafkaEndpoint && output instanceof KafkaEndpoint;
-  }
-
-  public TopicDriver(RunSpec settings, KafkaEndpoint input, KafkaEndpoint output) {
+  public TopicDriver(RunSpec settings) {
     this.settings = settings;
-    this.input = input;
-    this.output = output;
-    RunSpec.Resumable options = settings.resumable();
-    if (options.fresh() && options.restore() != null) {
+    this.input = (KafkaEndpoint) settings.first().source();
+    this.output = (KafkaEndpoint) settings.outputs().ofResults().values().iterator().next();
+    Options options = settings.options();
+    if (options.get(RunRequest.FRESH) && options.find(RunRequest.RESTORE) != null) {
       throw new UsageException("--fresh starts over, and --restore goes on; give one of them");
     }
-    WindowSpec.requireWithin(
-        "--checkpoint-every", options.checkpointEvery(), SHORTEST_CHECKPOINT_INTERVAL);
+    options.requireAtLeast(RunRequest.CHECKPOINT_EVERY, SHORTEST_CHECKPOINT_INTERVAL);
     List<StepName> steps = settings.chain().steps().stream().map(StepName::of).toList();
 
     this.identity =
         new Identity(
             Objects.requireNonNullElse(
-                options.name(), Identity.defaultName(input.name(), output.name())),
+                options.find(RunRequest.NAME), Identity.defaultName(input.name(), output.name())),
             steps.stream().map(StepName::name).toList(),
             steps.stream().map(StepName::parameters).toList(),
             settings.windows().groupBy(),
@@ -70,8 +63,8 @@ public final class TopicDriver implements Driver {
 
   @Override
   public @Nullable Counts run(Goal goal, RunObserver observer) {
-    RunSpec.Resumable options = settings.resumable();
-    if (goal.countsWindows() && options.parallelism() > 1) {
+    Options options = settings.options();
+    if (goal.countsWindows() && options.get(JobRequest.PARALLELISM) > 1) {
       throw new UsageException("--windows counts at parallelism 1; leave out --parallelism");
     }
     // Starting over, or from a savepoint, is done once, even if that call then fails.
@@ -80,14 +73,15 @@ public final class TopicDriver implements Driver {
             identity,
             input.topic(),
             input.format(),
-            settings.feed(),
+            settings.first().request(),
             output.topic(),
             output.missing(),
             rejected,
-            Objects.requireNonNullElse(options.state(), ".tidetable/" + identity.name()),
-            options.fresh() && !startedBefore,
-            startedBefore ? null : options.restore(),
-            Objects.requireNonNullElse(options.checkpointEvery(), DEFAULT_CHECKPOINT_INTERVAL));
+            Objects.requireNonNullElse(
+                options.find(RunRequest.STATE), ".tidetable/" + identity.name()),
+            options.get(RunRequest.FRESH) && !startedBefore,
+            startedBefore ? null : options.find(RunRequest.RESTORE),
+            options.get(RunRequest.CHECKPOINT_EVERY));
     JobRequest job =
         new JobRequest(
             run,
@@ -95,9 +89,9 @@ public final class TopicDriver implements Driver {
             settings.windows(),
             output.format(),
             goal,
-            options.parallelism(),
-            options.uiPort(),
-            options.jars());
+            options.get(JobRequest.PARALLELISM),
+            options.get(JobRequest.UI_PORT),
+            options.get(JobRequest.JARS).stream().map(Path::of).toList());
     return FlinkDriver.run(job, observer, () -> startedBefore = true);
   }
 
@@ -119,10 +113,10 @@ public final class TopicDriver implements Driver {
   }
 
   private Topic rejectedTopic() {
-    if (settings.rejected() == null) {
+    if (settings.outputs().rejected() == null) {
       return output.topic().sibling(output.name() + Rejections.TOPIC_SUFFIX);
     }
-    if (!(settings.rejected() instanceof KafkaEndpoint topic)
+    if (!(settings.outputs().rejected() instanceof KafkaEndpoint topic)
         || !topic.topic().bootstrap().equals(output.topic().bootstrap())) {
       throw new UsageException(
           "between topics, --rejected is a topic at "

@@ -272,11 +272,16 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
 
   private final class Emitter implements EngineOutput {
     @Override
-    public void results(String groupId, Timetable results, long[] places) {
+    public void rejectedByStep(String step, String groupId, Timetable rows, String reason) {
+      output.collect(new StreamRecord<>(new Outgoing.RejectedByStep(groupId, step, rows, reason)));
+    }
+
+    @Override
+    public void results(String name, String groupId, Timetable results, Batch window) {
       if (!results.isEmpty()) {
         output.collect(
             new StreamRecord<>(
-                new Outgoing.Results(groupId, results),
+                new Outgoing.Results(name, groupId, results),
                 Math.floorDiv(results.times().bits(results.rowCount() - 1), NANOS_PER_MILLI)));
       }
     }

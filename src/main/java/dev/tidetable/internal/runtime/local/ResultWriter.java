@@ -4,16 +4,13 @@ import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.rows.TimeSorter;
 import dev.tidetable.internal.spi.SinkWriter;
-import dev.tidetable.table.Column;
-import dev.tidetable.table.ColumnBuilder;
-import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
-import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +21,7 @@ final class ResultWriter implements AutoCloseable {
   private static final long LONGEST_UNFLUSHED_NANOS = Duration.ofSeconds(1).toNanos();
 
   private final SinkWriter sink;
+  private final boolean rowWise;
   private final SetAside setAside;
   private @Nullable TimeSorter sorter;
   private Schema columns = Schema.EMPTY;
@@ -34,7 +32,8 @@ final class ResultWriter implements AutoCloseable {
   private long flushedAt = System.nanoTime();
   private long newest = Long.MIN_VALUE;
 
-  ResultWriter(SinkWriter sink, SetAside setAside) {
+  ResultWriter(SinkWriter sink, boolean rowWise, SetAside setAside) {
+    this.rowWise = rowWise;
     this.sink = sink;
     this.setAside = setAside;
   }
@@ -51,21 +50,24 @@ final class ResultWriter implements AutoCloseable {
   }
 
   /** The latest time that the last result of a window has had. */
-  @Nullable Instant newestTime() {
-    return anyWritten ? TimeColumn.toInstant(newest) : null;
+  Optional<Instant> newestTime() {
+    return anyWritten ? Optional.of(TimeColumn.toInstant(newest)) : Optional.empty();
   }
 
-  /** Holds all results back until {@link #commit}, to give them in order whatever their groups. */
+  /**
+   * Holds all results back until {@link #writeHeldRows}, to give them in order whatever their
+   * groups.
+   */
   void sortFirst() {
     sorter = new TimeSorter();
   }
 
-  void write(String groupId, Timetable results, long[] places) {
+  void write(String groupId, Timetable results, Batch window) {
     if (results.isEmpty()) {
       columns = results.columnCount() > 0 ? results.schema() : columns;
       return;
     }
-    Timetable rows = sink.hasKeys() ? withKey(results, GroupId.toKey(groupId)) : results;
+    Timetable rows = sink.hasKeys() ? GroupId.withKey(results, groupId) : results;
     anyWritten = true;
     newest = Math.max(newest, rows.times().bits(rows.rowCount() - 1));
     if (live) {
@@ -79,12 +81,8 @@ final class ResultWriter implements AutoCloseable {
       }
     } else if (sorter == null) {
       sink.write(rows);
-    } else if (rows.rowCount() == places.length) {
-      sorter.add(new Batch(rows, places));
     } else {
-      long[] ofWindow = new long[rows.rowCount()];
-      Arrays.fill(ofWindow, places[0]);
-      sorter.add(new Batch(rows, ofWindow));
+      sorter.add(new Batch(rows, placesOf(rows.times(), window)));
     }
   }
 
@@ -98,7 +96,7 @@ final class ResultWriter implements AutoCloseable {
     flushedAt = System.nanoTime();
   }
 
-  void commit() {
+  void writeHeldRows() {
     for (Batch batch = sorter == null ? null : sorter.next();
         batch != null;
         batch = sorter == null ? null : sorter.next()) {
@@ -107,6 +105,9 @@ final class ResultWriter implements AutoCloseable {
     if (!anyWritten) {
       sink.write(Timetable.empty().conform(columns));
     }
+  }
+
+  void commit() {
     sink.commit();
   }
 
@@ -118,22 +119,26 @@ final class ResultWriter implements AutoCloseable {
     sink.close();
   }
 
-  /** A result with no key of its own gets its group's. */
-  private static Timetable withKey(Timetable rows, @Nullable String groupKey) {
-    if (groupKey == null) {
-      return rows;
+  /**
+   * Places that order results of one time. Those of a row-wise function get their own rows' where
+   * the times tell, the last rows of a time first: a join's other rows come before its own.
+   */
+  private long[] placesOf(TimeColumn results, Batch window) {
+    if (results.size() == window.size()) {
+      return window.places();
     }
-    if (!rows.schema().has(Timetable.KEY)) {
-      return rows.with(Timetable.KEY, Column.repeat(ColumnType.TEXT, groupKey, rows.rowCount()));
+    long[] places = new long[results.size()];
+    Arrays.fill(places, window.places()[0]);
+    TimeColumn times = window.rows().times();
+    int row = rowWise ? times.size() - 1 : -1;
+    for (int result = places.length - 1; result >= 0 && row >= 0; result--) {
+      long time = results.bits(result);
+      while (row > 0 && times.bits(row) > time) {
+        row--;
+      }
+      places[result] = window.places()[row];
+      row -= row > 0 && times.bits(row - 1) == time ? 1 : 0;
     }
-    if (!(rows.column(Timetable.KEY) instanceof TextColumn own)) {
-      return rows;
-    }
-    ColumnBuilder keys = new ColumnBuilder(ColumnType.TEXT, own.size());
-    for (int row = 0; row < own.size(); row++) {
-      String key = own.get(row);
-      keys.addText(key == null || key.isEmpty() ? groupKey : key);
-    }
-    return rows.with(Timetable.KEY, keys.build());
+    return places;
   }
 }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.runtime.flink.data;
 
 import dev.tidetable.internal.engine.Group;
 import dev.tidetable.internal.engine.GroupedBatch;
+import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.rows.Batch;
@@ -149,6 +150,8 @@ public final class Codecs {
     private static final int REFUSED = 1;
     private static final int LATE = 2;
     private static final int SEALED = 3;
+    private static final int NAMED_RESULTS = 4;
+    private static final int REJECTED_BY_STEP = 5;
 
     @Override
     public Class<Outgoing> type() {
@@ -159,7 +162,15 @@ public final class Codecs {
     public void write(Outgoing value, TableCodec out) {
       out.putText(value.groupId());
       switch (value) {
-        case Outgoing.Results results -> out.putInt(RESULTS).putTable(results.rows());
+        case Outgoing.Results results when results.output().equals(Outputs.MAIN) ->
+            out.putInt(RESULTS).putTable(results.rows());
+        case Outgoing.Results results ->
+            out.putInt(NAMED_RESULTS).putText(results.output()).putTable(results.rows());
+        case Outgoing.RejectedByStep rejected ->
+            out.putInt(REJECTED_BY_STEP)
+                .putText(rejected.step())
+                .putTable(rejected.rows())
+                .putText(rejected.reason());
         case Outgoing.Refused refused -> putRejected(refused.event(), out.putInt(REFUSED));
         case Outgoing.Late late -> out.putInt(LATE).putBatch(late.rows()).putText(late.reason());
         case Outgoing.Sealed end ->
@@ -174,7 +185,11 @@ public final class Codecs {
     public Outgoing read(TableCodec codec, ByteBuffer in) {
       String groupId = codec.getText(in);
       return switch (in.getInt()) {
-        case RESULTS -> new Outgoing.Results(groupId, codec.getTable(in));
+        case RESULTS -> new Outgoing.Results(Outputs.MAIN, groupId, codec.getTable(in));
+        case NAMED_RESULTS -> new Outgoing.Results(codec.getText(in), groupId, codec.getTable(in));
+        case REJECTED_BY_STEP ->
+            new Outgoing.RejectedByStep(
+                groupId, codec.getText(in), codec.getTable(in), codec.getText(in));
         case REFUSED -> new Outgoing.Refused(groupId, getRejected(codec, in));
         case LATE -> new Outgoing.Late(groupId, codec.getBatch(in), codec.getText(in));
         case SEALED ->

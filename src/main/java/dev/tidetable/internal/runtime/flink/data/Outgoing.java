@@ -10,11 +10,15 @@ public sealed interface Outgoing {
   /** The group whose subtask this came from. */
   String groupId();
 
-  /** The results for one window. */
-  record Results(String groupId, Timetable rows) implements Outgoing {}
+  /** What one window gave for the output of this name. */
+  record Results(String output, String groupId, Timetable rows) implements Outgoing {}
 
   /** Rows that the function did not get, by their places in the input. */
   record Late(String groupId, Batch rows, String reason) implements Outgoing {}
+
+  /** Rows that a step has set aside. */
+  record RejectedByStep(String groupId, String step, Timetable rows, String reason)
+      implements Outgoing {}
 
   /** An event for the rejected topic. */
   record Refused(String groupId, Rejected event) implements Outgoing {}

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
 import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.format.json.RowEvents;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
 import dev.tidetable.internal.resume.StoredJson;
@@ -8,6 +9,7 @@ import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.internal.runtime.flink.data.Failures;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
+import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.table.TidetableException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -111,6 +113,18 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
         }
       } catch (TidetableException e) {
         throw Failures.inTask(e);
+      }
+    } else if (element.getValue() instanceof Outgoing.RejectedByStep rejected) {
+      for (int row = 0; row < rejected.rows().rowCount(); row++) {
+        send(
+            new Outgoing.Refused(
+                rejected.groupId(),
+                RowEvents.rejected(
+                    Origin.step(rejected.step()),
+                    rejected.rows(),
+                    row,
+                    GroupId.toKey(rejected.groupId()),
+                    rejected.reason())));
       }
     } else {
       send(element.getValue());

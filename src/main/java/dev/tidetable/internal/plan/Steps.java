@@ -1,0 +1,63 @@
+package dev.tidetable.internal.plan;
+
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.chain.FunctionFailure;
+import dev.tidetable.internal.chain.StepName;
+import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.table.Schema;
+import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Follows the columns through a chain, as far as its steps tell what they give. */
+public final class Steps {
+  private Steps() {}
+
+  /** The chain to run. It refuses a step that names a column which it will not get. */
+  public static Chain prepare(Chain chain, StepContext first) {
+    List<StreamFunction<?>> prepared = new ArrayList<>();
+    Optional<Schema> columns = first.columns();
+    for (StreamFunction<?> step : chain.steps()) {
+      try {
+        columns.ifPresent(given -> requireColumns(step, given, prepared));
+        StreamFunction<?> ready =
+            step.prepare(new StepContext(first.inputs(), columns, first.groupBy()));
+        prepared.add(ready);
+        columns = columns.flatMap(ready::resultSchema).map(results -> withGroup(results, first));
+      } catch (UsageException e) {
+        throw new UsageException(StepName.of(step).name() + ": " + e.getMessage());
+      } catch (TidetableException e) {
+        throw new TidetableException(StepName.of(step).name() + ": " + e.getMessage(), e);
+      }
+    }
+    return new Chain(prepared);
+  }
+
+  private static void requireColumns(
+      StreamFunction<?> step, Schema given, List<StreamFunction<?>> before) {
+    for (String name : step.columns().names()) {
+      if (!given.has(name)) {
+        boolean passedOn = before.stream().allMatch(earlier -> earlier.columns().readsOthers());
+        throw new TidetableException(
+            Spelling.unknown("column", name, given.names())
+                + (passedOn
+                    ? ". If it comes only later, give its type with --schema"
+                    : FunctionFailure.keepHint(name)));
+      }
+    }
+  }
+
+  /** A step's results get the group's columns, first, where they lack them. */
+  private static Schema withGroup(Schema results, StepContext first) {
+    Schema group = Schema.EMPTY;
+    for (String name : first.groupBy()) {
+      group =
+          results.has(name) ? group : group.with(name, first.columns().orElseThrow().type(name));
+    }
+    return group.merge(results);
+  }
+}
