@@ -12,6 +12,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
@@ -39,10 +40,17 @@ final class OpenFile implements AutoCloseable {
 
   /** The reader for the file's format, or null if the file is blank. */
   @Nullable PieceReader reader(TextRequest request) throws IOException {
-    byte[] start = firstBytes();
+    bytes.mark(FileFormat.Binary.START_BYTES);
+    byte[] start = firstBytes(bytes);
+    bytes.reset();
+    if (start.length > 1
+        && ((start[0] & 0xff) | (start[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
+      unpack();
+      return textReader(request);
+    }
     FileFormat.Binary binary = FileFormats.toReadBytes(input.name(), start);
     if (binary == null) {
-      return textReader(start, request);
+      return textReader(request);
     }
     random = new RandomBytes(input, bytes);
     return new TypedPieces(
@@ -61,26 +69,35 @@ final class OpenFile implements AutoCloseable {
   }
 
   /** They end with the first line, since a pipe may be slow to give more. */
-  private byte[] firstBytes() throws IOException {
+  private static byte[] firstBytes(InputStream in) throws IOException {
     byte[] start = new byte[FileFormat.Binary.START_BYTES];
     int size = 0;
-    bytes.mark(start.length);
+
     for (int next = 0; size < start.length && next != '\n'; size++) {
-      next = bytes.read();
+      next = in.read();
       if (next < 0) {
         break;
       }
       start[size] = (byte) next;
     }
-    bytes.reset();
     return Arrays.copyOf(start, size);
   }
 
-  private @Nullable PieceReader textReader(byte[] first, TextRequest request) throws IOException {
-    if (first.length > 1
-        && ((first[0] & 0xff) | (first[1] & 0xff) << 8) == GZIPInputStream.GZIP_MAGIC) {
-      bytes = new GZIPInputStream(new NeverDry(bytes), BUFFER);
+  private void unpack() throws IOException {
+    PushbackInputStream unpacked =
+        new PushbackInputStream(
+            new GZIPInputStream(new NeverDry(bytes), BUFFER), FileFormat.Binary.START_BYTES);
+    bytes = unpacked;
+    byte[] start = firstBytes(unpacked);
+    unpacked.unread(start);
+    FileFormat binary = FileFormats.toReadBytes(input.name(), start);
+    if (binary != null) {
+      throw new TidetableException(
+          "it is " + binary.name() + ", packed with gzip; unpack it first");
     }
+  }
+
+  private @Nullable PieceReader textReader(TextRequest request) throws IOException {
     String encoding = request.options().encoding();
     BufferedReader text =
         new BufferedReader(

@@ -129,6 +129,15 @@ class FileFormatContractTest {
         .hasMessageContainingAll(file.toString(), "did you mean \"temp\"");
   }
 
+  @ParameterizedTest
+  @MethodSource("writtenAndRead")
+  void textIsRefusedWhereNumbersAreAskedFor(String format) {
+    Path file = write(format, ROWS);
+
+    assertThatThrownBy(() -> read(file, Columns.only().number("note")))
+        .hasMessageContainingAll(file.toString(), "\"note\"");
+  }
+
   private Path write(String format, Timetable... tables) {
     Path file = folder.resolve("rows." + FileFormats.named(format).extensions().getFirst());
     try (SinkWriter out = FileOutput.open(file, null, UTC, false)) {
