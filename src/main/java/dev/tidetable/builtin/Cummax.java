@@ -11,7 +11,7 @@ import dev.tidetable.table.Window;
 /** The greatest value so far. */
 @Description(
     value = "The greatest value so far.",
-    result = "`max`. Whole numbers stay whole.",
+    result = "`max`. Whole numbers and decimals stay exact.",
     example = "column=temp")
 public record Cummax(@Parameter(COLUMN) String column, Output output)
     implements ColumnFunction<Scan.State>, Builtin<Scan.State> {
@@ -29,7 +29,7 @@ public record Cummax(@Parameter(COLUMN) String column, Output output)
   @Override
   public Result<Scan.State> apply(Window window, Scan.State state) {
     Scan scan = new Scan(Scan.Rule.MAX, state);
-    Column results = scan.over(Numbers.column(window, column));
+    Column results = scan.over(Numbers.exact(window, column));
     return Result.of(output.table(window, "max", results), scan.state());
   }
 

@@ -11,7 +11,7 @@ import dev.tidetable.table.Window;
 /** The least value so far. */
 @Description(
     value = "The least value so far.",
-    result = "`min`. Whole numbers stay whole.",
+    result = "`min`. Whole numbers and decimals stay exact.",
     example = "column=temp")
 public record Cummin(@Parameter(COLUMN) String column, Output output)
     implements ColumnFunction<Scan.State>, Builtin<Scan.State> {
@@ -29,7 +29,7 @@ public record Cummin(@Parameter(COLUMN) String column, Output output)
   @Override
   public Result<Scan.State> apply(Window window, Scan.State state) {
     Scan scan = new Scan(Scan.Rule.MIN, state);
-    Column results = scan.over(Numbers.column(window, column));
+    Column results = scan.over(Numbers.exact(window, column));
     return Result.of(output.table(window, "min", results), scan.state());
   }
 

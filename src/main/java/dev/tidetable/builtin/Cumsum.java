@@ -8,10 +8,12 @@ import dev.tidetable.internal.builtin.Sum;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Window;
 
-/** The running sum: exact for whole numbers, compensated for doubles. */
+/** The running sum: exact for whole numbers and decimals, compensated for doubles. */
 @Description(
     value = "The running sum.",
-    result = "`sum`: exact for whole numbers, with an error past 2^63; compensated for doubles.",
+    result =
+        "`sum`: exact for whole numbers and decimals, with an error past 2^63 or 38 digits;"
+            + " compensated for doubles.",
     example = "column=energy")
 public record Cumsum(@Parameter(COLUMN) String column, Output output)
     implements ColumnFunction<Sum.State>, Builtin<Sum.State> {
@@ -28,7 +30,7 @@ public record Cumsum(@Parameter(COLUMN) String column, Output output)
   @Override
   public Result<Sum.State> apply(Window window, Sum.State state) {
     Sum sum = new Sum(state);
-    Column sums = sum.addAll(Numbers.column(window, column));
+    Column sums = sum.addAll(Numbers.exact(window, column));
     return Result.of(output.table(window, "sum", sums), sum.state());
   }
 

@@ -11,7 +11,7 @@ import dev.tidetable.table.Window;
 /** The change from the previous value. */
 @Description(
     value = "The change from the previous value.",
-    result = "`diff`: missing for the first row. Whole numbers stay whole.",
+    result = "`diff`: missing for the first row. Whole numbers and decimals stay exact.",
     example = "column=temp")
 public record Diff(@Parameter(COLUMN) String column, Output output)
     implements ColumnFunction<Scan.State>, Builtin<Scan.State> {
@@ -29,7 +29,7 @@ public record Diff(@Parameter(COLUMN) String column, Output output)
   @Override
   public Result<Scan.State> apply(Window window, Scan.State state) {
     Scan scan = new Scan(Scan.Rule.DIFFERENCE, state);
-    Column results = scan.over(Numbers.column(window, column));
+    Column results = scan.over(Numbers.exact(window, column));
     return Result.of(output.table(window, "diff", results), scan.state());
   }
 }

@@ -3,6 +3,7 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.internal.expression.DecimalMath;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -69,7 +70,10 @@ public record FillMissing(
         sources[row] = last;
       }
     }
-    Column filled = gaps ? behind(filler(cells, previous), cells).take(sources) : cells;
+    Column filled =
+        gaps
+            ? behind(filler(cells, previous), cells).take(sources)
+            : cells.as(filledType(cells.type()));
     return Result.of(
         window.with(as == null ? column : as, filled),
         last == 0 ? previous : input.take(new int[] {last - 1}));
@@ -124,7 +128,18 @@ public record FillMissing(
               + column
               + "\"");
     }
-    return Column.repeat(ColumnType.of(cell), cell, 1);
+    return Column.repeat(filledType(cells.type()), cell, 1);
+  }
+
+  /**
+   * The type that holds the column's cells and {@code value}, whether or not a window has a gap.
+   */
+  private ColumnType filledType(ColumnType type) {
+    Object cell = value == null ? null : parse(value, type);
+    if (cell instanceof BigDecimal decimal) {
+      return DecimalMath.holding(type, decimal);
+    }
+    return cell == null ? type : type.common(ColumnType.of(cell)).orElseThrow();
   }
 
   /** The text as a cell for a column of this type, or null if it is none. */
@@ -132,7 +147,7 @@ public record FillMissing(
     try {
       return switch (type.kind()) {
         case DECIMAL -> new BigDecimal(text);
-        case DOUBLE_ARRAY -> null;
+        case DOUBLE_ARRAY -> array(text);
         case LONG, DOUBLE -> number(new BigDecimal(text));
         case BOOLEAN -> Map.of("true", true, "false", false).get(text);
         case TIME -> Instant.parse(text);
@@ -143,13 +158,24 @@ public record FillMissing(
     }
   }
 
+  /** Numbers in brackets, such as [0, 1.5] or []. */
+  private static double @Nullable [] array(String text) {
+    if (!text.startsWith("[") || !text.endsWith("]")) {
+      return null;
+    }
+    String inside = text.substring(1, text.length() - 1);
+    return inside.isBlank()
+        ? new double[0]
+        : Stream.of(inside.split(",", -1)).mapToDouble(Double::parseDouble).toArray();
+  }
+
   private static Number number(BigDecimal decimal) {
     boolean whole = decimal.scale() == 0 && decimal.unscaledValue().bitLength() < Long.SIZE;
     return whole ? (Number) decimal.longValue() : (Number) decimal.doubleValue();
   }
 
   private static Column behind(Column filler, Column cells) {
-    ColumnType type = cells.type() == ColumnType.DOUBLE ? ColumnType.DOUBLE : filler.type();
+    ColumnType type = cells.type().common(filler.type()).orElse(filler.type());
     return new ColumnBuilder(type, cells.size() + 1).addAll(filler).addAll(cells).build();
   }
 }

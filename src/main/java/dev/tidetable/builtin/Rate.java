@@ -5,6 +5,7 @@ import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Scan;
+import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.PrimitiveColumn;
@@ -32,9 +33,10 @@ public record Rate(@Parameter(COLUMN) String column, Output output)
 
   @Override
   public Result<Rate.Previous> apply(Window window, Rate.Previous state) {
-    PrimitiveColumn numbers = Numbers.column(window, column);
+    Column exact = Numbers.exact(window, column);
+    PrimitiveColumn numbers = Numbers.rounded(exact);
     Scan scan = new Scan(Scan.Rule.DIFFERENCE, state.value);
-    PrimitiveColumn changes = (PrimitiveColumn) scan.over(numbers);
+    PrimitiveColumn changes = Numbers.rounded(scan.over(exact));
     ColumnBuilder rates = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
     long previous = state.time;
     for (int row = 0; row < numbers.size(); row++) {

@@ -6,12 +6,12 @@ import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Summary;
+import dev.tidetable.internal.expression.DecimalMath;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.LongColumn;
-import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
     result =
         "`count`, `sum`, `mean`, `std`, `rms`, `min`, `max`, `first` and `last` of the finite"
             + " values. `std` divides by n - 1, and is 0 for one value. With no value, all but"
-            + " `count` are missing. A sum of whole numbers is exact, with an error past 2^63.",
+            + " `count` are missing. A sum of whole numbers or decimals is exact, with an error"
+            + " past 2^63 or 38 digits.",
     example = "column=price weight=volume --duration 1h")
 public record Stats(
     @Parameter(ColumnFunction.COLUMN) String column,
@@ -45,12 +46,12 @@ public record Stats(
   @Override
   public Timetable apply(Window window) {
     Checks.keepsGroup(window, NAMES);
-    PrimitiveColumn numbers = Numbers.column(window, column);
+    Column numbers = Numbers.exact(window, column);
     Summary summary = new Summary(numbers);
     double mean =
         weight == null
             ? summary.mean()
-            : Summary.weightedMean(numbers, Numbers.column(window, weight));
+            : Summary.weightedMean(Numbers.rounded(numbers), Numbers.column(window, weight));
     return Timetable.of(
         window.summary(1).times(),
         SCHEMAS.get(numbers.type()),
@@ -74,8 +75,9 @@ public record Stats(
 
   private static Schema schema(ColumnType input) {
     ColumnType real = ColumnType.DOUBLE;
+    ColumnType sum = DecimalMath.widened(input, ColumnType.MAX_DIGITS);
     return Schema.of(
-        NAMES, List.of(ColumnType.LONG, input, real, real, real, input, input, input, input));
+        NAMES, List.of(ColumnType.LONG, sum, real, real, real, input, input, input, input));
   }
 
   private static Column cell(double value) {

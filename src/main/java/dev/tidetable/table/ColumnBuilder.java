@@ -195,6 +195,32 @@ public final class ColumnBuilder {
     };
   }
 
+  /** Adds one cell of {@code column}, converted as by {@link Column#as}. */
+  public ColumnBuilder add(Column column, int row) {
+    if (column.isMissing(row)) {
+      return addMissing();
+    }
+    ColumnType given = column.type();
+    return switch (given.kind()) {
+      case LONG -> addLong(((LongColumn) column).bits(row));
+      case DOUBLE -> addDouble(((DoubleColumn) column).getDouble(row));
+      case BOOLEAN -> addBoolean(((BooleanColumn) column).isTrue(row));
+      case TIME -> addTime(((TimeColumn) column).bits(row));
+      case TEXT -> addText(((TextColumn) column).get(row));
+      case DECIMAL -> {
+        DecimalColumn decimals = (DecimalColumn) column;
+        LongColumn unscaled = decimals.unscaled();
+        yield unscaled == null
+            ? addDecimal(decimals.getDecimal(row))
+            : addDecimal(unscaled.bits(row), decimals.scaleOfUnscaled());
+      }
+      case DOUBLE_ARRAY -> {
+        expect(given);
+        yield addObject(((DoubleArrayColumn) column).cells[column.index(row)]);
+      }
+    };
+  }
+
   /** Adds every cell of {@code column}, converted as by {@link Column#as}. */
   public ColumnBuilder addAll(Column column) {
     reserve(column.size);
@@ -249,11 +275,7 @@ public final class ColumnBuilder {
 
   private ColumnBuilder addEach(Column column) {
     for (int row = 0; row < column.size; row++) {
-      if (column instanceof LongColumn longs && !longs.isMissing(row)) {
-        addLong(longs.bits(row));
-      } else {
-        add(column.get(row));
-      }
+      add(column, row);
     }
     return this;
   }

@@ -176,7 +176,7 @@ class BuiltinsTest {
   @Test
   void textIsNotSummed() {
     assertThatThrownBy(() -> run(new Cumsum("x"), x(TEXT, "a"), 1))
-        .hasMessage("column \"x\" is text, but numbers are needed");
+        .hasMessage("column \"x\": the text \"a\" is not a number");
   }
 
   @Test

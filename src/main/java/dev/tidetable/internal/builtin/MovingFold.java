@@ -50,7 +50,7 @@ public final class MovingFold extends SplitTrail {
 
   /** As {@link #over}, for a minimum or maximum: that of whole numbers is whole. */
   public Column extremesOver(Timetable table, String column) {
-    if (table.column(column).type() == ColumnType.DOUBLE) {
+    if (table.column(column).type() != ColumnType.LONG) {
       return over(table, column);
     }
     double[] rests = new double[table.rowCount()];

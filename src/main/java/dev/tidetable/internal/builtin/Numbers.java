@@ -9,8 +9,9 @@ import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import java.util.function.BiFunction;
 
-/** Reads a column of numbers, whether it has whole ones or doubles. */
+/** Reads a column of numbers, of whatever type. */
 public final class Numbers {
   /** The next result of a running calculation, or NaN if there is none. */
   public interface Step {
@@ -40,17 +41,36 @@ public final class Numbers {
     return Double.isNaN(value) ? column.addMissing() : column.addDouble(value);
   }
 
-  /** A long or a double column. One in which every cell is missing has no telling type. */
+  /** A long or a double column. Decimals and quoted numbers are the nearest doubles. */
   public static PrimitiveColumn column(Timetable table, String name) {
+    return (PrimitiveColumn) read(table, name, Timetable::doubles);
+  }
+
+  /** A long, double or decimal column. Quoted numbers are decimals. */
+  public static Column exact(Timetable table, String name) {
+    return read(table, name, Timetable::decimals);
+  }
+
+  /** A column that {@link #exact} gave, as {@link #column} gives it. */
+  public static PrimitiveColumn rounded(Column numbers) {
+    return numbers instanceof LongColumn longs ? longs : numbers.toDoubles();
+  }
+
+  private static Column read(
+      Timetable table, String name, BiFunction<Timetable, String, Column> ofDigits) {
     Column column = table.column(name);
-    if (column.type().isNumber()) {
-      return (PrimitiveColumn) column;
-    }
-    if (!column.isAllMissing()) {
-      throw new TidetableException(
-          "column \"" + name + "\" is " + column.type() + ", but numbers are needed");
-    }
-    return (PrimitiveColumn) column.as(ColumnType.LONG);
+    return switch (column.type().kind()) {
+      case LONG, DOUBLE -> column;
+      case DECIMAL, TEXT -> ofDigits.apply(table, name);
+      case BOOLEAN, TIME, DOUBLE_ARRAY -> {
+        // The type of a column with no value may be a guess.
+        if (!column.isAllMissing()) {
+          throw new TidetableException(
+              "column \"" + name + "\" is " + column.type() + ", but numbers are needed");
+        }
+        yield column.as(ColumnType.LONG);
+      }
+    };
   }
 
   /** The nearest double to a cell, or NaN where it is missing. */

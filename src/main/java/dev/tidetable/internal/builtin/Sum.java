@@ -4,26 +4,34 @@ import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A sum that is exact while every value is whole, and compensated from then on.
+ * A sum that is exact while every value is whole or a decimal, and compensated from then on.
  *
  * <p>The values decide when it changes over, not their column's type. The same 3 comes as a long in
  * a short window and as a double in one that also holds a later 3.5.
  */
 public final class Sum {
-  /** The sum is {@code whole} while it is exact, and {@code rounded + error} afterwards. */
-  public record State(boolean exact, long whole, double rounded, double error) {}
+  /**
+   * While it is exact, the sum is {@code decimal} if there is one, else {@code whole}. Afterwards
+   * it is {@code rounded + error}.
+   */
+  public record State(
+      boolean exact, long whole, double rounded, double error, @Nullable BigDecimal decimal) {}
 
   /** The sum of nothing. */
-  public static final State ZERO = new State(true, 0, 0, 0);
+  public static final State ZERO = new State(true, 0, 0, 0, null);
 
   private boolean exact;
   private long whole;
   private double rounded;
   private double error;
+  private @Nullable BigDecimal decimal;
 
   /** Goes on from {@code state}. */
   public Sum(State state) {
@@ -31,19 +39,43 @@ public final class Sum {
     whole = state.whole;
     rounded = state.rounded;
     error = state.error;
+    decimal = state.decimal;
   }
 
   /** Where the sum stands. */
   public State state() {
-    return new State(exact, whole, rounded, error);
+    return new State(exact, whole, rounded, error, decimal);
   }
 
-  /** Adds each finite cell, and gives the sum after each. */
-  public Column addAll(PrimitiveColumn numbers) {
-    if (exact && numbers instanceof LongColumn longs) {
+  /** Adds each finite cell of {@link Numbers#exact}, and gives the sum after each. */
+  public Column addAll(Column numbers) {
+    if (exact && decimal == null && numbers instanceof LongColumn longs) {
       LongColumn sums = longs.cumsum(whole);
       whole = sums.lastOr(whole);
       return sums;
+    }
+    return exact && numbers.type() != ColumnType.DOUBLE
+        ? addDecimals(numbers.toDecimals())
+        : addDoubles(Numbers.rounded(numbers));
+  }
+
+  private Column addDecimals(DecimalColumn decimals) {
+    DecimalColumn sums =
+        DecimalSums.running(decimal == null ? BigDecimal.valueOf(whole) : decimal, decimals);
+    BigDecimal last = DecimalSums.last(sums);
+    if (last != null) {
+      decimal = last;
+      whole = 0;
+    }
+    return sums;
+  }
+
+  private Column addDoubles(PrimitiveColumn numbers) {
+    if (decimal != null && !numbers.isAllMissing()) {
+      exact = false;
+      rounded = decimal.doubleValue();
+      error = decimal.subtract(new BigDecimal(rounded)).doubleValue();
+      decimal = null;
     }
     ColumnBuilder sums = new ColumnBuilder(ColumnType.DOUBLE, numbers.size());
     for (int row = 0; row < numbers.size(); row++) {

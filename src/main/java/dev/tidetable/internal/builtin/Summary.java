@@ -1,7 +1,9 @@
 package dev.tidetable.internal.builtin;
 
+import dev.tidetable.internal.expression.DecimalMath;
 import dev.tidetable.internal.expression.WholeNumbers;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
@@ -9,13 +11,14 @@ import dev.tidetable.table.TidetableException;
 
 /**
  * Statistics of a column's finite values. With none, a double is NaN and a cell is missing. A cell
- * has the column's own type, so whole numbers stay exact.
+ * has the column's own type, so whole numbers and decimals stay exact.
  */
 public final class Summary {
   // Between these, no sum of squares overflows or vanishes.
   private static final double SMALL = 1e-120;
   private static final double LARGE = 1e120;
 
+  private final Column cells;
   private final PrimitiveColumn numbers;
   private final Sum sum = new Sum(Sum.ZERO);
   private long wholeSum;
@@ -32,11 +35,12 @@ public final class Summary {
   private final double squaredDeviations;
 
   /**
-   * Reads the column twice: for the mean, and for the deviations from it. A sum of whole numbers
-   * that does not fit in 64 bits is an error.
+   * Reads a column of {@link Numbers#exact} twice: for the mean, and for the deviations from it. A
+   * sum of whole numbers that does not fit in 64 bits is an error.
    */
-  public Summary(PrimitiveColumn numbers) {
-    this.numbers = numbers;
+  public Summary(Column cells) {
+    this.cells = cells;
+    numbers = Numbers.rounded(cells);
     boolean whole = numbers instanceof LongColumn;
     for (int row = 0; row < numbers.size(); row++) {
       double value = Numbers.at(numbers, row);
@@ -142,6 +146,9 @@ public final class Summary {
 
   /** Their sum. */
   public Column sum() {
+    if (cells instanceof DecimalColumn decimals) {
+      return DecimalSums.total(decimals);
+    }
     if (count == 0) {
       return cell(-1);
     }
@@ -184,12 +191,15 @@ public final class Summary {
   }
 
   private boolean isBelow(int row, int other) {
+    if (cells instanceof DecimalColumn decimals) {
+      return DecimalMath.compare(decimals, row, decimals, other) < 0;
+    }
     return numbers instanceof LongColumn
         ? numbers.bits(row) < numbers.bits(other)
         : Numbers.at(numbers, row) < Numbers.at(numbers, other);
   }
 
   private Column cell(int row) {
-    return row < 0 ? Column.repeat(numbers.type(), null, 1) : numbers.take(new int[] {row});
+    return row < 0 ? Column.repeat(cells.type(), null, 1) : cells.take(new int[] {row});
   }
 }

@@ -9,6 +9,7 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.TimetableBuilder;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,16 +20,28 @@ record TimetableJson(List<Instant> timestamp, List<Cells> columns) {
   /** One column, with null for a missing cell. */
   record Cells(String name, String type, List<@Nullable Object> values) {
     Column toColumn() {
-      ColumnType type = ColumnType.parse(this.type);
-      ColumnBuilder column = new ColumnBuilder(type, values.size());
+      ColumnBuilder column = new ColumnBuilder(ColumnType.parse(type), values.size());
       for (Object value : values) {
-        if (value instanceof String text && type != ColumnType.TEXT) {
-          column.add(type == ColumnType.TIME ? Instant.parse(text) : Double.valueOf(text));
-        } else {
-          column.add(value);
-        }
+        column.add(value == null ? null : cell(value, column.type()));
       }
       return column.build();
+    }
+
+    private static Object cell(Object json, ColumnType type) {
+      return switch (type.kind()) {
+        case LONG, BOOLEAN, TEXT -> json;
+        case DOUBLE -> real(json);
+        case DECIMAL -> new BigDecimal(json.toString());
+        case TIME -> Instant.parse(json.toString());
+        case DOUBLE_ARRAY -> ((List<?>) json).stream().mapToDouble(Cells::real).toArray();
+      };
+    }
+
+    /** NaN and the infinities are stored as strings. */
+    private static double real(Object json) {
+      return json instanceof Number number
+          ? number.doubleValue()
+          : Double.parseDouble(json.toString());
     }
   }
 

@@ -7,6 +7,7 @@ import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.TimetableBuilder;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,13 +29,24 @@ public final class ValueRows {
 
   private static final Map<Class<?>, ColumnType> DECLARED_TYPES =
       Map.of(
-          Long.class, ColumnType.LONG,
-          Integer.class, ColumnType.LONG,
-          Double.class, ColumnType.DOUBLE,
-          Float.class, ColumnType.DOUBLE,
-          Boolean.class, ColumnType.BOOLEAN,
-          String.class, ColumnType.TEXT,
-          Instant.class, ColumnType.TIME);
+          Long.class,
+          ColumnType.LONG,
+          Integer.class,
+          ColumnType.LONG,
+          Double.class,
+          ColumnType.DOUBLE,
+          Float.class,
+          ColumnType.DOUBLE,
+          Boolean.class,
+          ColumnType.BOOLEAN,
+          String.class,
+          ColumnType.TEXT,
+          Instant.class,
+          ColumnType.TIME,
+          BigDecimal.class,
+          ColumnType.DECIMAL,
+          double[].class,
+          ColumnType.DOUBLE_ARRAY);
 
   private final Set<String> leftOut;
   private final Map<String, List<@Nullable Object>> cells = new LinkedHashMap<>();
@@ -117,6 +129,9 @@ public final class ValueRows {
   }
 
   private static @Nullable Object plain(@Nullable Object cell) {
+    if (cell instanceof double[] array) {
+      return array.clone();
+    }
     return cell instanceof Enum<?> constant ? constant.name() : cell;
   }
 

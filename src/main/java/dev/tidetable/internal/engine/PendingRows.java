@@ -6,6 +6,8 @@ import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.CommonSchema;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
@@ -23,19 +25,34 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With many groups, rows come a few at a time, so they are packed row by row into two arrays: an
  * append then touches two cache lines, however many columns there are. A row's words are its time,
- * its place, its primitive cells, and a bit for each of those that is missing.
+ * its place, its primitive cells, and a bit for each of those that is missing. Its objects are its
+ * text and its arrays. A decimal has both: its digits and its scale, or else a BigDecimal.
  */
 final class PendingRows {
+  private enum Held {
+    AS_WORD,
+    AS_OBJECT,
+    AS_BOTH;
+
+    static Held of(ColumnType type) {
+      return switch (type.kind()) {
+        case LONG, DOUBLE, BOOLEAN, TIME -> AS_WORD;
+        case TEXT, DOUBLE_ARRAY -> AS_OBJECT;
+        case DECIMAL -> AS_BOTH;
+      };
+    }
+  }
+
   private static final int FIRST_CELL = 2;
   private static final long[] NO_WORDS = {};
-  private static final @Nullable String[] NO_TEXTS = {};
+  private static final @Nullable Object[] NO_OBJECTS = {};
 
   private Schema schema = Schema.EMPTY;
-  private int primitiveCount;
-  private int textCount;
+  private int wordCount;
+  private int objectCount;
   private int stride = FIRST_CELL;
   private long[] words = NO_WORDS;
-  private @Nullable String[] texts = NO_TEXTS;
+  private @Nullable Object[] objects = NO_OBJECTS;
   private int head;
   private int size;
   private int inOrder;
@@ -46,7 +63,7 @@ final class PendingRows {
     if (size > 0) {
       copy.adopt(schema);
       copy.words = Arrays.copyOfRange(words, head * stride, (head + size) * stride);
-      copy.texts = Arrays.copyOfRange(texts, head * textCount, (head + size) * textCount);
+      copy.objects = Arrays.copyOfRange(objects, head * objectCount, (head + size) * objectCount);
       copy.size = size;
       copy.inOrder = inOrder;
       copy.earliestOutOfOrder = earliestOutOfOrder;
@@ -132,8 +149,8 @@ final class PendingRows {
       return;
     }
     long[] tailWords = Arrays.copyOfRange(words, (head + inOrder) * stride, (head + size) * stride);
-    @Nullable String[] tailTexts =
-        Arrays.copyOfRange(texts, (head + inOrder) * textCount, (head + size) * textCount);
+    @Nullable Object[] tailObjects =
+        Arrays.copyOfRange(objects, (head + inOrder) * objectCount, (head + size) * objectCount);
     long[] times = new long[count];
     long[] places = new long[count];
     for (int i = 0; i < count; i++) {
@@ -144,8 +161,8 @@ final class PendingRows {
     int unmoved = inOrder;
     for (int i = count - 1; i >= 0; i--) {
       int stay = rowsNotAfter(tailWords, order[i] * stride, unmoved);
-      move(words, texts, head + stay, head + stay + i + 1, unmoved - stay);
-      move(tailWords, tailTexts, order[i], head + stay + i, 1);
+      move(words, objects, head + stay, head + stay + i + 1, unmoved - stay);
+      move(tailWords, tailObjects, order[i], head + stay + i, 1);
       unmoved = stay;
     }
     inOrder = size;
@@ -162,14 +179,17 @@ final class PendingRows {
       places[row] = words[base + row * stride + 1];
     }
     List<Column> columns = new ArrayList<>(schema.size());
-    int primitive = 0;
-    int text = 0;
+    int word = 0;
+    int object = 0;
     for (int i = 0; i < schema.size(); i++) {
       ColumnType type = schema.type(i);
       columns.add(
-          type == ColumnType.TEXT
-              ? textColumn(text++, count)
-              : primitiveColumn(type, primitive++, count));
+          switch (type.kind()) {
+            case LONG, DOUBLE, BOOLEAN, TIME -> primitiveColumn(type, word++, count);
+            case TEXT -> textColumn(object++, count);
+            case DECIMAL -> decimalColumn(type, word++, object++, count);
+            case DOUBLE_ARRAY -> arrayColumn(object++, count);
+          });
     }
     return new Batch(Timetable.of((TimeColumn) times.build(), schema, columns), places);
   }
@@ -209,12 +229,14 @@ final class PendingRows {
   private void adopt(Schema given) {
     if (!schema.equals(given)) {
       schema = given;
-      textCount = 0;
+      wordCount = 0;
+      objectCount = 0;
       for (int i = 0; i < given.size(); i++) {
-        textCount += given.type(i) == ColumnType.TEXT ? 1 : 0;
+        Held held = Held.of(given.type(i));
+        wordCount += held == Held.AS_OBJECT ? 0 : 1;
+        objectCount += held == Held.AS_WORD ? 0 : 1;
       }
-      primitiveCount = given.size() - textCount;
-      stride = FIRST_CELL + primitiveCount + (primitiveCount + Long.SIZE - 1) / Long.SIZE;
+      stride = FIRST_CELL + wordCount + (wordCount + Long.SIZE - 1) / Long.SIZE;
     }
   }
 
@@ -226,32 +248,60 @@ final class PendingRows {
       words[at] = rows.times().bits(row);
       words[at + 1] = batch.places()[row];
     }
-    int primitive = 0;
-    int text = 0;
+    int word = 0;
+    int object = 0;
     for (int i = 0; i < schema.size(); i++) {
-      if (rows.column(i) instanceof PrimitiveColumn column) {
-        for (int row = from, at = base; row < to; row++, at += stride) {
-          words[at + FIRST_CELL + primitive] = column.bits(row);
-          if (column.isMissing(row)) {
-            words[at + maskWord(primitive)] |= 1L << primitive;
-          }
-        }
-        primitive++;
-      } else {
-        storeTexts((TextColumn) rows.column(i), from, to, text++);
+      Column column = rows.column(i);
+      switch (schema.type(i).kind()) {
+        case LONG, DOUBLE, BOOLEAN, TIME -> storeBits((PrimitiveColumn) column, from, to, word++);
+        case TEXT -> storeTexts((TextColumn) column, from, to, object++);
+        case DECIMAL -> storeDecimals((DecimalColumn) column, from, to, word++, object++);
+        case DOUBLE_ARRAY -> storeBoxed(column, from, to, object++);
       }
     }
   }
 
+  private void storeBits(PrimitiveColumn column, int from, int to, int slot) {
+    for (int row = from, at = (head + size) * stride; row < to; row++, at += stride) {
+      words[at + FIRST_CELL + slot] = column.bits(row);
+      if (column.isMissing(row)) {
+        words[at + maskWord(slot)] |= 1L << slot;
+      }
+    }
+  }
+
+  private void storeDecimals(DecimalColumn column, int from, int to, int word, int slot) {
+    LongColumn unscaled = column.unscaled();
+    if (unscaled == null) {
+      storeBoxed(column, from, to, slot);
+      return;
+    }
+    storeBits(unscaled, from, to, word);
+    Integer scale = column.scaleOfUnscaled();
+    for (int row = from, at = (head + size) * objectCount + slot;
+        row < to;
+        row++, at += objectCount) {
+      objects[at] = unscaled.isMissing(row) ? null : scale;
+    }
+  }
+
+  private void storeBoxed(Column column, int from, int to, int slot) {
+    for (int row = from, at = (head + size) * objectCount + slot;
+        row < to;
+        row++, at += objectCount) {
+      objects[at] = column.get(row);
+    }
+  }
+
   private void storeTexts(TextColumn column, int from, int to, int slot) {
-    int at = (head + size) * textCount + slot;
+    int at = (head + size) * objectCount + slot;
     // A group's key is in every row; holding one String for all of them saves most of the memory.
-    String above = size == 0 ? null : texts[at - textCount];
+    Object above = size == 0 ? null : objects[at - objectCount];
     String first = column.get(from);
-    String shared = first != null && first.equals(above) ? above : first;
-    for (int row = from; row < to; row++, at += textCount) {
+    Object shared = first != null && first.equals(above) ? above : first;
+    for (int row = from; row < to; row++, at += objectCount) {
       String text = column.get(row);
-      texts[at] = Objects.equals(text, first) ? shared : text;
+      objects[at] = Objects.equals(text, first) ? shared : text;
     }
   }
 
@@ -271,13 +321,34 @@ final class PendingRows {
   private Column textColumn(int slot, int count) {
     ColumnBuilder column = new ColumnBuilder(ColumnType.TEXT, count);
     for (int row = 0; row < count; row++) {
-      column.addText(texts[(head + row) * textCount + slot]);
+      column.addText((String) objects[(head + row) * objectCount + slot]);
+    }
+    return column.build();
+  }
+
+  private Column decimalColumn(ColumnType type, int word, int slot, int count) {
+    ColumnBuilder column = new ColumnBuilder(type, count);
+    for (int row = head; row < head + count; row++) {
+      Object held = objects[row * objectCount + slot];
+      if (held instanceof Integer scale) {
+        column.addDecimal(words[row * stride + FIRST_CELL + word], scale);
+      } else {
+        column.add(held);
+      }
+    }
+    return column.build();
+  }
+
+  private Column arrayColumn(int slot, int count) {
+    ColumnBuilder column = new ColumnBuilder(ColumnType.DOUBLE_ARRAY, count);
+    for (int row = head; row < head + count; row++) {
+      column.add(objects[row * objectCount + slot]);
     }
     return column.build();
   }
 
   private int maskWord(int slot) {
-    return FIRST_CELL + primitiveCount + slot / Long.SIZE;
+    return FIRST_CELL + wordCount + slot / Long.SIZE;
   }
 
   /** Whether the row at {@code source[at]} sorts before {@code row}. */
@@ -308,9 +379,10 @@ final class PendingRows {
     return low;
   }
 
-  private void move(long[] fromWords, @Nullable String[] fromTexts, int from, int to, int count) {
+  private void move(long[] fromWords, @Nullable Object[] fromObjects, int from, int to, int count) {
     System.arraycopy(fromWords, from * stride, words, to * stride, count * stride);
-    System.arraycopy(fromTexts, from * textCount, texts, to * textCount, count * textCount);
+    System.arraycopy(
+        fromObjects, from * objectCount, objects, to * objectCount, count * objectCount);
   }
 
   private void reserve(int more) {
@@ -319,7 +391,7 @@ final class PendingRows {
       return;
     }
     if (size + more <= capacity - capacity / 4) {
-      move(words, texts, head, 0, size);
+      move(words, objects, head, 0, size);
       head = 0;
     } else {
       reallocate(size == 0 ? more : Math.addExact(size + more, size + more / 2));
@@ -327,14 +399,14 @@ final class PendingRows {
   }
 
   private void reallocate(int capacity) {
-    if ((long) capacity * Math.max(stride, textCount) >= Integer.MAX_VALUE - 8) {
+    if ((long) capacity * Math.max(stride, objectCount) >= Integer.MAX_VALUE - 8) {
       throw new OutOfMemoryError("one group's waiting rows are past the largest array");
     }
     long[] oldWords = words;
-    @Nullable String[] oldTexts = texts;
+    @Nullable Object[] oldObjects = objects;
     words = capacity == 0 ? NO_WORDS : new long[capacity * stride];
-    texts = capacity * textCount == 0 ? NO_TEXTS : new String[capacity * textCount];
-    move(oldWords, oldTexts, head, 0, size);
+    objects = capacity * objectCount == 0 ? NO_OBJECTS : new Object[capacity * objectCount];
+    move(oldWords, oldObjects, head, 0, size);
     head = 0;
   }
 }

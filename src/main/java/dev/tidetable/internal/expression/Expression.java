@@ -5,6 +5,7 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ public final class Expression {
   private final Kind wanted;
   private final Node root;
   private final Map<String, Kind> columns = new LinkedHashMap<>();
+  private final Set<String> numbers = new HashSet<>();
 
   private Expression(String text, Kind wanted) {
     this.text = text;
@@ -23,6 +25,9 @@ public final class Expression {
     try {
       root = Nodes.of(Syntax.parse(text), 0);
       root.check(wanted, columns);
+      columns.keySet().stream()
+          .filter(name -> columns.get(name) == Kind.NUMBER)
+          .forEach(numbers::add);
     } catch (Mistake mistake) {
       throw new UsageException(mistake.shownIn(text));
     }
@@ -58,7 +63,7 @@ public final class Expression {
   /** The value for each row. */
   public Column evaluate(Timetable table) {
     try {
-      return root.fit(root.evaluate(table, row -> true), wanted);
+      return root.fit(root.evaluate(new Scope(table, numbers, false), row -> true), wanted);
     } catch (Mistake mistake) {
       throw new TidetableException(mistake.shownIn(text), mistake);
     }

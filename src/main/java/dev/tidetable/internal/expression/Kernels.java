@@ -21,33 +21,38 @@ import org.jspecify.annotations.Nullable;
 
 /** The loops over rows. Their operands are already of the right kinds. */
 final class Kernels {
-  /** What a comparison gives for each way that two values can stand. NaN is unordered. */
-  record Outcomes(boolean less, boolean equal, boolean greater, boolean unordered) {
-    boolean of(int order) {
-      if (order == 0) {
-        return equal;
-      }
-      return order < 0 ? less : greater;
-    }
-  }
 
   private Kernels() {}
 
   /** In whole numbers if both columns are and there is a way to; otherwise in doubles. */
   static Column arithmetic(
       Column a, Column b, @Nullable LongBinaryOperator whole, DoubleBinaryOperator real) {
-    LongBinaryOperator exact = a instanceof LongColumn && b instanceof LongColumn ? whole : null;
-    var results = new ColumnBuilder(exact == null ? ColumnType.DOUBLE : ColumnType.LONG, a.size());
+    if (whole != null && a instanceof LongColumn x && b instanceof LongColumn y) {
+      return longs(x, y, whole);
+    }
+    PrimitiveColumn x = (PrimitiveColumn) a;
+    PrimitiveColumn y = (PrimitiveColumn) b;
+    ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, a.size());
     for (int row = 0; row < a.size(); row++) {
-      if (a.isMissing(row) || b.isMissing(row)) {
+      if (x.isMissing(row) || y.isMissing(row)) {
         results.addMissing();
-      } else if (exact == null) {
-        results.addDouble(real.applyAsDouble(real(a, row), real(b, row)));
       } else {
-        results.addBits(exact.applyAsLong(bits(a, row), bits(b, row)));
+        results.addDouble(real.applyAsDouble(real(a, row), real(b, row)));
       }
     }
     return results.build();
+  }
+
+  static LongColumn longs(LongColumn a, LongColumn b, LongBinaryOperator whole) {
+    ColumnBuilder results = new ColumnBuilder(ColumnType.LONG, a.size());
+    for (int row = 0; row < a.size(); row++) {
+      if (a.isMissing(row) || b.isMissing(row)) {
+        results.addMissing();
+      } else {
+        results.addBits(whole.applyAsLong(a.bits(row), b.bits(row)));
+      }
+    }
+    return (LongColumn) results.build();
   }
 
   /**
@@ -96,7 +101,11 @@ final class Kernels {
           double remainder = x % y;
           return remainder != 0 && (remainder < 0) != (y < 0) ? remainder + y : remainder;
         },
-        (x, y) -> x.subtract(x.divide(y, 0, RoundingMode.FLOOR).multiply(y)));
+        Kernels::floorMod);
+  }
+
+  static BigDecimal floorMod(BigDecimal x, BigDecimal y) {
+    return x.subtract(x.divide(y, 0, RoundingMode.FLOOR).multiply(y));
   }
 
   /** "Or" if {@code decisive} is true, else "and". That value settles it, even beside a gap. */
@@ -118,29 +127,6 @@ final class Kernels {
   static Column onlyWhere(Column column, IntPredicate kept) {
     return choose(
         test(column, column, kept), column, Column.repeat(column.type(), null, column.size()));
-  }
-
-  static Column compare(Column a, Column b, Outcomes outcomes) {
-    if (a.type() == ColumnType.TEXT) {
-      return test(a, b, row -> outcomes.of(text(a, row).compareTo(text(b, row))));
-    }
-    if (a.type() != ColumnType.DOUBLE && b.type() != ColumnType.DOUBLE) {
-      return test(a, b, row -> outcomes.of(Long.compare(bits(a, row), bits(b, row))));
-    }
-    return test(
-        a,
-        b,
-        row -> {
-          double x = real(a, row);
-          double y = real(b, row);
-          if (x == y) {
-            // A large whole number may only have been rounded to the double.
-            return outcomes.of(Double.compare(rest(a, row), rest(b, row)));
-          }
-          return (Double.isNaN(x) || Double.isNaN(y))
-              ? outcomes.unordered
-              : outcomes.of(x < y ? -1 : 1);
-        });
   }
 
   /** Asks {@code test} about each row in which neither cell is missing. */
@@ -165,18 +151,14 @@ final class Kernels {
   }
 
   static Column choose(Column condition, Column ifTrue, Column ifFalse) {
-    ColumnType type = ifTrue.type() == ifFalse.type() ? ifTrue.type() : ColumnType.DOUBLE;
+    ColumnType type = ifTrue.type().common(ifFalse.type()).orElseThrow();
     ColumnBuilder results = new ColumnBuilder(type, condition.size());
     for (int row = 0; row < condition.size(); row++) {
       Column chosen = ((BooleanColumn) condition).isTrue(row) ? ifTrue : ifFalse;
-      if (condition.isMissing(row) || chosen.isMissing(row)) {
+      if (condition.isMissing(row)) {
         results.addMissing();
-      } else if (type == ColumnType.TEXT) {
-        results.addText(text(chosen, row));
-      } else if (type == chosen.type()) {
-        results.addBits(bits(chosen, row));
       } else {
-        results.addLong(bits(chosen, row));
+        results.add(chosen, row);
       }
     }
     return results.build();
@@ -213,7 +195,7 @@ final class Kernels {
         : BigDecimal.valueOf(bits(numbers, row));
   }
 
-  private static long bits(Column column, int row) {
+  static long bits(Column column, int row) {
     return ((PrimitiveColumn) column).bits(row);
   }
 }

@@ -2,7 +2,7 @@ package dev.tidetable.internal.expression;
 
 import dev.tidetable.table.ColumnType;
 
-/** The type of a value in an expression, where whole numbers and doubles mix freely. */
+/** The type of a value in an expression, where numbers of all types mix freely. */
 enum Kind {
   NUMBER("a number", ColumnType.LONG),
   BOOLEAN("true or false", ColumnType.BOOLEAN),

@@ -2,14 +2,14 @@ package dev.tidetable.internal.expression;
 
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.Timetable;
-import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
 
 /** A part of an expression. */
-sealed interface Node {
+sealed interface Node permits Node.Literal, Node.Reference, Call {
   /** Where it stands in the text. */
   int position();
 
@@ -17,7 +17,12 @@ sealed interface Node {
   Kind kind();
 
   /** The value for each row. One that is not {@code used} may be missing instead of an error. */
-  Column evaluate(Timetable table, IntPredicate used);
+  Column evaluate(Scope scope, IntPredicate used);
+
+  /** Whether it gives no double where literals are {@link Scope#exact}. */
+  default boolean canBeExact(Scope scope) {
+    return evaluate(scope.withNoRows(), row -> true).type() != ColumnType.DOUBLE;
+  }
 
   /** Checks this part where {@code wanted} is needed, and notes the kind that each column needs. */
   default void check(Kind wanted, Map<String, Kind> columns) {
@@ -26,10 +31,13 @@ sealed interface Node {
     }
   }
 
-  /** The column as {@code wanted}. One in which every cell is missing fits any kind. */
+  /**
+   * The column as {@code wanted}. One in which every cell is missing fits any kind, and text may
+   * spell numbers.
+   */
   default Column fit(Column column, Kind wanted) {
     Kind own = Kind.of(column.type());
-    if (own == wanted || wanted == Kind.ANY) {
+    if (own == wanted || wanted == Kind.ANY || (own == Kind.TEXT && wanted == Kind.NUMBER)) {
       return column;
     }
     if (!column.isAllMissing()) {
@@ -38,21 +46,30 @@ sealed interface Node {
     return column.as(wanted.blank);
   }
 
-  private Mistake misfit(Kind own, Kind wanted) {
+  default Mistake misfit(Kind own, Kind wanted) {
     return new Mistake(
         position(), "this gives " + own.words + ", but " + wanted.words + " is needed");
   }
 
-  /** A value, held as a column of one cell. */
-  record Literal(int position, Column cell) implements Node {
+  /** A value, held as a column of one cell. A fraction has a second form, as a decimal. */
+  record Literal(int position, Column cell, Column exact) implements Node {
+    Literal(int position, Column cell) {
+      this(position, cell, cell);
+    }
+
     @Override
     public Kind kind() {
       return Kind.of(cell.type());
     }
 
     @Override
-    public Column evaluate(Timetable table, IntPredicate used) {
-      return cell.take(new int[table.rowCount()]);
+    public Column evaluate(Scope scope, IntPredicate used) {
+      return (scope.exact() ? exact : cell).take(new int[scope.table().rowCount()]);
+    }
+
+    @Override
+    public boolean canBeExact(Scope scope) {
+      return exact.type() != ColumnType.DOUBLE;
     }
   }
 
@@ -79,7 +96,8 @@ sealed interface Node {
     }
 
     @Override
-    public Column evaluate(Timetable table, IntPredicate used) {
+    public Column evaluate(Scope scope, IntPredicate used) {
+      Timetable table = scope.table();
       int place = table.schema().indexOf(name);
       if (place >= 0) {
         return table.column(place);
@@ -90,77 +108,6 @@ sealed interface Node {
         default ->
             throw new Mistake(position, Spelling.unknown("column", name, table.columnNames()));
       };
-    }
-  }
-
-  /** An operator or a function, and what it is given. {@code shared} stands for its ANY. */
-  record Call(int position, Operation operation, List<Node> operands, Kind shared) implements Node {
-    static Call of(int position, Operation operation, List<Node> operands) {
-      Kind shared = Kind.ANY;
-      for (int i = 0; i < operands.size() && shared == Kind.ANY; i++) {
-        if (operation.takes().get(i) == Kind.ANY) {
-          shared = operands.get(i).kind();
-        }
-      }
-      return new Call(position, operation, operands, shared);
-    }
-
-    @Override
-    public Kind kind() {
-      return operation.gives() == Kind.ANY ? shared : operation.gives();
-    }
-
-    @Override
-    public void check(Kind wanted, Map<String, Kind> columns) {
-      Node.super.check(wanted, columns);
-      Kind any = kind() == Kind.ANY ? wanted : shared;
-      for (int i = 0; i < operands.size(); i++) {
-        operands.get(i).check(needed(i, any), columns);
-      }
-    }
-
-    @Override
-    public Column evaluate(Timetable table, IntPredicate used) {
-      Column[] values = new Column[operands.size()];
-      Kind any = shared;
-      Kind ofBlank = Kind.ANY;
-      for (int i = 0; i < values.length; i++) {
-        int operand = i;
-        Column first = values[0];
-        IntPredicate counts =
-            i == 0 ? used : used.and(row -> operation.uses(operand, first.get(row)));
-        values[i] = operands.get(i).evaluate(table, counts);
-        if (any == Kind.ANY && operation.takes().get(i) == Kind.ANY) {
-          ofBlank = Kind.of(values[i].type());
-          any = values[i].isAllMissing() ? Kind.ANY : ofBlank;
-        }
-      }
-      for (int i = 0; i < values.length; i++) {
-        values[i] = operands.get(i).fit(values[i], needed(i, any == Kind.ANY ? ofBlank : any));
-      }
-      try {
-        return compute(values, used);
-      } catch (ArithmeticException e) {
-        throw new Mistake(
-            position,
-            "the result does not fit in 64 bits; multiply by 1.0 first to compute in doubles",
-            e);
-      }
-    }
-
-    private Column compute(Column[] values, IntPredicate used) {
-      try {
-        return operation.kernel().apply(values);
-      } catch (ArithmeticException overflow) {
-        // It may be in a row that a condition guards, as in if(n < 1000, n * n, 0).
-        values[0] = Kernels.onlyWhere(values[0], used);
-        return operation.kernel().apply(values);
-      }
-    }
-
-    private Kind needed(int operand, Kind any) {
-      Kind taken = operation.takes().get(operand);
-      return taken == Kind.ANY ? any : taken;
     }
   }
 }

@@ -6,6 +6,7 @@ import com.ezylang.evalex.parser.Token.TokenType;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.TextColumn;
@@ -42,7 +43,7 @@ final class Nodes {
       throw new Mistake(position, "past the limit of " + DEEPEST + " operations inside each other");
     }
     return switch (token.getType()) {
-      case NUMBER_LITERAL -> new Node.Literal(position, number(position, text));
+      case NUMBER_LITERAL -> number(position, text);
       case STRING_LITERAL -> new Node.Literal(position, TextColumn.of(text));
       case STRUCTURE_SEPARATOR -> dotted(tree);
       case VARIABLE_OR_CONSTANT ->
@@ -82,7 +83,7 @@ final class Nodes {
     }
     for (Operation operation : named) {
       if (operation.takes().size() == count) {
-        return Node.Call.of(position, operation, operands);
+        return Call.of(position, operation, operands);
       }
     }
     String counts =
@@ -122,12 +123,12 @@ final class Nodes {
     return operands.get(0).getToken().getValue();
   }
 
-  private static Column number(int position, String text) {
+  private static Node number(int position, String text) {
     boolean whole = text.chars().allMatch(Character::isDigit);
     try {
       return whole
-          ? LongColumn.of(Long.parseLong(text))
-          : DoubleColumn.of(new BigDecimal(text).doubleValue());
+          ? new Node.Literal(position, LongColumn.of(Long.parseLong(text)))
+          : fraction(position, new BigDecimal(text));
     } catch (NumberFormatException e) {
       throw new Mistake(
           position,
@@ -136,6 +137,16 @@ final class Nodes {
                   ? " does not fit in 64 bits; add .0 for a double"
                   : " is not a decimal number"));
     }
+  }
+
+  private static Node fraction(int position, BigDecimal value) {
+    Column real = DoubleColumn.of(value.doubleValue());
+    int scale = Math.max(0, value.scale());
+    long precision = Math.max(0, (long) value.precision() - value.scale()) + scale;
+    return precision > ColumnType.MAX_DIGITS
+        ? new Node.Literal(position, real)
+        : new Node.Literal(
+            position, real, Column.repeat(ColumnType.decimal((int) precision, scale), value, 1));
   }
 
   private static Column time(int position, String text) {

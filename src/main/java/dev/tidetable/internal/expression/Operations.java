@@ -5,12 +5,15 @@ import static dev.tidetable.internal.expression.Kind.BOOLEAN;
 import static dev.tidetable.internal.expression.Kind.NUMBER;
 import static dev.tidetable.internal.expression.Kind.TEXT;
 
-import dev.tidetable.internal.expression.Kernels.Outcomes;
+import dev.tidetable.internal.expression.Comparisons.Outcomes;
+import dev.tidetable.internal.expression.Operands.Decimals;
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.DecimalColumn;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -38,24 +41,47 @@ final class Operations {
     operators();
     mathematics();
     tests();
-    add("if", List.of(BOOLEAN, ANY, ANY), ANY, in -> Kernels.choose(in[0], in[1], in[2]));
+    add(
+        "if",
+        List.of(BOOLEAN, ANY, ANY),
+        ANY,
+        Decimals.EXACT,
+        in -> Kernels.choose(in[0], in[1], in[2]));
     add(
         "coalesce",
         List.of(ANY, ANY),
         ANY,
+        Decimals.EXACT,
         in -> Kernels.choose(Kernels.isMissing(in[0]), in[1], in[0]));
     return List.copyOf(all);
   }
 
   private void operators() {
-    exact("+", Math::addExact, Double::sum, BigDecimal::add);
-    exact("-", Math::subtractExact, (a, b) -> a - b, BigDecimal::subtract);
-    binary("*", Math::multiplyExact, (a, b) -> a * b);
+    exact(
+        "+",
+        2,
+        DecimalMath::add,
+        (a, b) -> Kernels.exactly(a, b, Math::addExact, Double::sum, BigDecimal::add));
+    exact(
+        "-",
+        2,
+        DecimalMath::subtract,
+        (a, b) ->
+            Kernels.exactly(a, b, Math::subtractExact, (x, y) -> x - y, BigDecimal::subtract));
+    exact(
+        "*",
+        2,
+        DecimalMath::multiply,
+        (a, b) -> Kernels.arithmetic(a, b, Math::multiplyExact, (x, y) -> x * y));
     add("/", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.divide(in[0], in[1]));
     binary("^", null, Math::pow);
-    add("%", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.modulo(in[0], in[1]));
-    unary("-", Math::negateExact, a -> -a);
-    unary("+", a -> a, a -> a);
+    exact("%", 2, DecimalMath::modulo, Kernels::modulo);
+    exact(
+        "-",
+        1,
+        (a, same) -> DecimalMath.negate(a),
+        (a, same) -> Kernels.arithmetic(a, same, (x, y) -> Math.negateExact(x), (x, y) -> -x));
+    exact("+", 1, (a, same) -> a, (a, same) -> a);
     compare("==", new Outcomes(false, true, false, false));
     compare("=", new Outcomes(false, true, false, false));
     compare("!=", new Outcomes(true, false, true, true));
@@ -104,7 +130,7 @@ final class Operations {
   }
 
   private void tests() {
-    add("ismissing", List.of(ANY), BOOLEAN, in -> Kernels.isMissing(in[0]));
+    add("ismissing", List.of(ANY), BOOLEAN, Decimals.UNREAD, in -> Kernels.isMissing(in[0]));
     testNumber("isnan", Double::isNaN);
     testNumber("isfinite", Double::isFinite);
     testText("contains", String::contains);
@@ -125,20 +151,30 @@ final class Operations {
     add(name, List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.arithmetic(in[0], in[1], whole, real));
   }
 
+  /** An operator that is exact on decimals. One with one operand is given it twice. */
   private void exact(
       String name,
-      LongBinaryOperator whole,
-      DoubleBinaryOperator real,
-      BinaryOperator<BigDecimal> exact) {
+      int count,
+      BinaryOperator<DecimalColumn> ofDecimals,
+      BinaryOperator<Column> ofOthers) {
     add(
         name,
-        List.of(NUMBER, NUMBER),
+        Collections.nCopies(count, NUMBER),
         NUMBER,
-        in -> Kernels.exactly(in[0], in[1], whole, real, exact));
+        Decimals.EXACT,
+        in ->
+            in[0] instanceof DecimalColumn first
+                ? ofDecimals.apply(first, (DecimalColumn) in[count - 1])
+                : ofOthers.apply(in[0], in[count - 1]));
   }
 
   private void compare(String name, Outcomes outcomes) {
-    add(name, List.of(ANY, ANY), BOOLEAN, in -> Kernels.compare(in[0], in[1], outcomes));
+    add(
+        name,
+        List.of(ANY, ANY),
+        BOOLEAN,
+        Decimals.COMPARED,
+        in -> Comparisons.compare(in[0], in[1], outcomes));
   }
 
   private void testNumber(String name, DoublePredicate test) {
@@ -162,7 +198,16 @@ final class Operations {
   }
 
   private void add(String name, List<Kind> takes, Kind gives, Function<Column[], Column> kernel) {
-    all.add(new Operation(name, takes, gives, kernel));
+    add(name, takes, gives, Decimals.ROUNDED, kernel);
+  }
+
+  private void add(
+      String name,
+      List<Kind> takes,
+      Kind gives,
+      Decimals decimals,
+      Function<Column[], Column> kernel) {
+    all.add(new Operation(name, takes, gives, decimals, kernel));
   }
 
   private static boolean isTrue(Column column, int row) {

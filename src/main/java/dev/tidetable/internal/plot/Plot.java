@@ -1,5 +1,6 @@
 package dev.tidetable.internal.plot;
 
+import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -50,14 +51,14 @@ public final class Plot {
     int[] groupOfRow = groupsOf(batch);
     for (String name : columns.isEmpty() ? numbersIn(batch) : columns) {
       @Nullable Line[] byGroup = linesOf(name);
-      Column cells = batch.schema().has(name) ? batch.column(name) : null;
+      DoubleColumn cells = batch.schema().has(name) ? values(name, batch.column(name)) : null;
       for (int row = 0; row < groupOfRow.length; row++) {
         Line line = byGroup[groupOfRow[row]];
         if (line == null) {
           line = new Line();
           byGroup[groupOfRow[row]] = line;
         }
-        line.add(batch.times().nanos(row), cells == null ? Double.NaN : value(name, cells, row));
+        line.add(batch.times().nanos(row), cells == null ? Double.NaN : cells.getDouble(row));
       }
     }
   }
@@ -155,11 +156,7 @@ public final class Plot {
       for (int i = 0; i < values.length; i++) {
         int position = batch.schema().indexOf(groupBy.get(i));
         Object cell = position < 0 ? null : batch.column(position).get(row);
-        // 1 and 1.0 are one group.
-        values[i] =
-            cell instanceof Double real && real == (double) real.longValue()
-                ? (Object) real.longValue()
-                : cell;
+        values[i] = cell == null ? null : GroupId.plain(GroupId.of(cell));
       }
       Integer known = groups.get(key);
       groupOfRow[row] = known == null ? newGroup(new ArrayList<>(key)) : known;
@@ -181,21 +178,24 @@ public final class Plot {
     return groups.size() - 1;
   }
 
-  private static double value(String name, Column cells, int row) {
-    if (cells.isMissing(row)) {
-      return Double.NaN;
-    }
-    if (cells instanceof DoubleColumn doubles) {
-      return doubles.getDouble(row);
-    }
-    if (cells.type() == ColumnType.TEXT || cells.type() == ColumnType.TIME) {
+  private static DoubleColumn values(String name, Column cells) {
+    try {
+      return switch (cells.type().kind()) {
+        case DOUBLE, DECIMAL, TEXT -> cells.toDoubles();
+        case LONG, BOOLEAN -> nearest((PrimitiveColumn) cells);
+        case TIME, DOUBLE_ARRAY -> (DoubleColumn) cells.as(ColumnType.DOUBLE);
+      };
+    } catch (TidetableException e) {
       throw new TidetableException(
-          "column \""
-              + name
-              + "\" is "
-              + cells.type()
-              + "; only numbers and booleans can be plotted");
+          "column \"%s\" is %s; only numbers and booleans can be plotted"
+              .formatted(name, cells.type()),
+          e);
     }
-    return (double) ((PrimitiveColumn) cells).bits(row);
+  }
+
+  private static DoubleColumn nearest(PrimitiveColumn whole) {
+    double[] values = new double[whole.size()];
+    Arrays.setAll(values, row -> whole.isMissing(row) ? Double.NaN : (double) whole.bits(row));
+    return DoubleColumn.of(values);
   }
 }

@@ -1,6 +1,9 @@
 package dev.tidetable.internal.rows;
 
 import dev.tidetable.internal.sort.StableOrder;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.DoubleArrayColumn;
+import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
@@ -11,6 +14,8 @@ import java.util.List;
 /** Joining, ordering and weighing batches. */
 public final class Batches {
   private static final int STRING_BYTES = 48;
+  private static final int ARRAY_BYTES = 16;
+  private static final long DECIMAL_BYTES = 112;
 
   private Batches() {}
 
@@ -18,12 +23,32 @@ public final class Batches {
   public static long weight(Timetable rows) {
     long bytes = (16 + 9L * rows.columnCount()) * rows.rowCount();
     for (int i = 0; i < rows.columnCount(); i++) {
-      if (rows.column(i) instanceof TextColumn texts) {
-        for (int row = 0; row < texts.size(); row++) {
-          String text = texts.get(row);
-          bytes += text == null ? 0 : STRING_BYTES + 2L * text.length();
-        }
-      }
+      bytes +=
+          switch (rows.column(i)) {
+            case PrimitiveColumn primitives -> 0;
+            case TextColumn texts -> weight(texts);
+            case DecimalColumn decimals ->
+                decimals.unscaled() == null ? DECIMAL_BYTES * decimals.size() : 0;
+            case DoubleArrayColumn arrays -> weight(arrays);
+          };
+    }
+    return bytes;
+  }
+
+  private static long weight(TextColumn texts) {
+    long bytes = 0;
+    for (int row = 0; row < texts.size(); row++) {
+      String text = texts.get(row);
+      bytes += text == null ? 0 : STRING_BYTES + 2L * text.length();
+    }
+    return bytes;
+  }
+
+  private static long weight(DoubleArrayColumn arrays) {
+    long bytes = 0;
+    for (int row = 0; row < arrays.size(); row++) {
+      bytes +=
+          arrays.isMissing(row) ? 0 : ARRAY_BYTES + (long) Double.BYTES * arrays.view(row).limit();
     }
     return bytes;
   }

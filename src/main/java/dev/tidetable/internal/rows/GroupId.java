@@ -1,11 +1,12 @@
 package dev.tidetable.internal.rows;
 
-import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.io.CellText;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.Timetable;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -36,22 +37,32 @@ public final class GroupId {
         && Math.abs(number) < 0x1p63) {
       return Long.toString(number.longValue());
     }
-    if (value instanceof Double number) {
-      return new ByteSink().putDouble(number).toString();
+    if (value instanceof BigDecimal || value instanceof double[]) {
+      return of(comparable(value));
     }
-    return value == null ? MISSING : value.toString();
+    return value == null ? MISSING : CellText.of(value);
   }
 
-  /** A row's cell in the one column, or a list of its cells in several. */
+  /**
+   * A row's cell in the one column, or a list of its cells in several. It can be a key in a map.
+   */
   public static @Nullable Object cells(Column[] columns, int row) {
     if (columns.length == 1) {
-      return columns[0].get(row);
+      return comparable(columns[0].get(row));
     }
     List<@Nullable Object> cells = new ArrayList<>(columns.length);
     for (Column column : columns) {
-      cells.add(column.get(row));
+      cells.add(comparable(column.get(row)));
     }
     return cells;
+  }
+
+  /** The decimals 1.50 and 1.5 are one group, and so are two arrays with the same values. */
+  private static @Nullable Object comparable(@Nullable Object cell) {
+    if (cell instanceof BigDecimal decimal) {
+      return decimal.stripTrailingZeros().toPlainString();
+    }
+    return cell instanceof double[] array ? CellText.of(array) : cell;
   }
 
   /** The values as people write them, with nothing for a missing one. */

@@ -35,6 +35,9 @@ class FunctionReferenceTest {
       Whole numbers count to their last digit, also past 2^53, where a double has too few; a result that
       is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
 
+      `cumsum`, `cummin`, `cummax`, `diff`, and the `sum`, `min`, `max`, `first` and `last` of `stats` are exact
+      on [decimals and quoted numbers](library.md#column-types), and give decimals. The others take them as doubles.
+
       `stats` and `spectrum` give results for a whole window, which have a time window's start or a row
       window's last time. Where a resumable run stops at `--until end`, they leave a short row window
       waiting for the next run; `--drain` runs it. `filter` and `map` take [expressions](expressions.md).

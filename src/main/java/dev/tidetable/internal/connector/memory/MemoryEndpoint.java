@@ -132,7 +132,9 @@ public final class MemoryEndpoint implements Source, Sink {
     private ColumnType typeToRead(String column, Schema own) {
       ColumnType type = (options.schema().has(column) ? options.schema() : own).type(column);
       Set<ColumnType> allowed = request.columns().types(column);
-      if (allowed.contains(type)) {
+      // Quoted numbers stay text, and whatever computes with them reads them as numbers.
+      boolean quoted = type == ColumnType.TEXT && own.type(column) == type && allowed.size() > 1;
+      if (allowed.contains(type) || quoted) {
         return type;
       }
       return allowed.size() == 1 ? allowed.iterator().next() : ColumnType.DOUBLE;

@@ -6,10 +6,13 @@ import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.time.TimeFormatter;
 import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.io.CellText;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
@@ -46,11 +49,11 @@ public final class CsvPrinter {
   /** Prints the cells of the named columns. One that the table lacks is missing. */
   public void rows(Timetable table, List<String> names, ByteSink out) {
     @Nullable Column[] columns = new Column[names.size()];
-    ColumnType[] types = new ColumnType[columns.length];
+    ColumnType.Kind[] kinds = new ColumnType.Kind[columns.length];
     for (int i = 0; i < columns.length; i++) {
       int position = table.schema().indexOf(names.get(i));
       columns[i] = position < 0 ? null : table.column(position);
-      types[i] = position < 0 ? ColumnType.TEXT : table.schema().type(position);
+      kinds[i] = (position < 0 ? ColumnType.TEXT : table.schema().type(position)).kind();
     }
     int key = names.indexOf(Timetable.KEY);
     TimeColumn rowTimes = table.times();
@@ -58,24 +61,33 @@ public final class CsvPrinter {
       times.format(rowTimes.bits(row), out);
       for (int i = 0; i < columns.length; i++) {
         out.put(delimiter);
-        if (columns[i] instanceof PrimitiveColumn cells && !cells.isMissing(row)) {
-          putPrimitive(types[i], cells.bits(row), out);
-        } else if (columns[i] instanceof TextColumn cells) {
-          putText(cells.get(row), i == key, out);
+        Column column = columns[i];
+        if (column != null && !column.isMissing(row)) {
+          putCell(kinds[i], column, row, i == key, out);
         }
       }
       out.put('\n');
     }
   }
 
-  private void putPrimitive(ColumnType type, long bits, ByteSink out) {
-    switch (type.kind()) {
-      case LONG -> out.putLong(bits);
-      case DOUBLE -> out.putDouble(Double.longBitsToDouble(bits));
-      case TIME -> times.format(bits, out);
-      case BOOLEAN -> out.putUtf8(bits == 0 ? "false" : "true");
-      case TEXT, DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException("text has no bits");
+  private void putCell(ColumnType.Kind kind, Column column, int row, boolean isKey, ByteSink out) {
+    switch (kind) {
+      case LONG -> out.putLong(bits(column, row));
+      case DOUBLE -> out.putDouble(Double.longBitsToDouble(bits(column, row)));
+      case DECIMAL -> CellText.put((DecimalColumn) column, row, out);
+      case BOOLEAN -> out.putUtf8(bits(column, row) == 0 ? "false" : "true");
+      case TEXT -> putText(((TextColumn) column).get(row), isKey, out);
+      case TIME -> times.format(bits(column, row), out);
+      case DOUBLE_ARRAY -> {
+        String json =
+            CellText.putJson(((DoubleArrayColumn) column).view(row), new ByteSink()).toString();
+        put(json, needsQuotes(json), out);
+      }
     }
+  }
+
+  private static long bits(Column column, int row) {
+    return ((PrimitiveColumn) column).bits(row);
   }
 
   /**
@@ -88,7 +100,11 @@ public final class CsvPrinter {
     // A spreadsheet takes -5 as a number, and does not run it.
     String cell = Formulas.needsGuard(text) && !isPlainNumber(text) ? Formulas.guard(text) : text;
     cell = terminal ? Grid.printable(cell) : cell;
-    if (needsQuotes(cell) || (!alwaysText && readsAsOther(cell))) {
+    put(cell, needsQuotes(cell) || (!alwaysText && readsAsOther(cell)), out);
+  }
+
+  private static void put(String cell, boolean quoted, ByteSink out) {
+    if (quoted) {
       out.put('"').putUtf8(cell.replace("\"", "\"\"")).put('"');
     } else {
       out.putUtf8(cell);

@@ -2,9 +2,12 @@ package dev.tidetable.internal.format.json;
 
 import dev.tidetable.internal.format.time.TimeFormatter;
 import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.io.CellText;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
@@ -14,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as flat JSON objects. An instance serves one thread. */
@@ -78,42 +82,33 @@ public final class JsonEncoder {
     }
     for (Slot slot : slots) {
       out.put(slot.label);
-      if (slot.column instanceof PrimitiveColumn primitives) {
-        if (primitives.isMissing(row)) {
-          out.put(NULL);
-        } else {
-          putPrimitive(slot, primitives.bits(row), out);
-        }
+      if (slot.column.isMissing(row)) {
+        out.put(NULL);
       } else {
-        String text = ((TextColumn) slot.column).get(row);
-        if (text == null) {
-          out.put(NULL);
-        } else {
-          putString(text, out);
-        }
+        putCell(slot, row, out);
       }
     }
     out.put('}');
   }
 
-  private static void putPrimitive(Slot slot, long bits, ByteSink out) {
+  private static void putCell(Slot slot, int row, ByteSink out) {
+    Column column = slot.column;
     switch (slot.type.kind()) {
-      case LONG -> out.putLong(bits);
-      case DOUBLE -> {
-        double value = Double.longBitsToDouble(bits);
-        if (Double.isFinite(value)) {
-          out.putDouble(value);
-        } else {
-          out.put('"').putDouble(value).put('"');
-        }
-      }
-      case BOOLEAN -> out.put(bits == 0 ? FALSE : TRUE);
+      case LONG -> out.putLong(bits(column, row));
+      case DOUBLE -> CellText.putJson(Double.longBitsToDouble(bits(column, row)), out);
+      case DECIMAL -> CellText.put((DecimalColumn) column, row, out);
+      case BOOLEAN -> out.put(bits(column, row) == 0 ? FALSE : TRUE);
+      case TEXT -> putString(Objects.requireNonNull(((TextColumn) column).get(row)), out);
       case TIME -> {
-        slot.times.format(bits, out.put('"'));
+        slot.times.format(bits(column, row), out.put('"'));
         out.put('"');
       }
-      case TEXT, DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException("text has no bits");
+      case DOUBLE_ARRAY -> CellText.putJson(((DoubleArrayColumn) column).view(row), out);
     }
+  }
+
+  private static long bits(Column column, int row) {
+    return ((PrimitiveColumn) column).bits(row);
   }
 
   /**

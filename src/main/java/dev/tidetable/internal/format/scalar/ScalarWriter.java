@@ -1,7 +1,8 @@
 package dev.tidetable.internal.format.scalar;
 
-import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.io.CellText;
 import dev.tidetable.internal.io.LosslessUtf8;
+import dev.tidetable.internal.text.Digits;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.table.ColumnBuilder;
@@ -19,7 +20,8 @@ public final class ScalarWriter {
     try {
       return switch (type) {
         case STRING -> text(cell);
-        case NUMBER -> text(cell instanceof Long ? cell : (Object) real(cell));
+        case NUMBER ->
+            text(cell instanceof Long || cell instanceof BigDecimal ? cell : (Object) real(cell));
         case INT -> ByteBuffer.allocate(Integer.BYTES).putInt(Math.toIntExact(whole(cell))).array();
         case LONG -> ByteBuffer.allocate(Long.BYTES).putLong(whole(cell)).array();
         case DOUBLE -> ByteBuffer.allocate(Double.BYTES).putDouble(real(cell)).array();
@@ -28,15 +30,13 @@ public final class ScalarWriter {
       throw new TidetableException(
           String.format(
               "the %s %s does not fit the %s type %s",
-              role, Grid.quoted(cell.toString()), role, type.name().toLowerCase(Locale.ROOT)),
+              role, Grid.quoted(CellText.of(cell)), role, type.name().toLowerCase(Locale.ROOT)),
           e);
     }
   }
 
   private static byte[] text(Object cell) {
-    return cell instanceof Double number
-        ? new ByteSink(48).putDouble(number).toByteArray()
-        : LosslessUtf8.encode(cell.toString());
+    return LosslessUtf8.encode(CellText.of(cell));
   }
 
   private static long whole(Object cell) {
@@ -57,7 +57,8 @@ public final class ScalarWriter {
       return number;
     }
     double spelled = new BigDecimal(cell.toString()).doubleValue();
-    if (Double.isInfinite(spelled)) {
+    if (Double.isInfinite(spelled)
+        || (cell instanceof BigDecimal exact && Digits.of(spelled).compareTo(exact) != 0)) {
       throw new ArithmeticException();
     }
     return spelled;

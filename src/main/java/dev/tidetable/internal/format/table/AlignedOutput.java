@@ -2,11 +2,10 @@ package dev.tidetable.internal.format.table;
 
 import dev.tidetable.internal.format.lines.TextWriter;
 import dev.tidetable.internal.format.time.TimeFormatter;
-import dev.tidetable.internal.io.ByteSink;
+import dev.tidetable.internal.io.CellText;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
-import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
@@ -135,14 +134,12 @@ public final class AlignedOutput implements TextWriter {
   }
 
   private static String cell(Column column, int row, TimeFormatter times) {
-    if (column.isMissing(row)) {
+    Object cell = column.get(row);
+    if (cell == null) {
       return "";
-    }
-    if (column instanceof DoubleColumn doubles) {
-      return new ByteSink(32).putDouble(doubles.getDouble(row)).toString();
     }
     return column instanceof TimeColumn instants
         ? times.format(instants.nanos(row))
-        : String.valueOf(column.get(row));
+        : CellText.of(cell);
   }
 }

@@ -1,0 +1,86 @@
+package dev.tidetable.internal.builtin;
+
+import dev.tidetable.internal.expression.DecimalMath;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.TidetableException;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Exact sums of decimals. A sum has their scale and up to 38 digits; more is an error. */
+final class DecimalSums {
+  private DecimalSums() {}
+
+  /** The sum after each cell. A missing cell stays missing. */
+  static DecimalColumn running(BigDecimal start, DecimalColumn decimals) {
+    ColumnType type = DecimalMath.holding(typeFor(decimals), start);
+    LongColumn unscaled = decimals.unscaled();
+    if (unscaled != null) {
+      int scale = decimals.scaleOfUnscaled();
+      try {
+        return DecimalColumn.ofUnscaled(
+            type, unscaled.cumsum(DecimalMath.unscaled(start, scale)), scale);
+      } catch (ArithmeticException | TidetableException pastLongs) {
+        // The loop below has room for more digits.
+      }
+    }
+    ColumnBuilder sums = new ColumnBuilder(type, decimals.size());
+    BigDecimal sum = start;
+    for (int row = 0; row < decimals.size(); row++) {
+      BigDecimal value = decimals.get(row);
+      sum = value == null ? sum : sum.add(value);
+      add(value == null ? null : sum, sums);
+    }
+    return (DecimalColumn) sums.build();
+  }
+
+  /**
+   * One cell, which is missing if all are. A sum that passes 38 digits on its way can come back.
+   */
+  static DecimalColumn total(DecimalColumn decimals) {
+    ColumnBuilder total = new ColumnBuilder(typeFor(decimals), 1);
+    add(decimals.isAllMissing() ? null : sum(decimals), total);
+    return (DecimalColumn) total.build();
+  }
+
+  /** The last cell that has a value. */
+  static @Nullable BigDecimal last(DecimalColumn decimals) {
+    for (int row = decimals.size() - 1; row >= 0; row--) {
+      if (!decimals.isMissing(row)) {
+        return decimals.get(row);
+      }
+    }
+    return null;
+  }
+
+  private static BigDecimal sum(DecimalColumn decimals) {
+    LongColumn unscaled = decimals.unscaled();
+    if (unscaled != null) {
+      try {
+        long sum = 0;
+        for (int row = 0; row < unscaled.size(); row++) {
+          sum = unscaled.isMissing(row) ? sum : Math.addExact(sum, unscaled.bits(row));
+        }
+        return BigDecimal.valueOf(sum, decimals.scaleOfUnscaled());
+      } catch (ArithmeticException pastLongs) {
+        // As above.
+      }
+    }
+    return decimals.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private static ColumnType typeFor(DecimalColumn decimals) {
+    return DecimalMath.widened(decimals.type(), ColumnType.MAX_DIGITS);
+  }
+
+  private static void add(@Nullable BigDecimal sum, ColumnBuilder column) {
+    try {
+      column.add(sum);
+    } catch (TidetableException e) {
+      throw new TidetableException(
+          "the sum " + e.getMessage() + "; to add doubles, use map first and divide by 1", e);
+    }
+  }
+}
