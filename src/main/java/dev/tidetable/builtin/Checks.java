@@ -1,10 +1,13 @@
 package dev.tidetable.builtin;
 
+import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The checks and the help of parameters that several functions have. */
 final class Checks {
@@ -18,6 +21,20 @@ final class Checks {
     if (name.isEmpty() || name.equals(Timetable.TIMESTAMP)) {
       throw new UsageException("a result column cannot be named \"" + name + "\"");
     }
+  }
+
+  /** A copy of a parameter's list of columns, in which none is blank or comes twice. */
+  static List<String> columnNames(String parameter, List<String> names) {
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (name.isEmpty()) {
+        throw new UsageException(parameter + " has an empty name; leave out the extra comma");
+      }
+      if (!seen.add(name)) {
+        throw new UsageException(parameter + " names " + Grid.quoted(name) + " twice");
+      }
+    }
+    return List.copyOf(names);
   }
 
   /** A result that took the name of a group's column would leave no sign of whose it is. */

@@ -26,6 +26,9 @@ public @interface Parameter {
   /** What the parameter means, in a few words. */
   String value() default "";
 
+  /** Its name on the command line, where the component cannot have it, as with {@code columns}. */
+  String name() default "";
+
   /** The value if the parameter is left out, written as on the command line. */
   String orElse() default "";
 

@@ -47,6 +47,8 @@ class RowWiseTest {
           "fillmissing column=x",
           "fillmissing column=x value=7",
           "filter where=x%3>1",
+          "select columns=x",
+          "tee to=copy where=x>100",
           "map y=if(x>0,x/3,x*x-1)");
 
   @Test

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.chain;
 
+import dev.tidetable.function.Parameter;
 import dev.tidetable.function.StreamFunction;
 import java.lang.reflect.Array;
 import java.lang.reflect.RecordComponent;
@@ -20,6 +21,12 @@ public record StepName(String name, String parameters) {
         nameOf(step.getClass()), step instanceof Record record ? components(record) : "");
   }
 
+  /** What a component of a function's record is called on the command line. */
+  public static String parameterName(RecordComponent component) {
+    Parameter about = component.getAnnotation(Parameter.class);
+    return about == null || about.name().isEmpty() ? component.getName() : about.name();
+  }
+
   private static String nameOf(Class<?> type) {
     if (type.isSynthetic() || type.isAnonymousClass()) {
       return "function";
@@ -38,7 +45,7 @@ public record StepName(String name, String parameters) {
       String shown = value instanceof Record nested ? components(nested) : show(value);
       if (value != null && !shown.isEmpty()) {
         // As on the command line, a nested record's components are parameters themselves.
-        text.add(value instanceof Record ? shown : component.getName() + "=" + shown);
+        text.add(value instanceof Record ? shown : parameterName(component) + "=" + shown);
       }
     }
     return text.toString();

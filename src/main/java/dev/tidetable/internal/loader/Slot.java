@@ -1,6 +1,7 @@
 package dev.tidetable.internal.loader;
 
 import dev.tidetable.function.Parameter;
+import dev.tidetable.internal.chain.StepName;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ record Slot(RecordComponent component, String help, String orElse, boolean optio
   }
 
   String name() {
-    return component.getName();
+    return StepName.parameterName(component);
   }
 
   boolean isRequired() {

@@ -29,8 +29,8 @@ class FunctionReferenceTest {
       row does not count towards a `length`. A length takes in at most 10,000,000 rows. A duration
       leaves out a row that is exactly that old.
 
-      `cumsum`, `cummin`, `cummax`, `filter` and `map` take late rows. By default the others see each
-      group's rows only in time order, and a row that comes too late for that is rejected.
+      `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select` and `tee` take late rows. By default the others
+      see each group's rows only in time order, and a row that comes too late for that is rejected.
 
       Whole numbers count to their last digit, also past 2^53, where a double has too few; a result that
       is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
@@ -81,8 +81,8 @@ class FunctionReferenceTest {
     }
     for (FunctionHelp help : FunctionHelp.ofBuiltins()) {
       page.append(
-          "\n## %s\n\n%s\n\n    tidetable run %s --in readings.csv\n\n"
-              .formatted(help.name(), help.summary(), help.example()));
+          "\n## %s\n\n%s\n\n    tidetable run %s\n\n"
+              .formatted(help.name(), help.summary(), withInput(help.example())));
       page.append("| parameter | need | meaning |\n|---|---|---|\n");
       for (FunctionHelp.Entry entry : help.parameters()) {
         page.append("| `%s` | %s | %s |\n".formatted(entry.name(), entry.need(), entry.meaning()));
@@ -90,5 +90,9 @@ class FunctionReferenceTest {
       page.append("\n**Result.** ").append(help.result()).append('\n');
     }
     return page.toString();
+  }
+
+  private static String withInput(String example) {
+    return example.contains("--in ") ? example : example + " --in readings.csv";
   }
 }
