@@ -80,7 +80,8 @@ final class Errors {
           + (glob ? "; " + Hints.QUOTE_THE_GLOB : "");
     }
     String name = word.replaceFirst("^-+", "");
-    if (command.getCommand() instanceof RunCommand && Hints.isBuiltinParameter(name)) {
+    if (command.getCommand() instanceof RunCommand
+        && Hints.isBuiltinParameter(name, command.getParseResult().originalArgs())) {
       return "no option " + word + "; a function's parameter is written " + name + "=VALUE";
     }
     Set<String> options = command.getCommandSpec().optionsMap().keySet();

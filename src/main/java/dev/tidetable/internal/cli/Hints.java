@@ -24,8 +24,10 @@ final class Hints {
                 && extension(words.get(i - 1)).equals(extension(words.get(i))));
   }
 
-  static boolean isBuiltinParameter(String name) {
+  /** Whether a built-in among the words has this parameter. */
+  static boolean isBuiltinParameter(String name, List<String> words) {
     return FunctionHelp.ofBuiltins().stream()
+        .filter(help -> words.contains(help.name()))
         .flatMap(help -> help.parameters().stream())
         .anyMatch(parameter -> parameter.name().equals(name));
   }

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.connector.file.FileEndpoint;
 import dev.tidetable.internal.connector.kafka.Rejections;
 import dev.tidetable.internal.loader.FunctionLoader;
+import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.Order;
@@ -19,7 +21,10 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,18 +64,23 @@ final class RunCommand implements Runnable {
 
   @Option(
       names = "--in",
-      paramLabel = "STREAM",
+      paramLabel = "[NAME=]STREAM",
       required = true,
       order = 1,
       description = "kafka://HOST:PORT/TOPIC, a file, or -.")
-  String in;
+  List<String> ins;
+
+  private String in = "";
+  private String out = "";
+  private final List<NamedLocation> inputs = new ArrayList<>();
+  private final Map<String, String> outputs = new LinkedHashMap<>();
 
   @Option(
       names = {"-o", "--out"},
       paramLabel = "STREAM",
       order = 2,
       description = "The same. A file is replaced, and a missing topic is created. Default: -.")
-  String out = FileEndpoint.STANDARD;
+  List<String> outs = new ArrayList<>();
 
   @Option(
       names = "--format",
@@ -154,18 +164,44 @@ final class RunCommand implements Runnable {
 
   @Override
   public void run() {
+    if (ins.stream()
+        .anyMatch(
+            in -> words.stream().anyMatch(word -> Hints.hasExpandedGlob(List.of(in, word))))) {
+      throw new UsageException("--in takes one stream; " + Hints.QUOTE_THE_GLOB);
+    }
+    try (FunctionLoader loader = new FunctionLoader(entries(classpath))) {
+      List<StreamFunction<?>> functions = loader.load(words);
+      ins.forEach(text -> inputs.add(NamedLocation.ofInput(text, ins.size() == 1)));
+      for (String text : outs) {
+        NamedLocation named =
+            NamedLocation.ofOutput(text, new Chain(functions).namedOutputs(), outs.size() == 1);
+        String name = Objects.requireNonNullElse(named.name(), Outputs.MAIN);
+        if (outputs.put(name, named.location()) != null) {
+          throw new UsageException("two outputs are named " + name);
+        }
+      }
+      outputs.putIfAbsent(Outputs.MAIN, FileEndpoint.STANDARD);
+      if (outputs.containsKey(Outputs.REJECTED)) {
+        streams.rejected = outputs.remove(Outputs.REJECTED);
+      }
+      in = inputs.getFirst().location();
+      out = Objects.requireNonNull(outputs.get(Outputs.MAIN));
+      run(loader, functions);
+    }
+  }
+
+  private void run(FunctionLoader loader, List<StreamFunction<?>> functions) {
     checkArguments();
     EventStream input = streams.input(in, out);
-    EventStream output = output();
+    EventStream output = output(out);
     boolean betweenTopics = input instanceof KafkaStream && output instanceof KafkaStream;
     boolean live =
         input instanceof KafkaStream ? until == null : isPipe(in) && streams.order == Order.ARRIVAL;
     AtomicBoolean stopped = new AtomicBoolean();
     RunSummary summary;
-    try (FunctionLoader loader = new FunctionLoader(entries(classpath));
-        RunReporter reporter =
+    try (RunReporter reporter =
             new RunReporter(input, live, out.equals(FileEndpoint.STANDARD), streams.order);
-        EventStreamProcessor processor = build(loader, input, output, reporter)) {
+        EventStreamProcessor processor = build(loader, functions, input, output, reporter)) {
       // Any other run that is cut short has no whole result, so Ctrl-C just ends it and nothing is
       // written.
       if (betweenTopics || live) {
@@ -219,18 +255,26 @@ final class RunCommand implements Runnable {
   }
 
   private EventStreamProcessor build(
-      FunctionLoader loader, EventStream input, EventStream output, RunListener listener) {
-    List<StreamFunction<?>> functions = loader.load(words);
+      FunctionLoader loader,
+      List<StreamFunction<?>> functions,
+      EventStream input,
+      EventStream output,
+      RunListener listener) {
     if (onCluster && !loader.jars().isEmpty()) {
       throw new UsageException(
           "a .java file cannot be sent to a cluster; put it in the jar with \"tidetable package\"");
     }
     ProcessorBuilder builder =
-        EventStreamProcessor.builder(input, functions.get(0))
+        EventStreamProcessor.builder(nameOf(inputs.getFirst(), input), input, functions.get(0))
             .output(output)
             .from(streams.start(from))
             .listener(listener);
     functions.subList(1, functions.size()).forEach(builder::then);
+    for (NamedLocation other : inputs.subList(1, inputs.size())) {
+      EventStream stream = streams.input(other.location(), out);
+      builder.input(nameOf(other, stream), stream);
+    }
+    outputs.forEach((name, location) -> builder.output(name, output(location)));
     options.applyTo(builder);
     RunOptions.ifGiven(streams.onError, builder::onError);
     RunOptions.ifGiven(streams.rejectedStream(), builder::rejected);
@@ -240,7 +284,11 @@ final class RunCommand implements Runnable {
     return builder.build();
   }
 
-  private EventStream output() {
+  private static String nameOf(NamedLocation given, EventStream input) {
+    return Objects.requireNonNullElse(given.name(), StreamParts.of(input).source().inputName());
+  }
+
+  private EventStream output(String out) {
     if (!KafkaOptions.isTopic(out)) {
       GivenOptions.refuse(streams.command, "an output topic", "--out-value-type", "--out-time");
       return streams.outputFile(out, format).replacing();
@@ -258,9 +306,7 @@ final class RunCommand implements Runnable {
   }
 
   private void checkArguments() {
-    if (words.stream().anyMatch(word -> Hints.hasExpandedGlob(List.of(in, word)))) {
-      throw new UsageException("--in takes one stream; " + Hints.QUOTE_THE_GLOB);
-    }
+
     if (until != null && !until.equals("end")) {
       throw new UsageException("--until takes the word \"end\", not \"" + until + "\"");
     }

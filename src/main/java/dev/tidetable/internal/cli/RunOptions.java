@@ -87,6 +87,15 @@ final class RunOptions {
   @Nullable Duration forgetAfter;
 
   @Option(
+      names = "--idle",
+      paramLabel = "D",
+      order = 36,
+      description =
+          "How long one of several topics holds the others' rows up after its last record. Default:"
+              + " 1m.")
+  @Nullable Duration idle;
+
+  @Option(
       names = "--name",
       paramLabel = "NAME",
       order = 40,
@@ -145,6 +154,7 @@ final class RunOptions {
     ifGiven(rows, builder::rows);
     ifGiven(duration, builder::duration);
     ifGiven(maxDelay, builder::maxDelay);
+    ifGiven(idle, builder::idle);
     ifGiven(maxWait, builder::maxWait);
     ifGiven(maxAhead, builder::maxAhead);
     ifGiven(late, builder::late);
