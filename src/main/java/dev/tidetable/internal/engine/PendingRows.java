@@ -7,6 +7,7 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.DecimalColumn;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
@@ -251,12 +252,11 @@ final class PendingRows {
     int word = 0;
     int object = 0;
     for (int i = 0; i < schema.size(); i++) {
-      Column column = rows.column(i);
-      switch (schema.type(i).kind()) {
-        case LONG, DOUBLE, BOOLEAN, TIME -> storeBits((PrimitiveColumn) column, from, to, word++);
-        case TEXT -> storeTexts((TextColumn) column, from, to, object++);
-        case DECIMAL -> storeDecimals((DecimalColumn) column, from, to, word++, object++);
-        case DOUBLE_ARRAY -> storeBoxed(column, from, to, object++);
+      switch (rows.column(i)) {
+        case PrimitiveColumn column -> storeBits(column, from, to, word++);
+        case TextColumn column -> storeTexts(column, from, to, object++);
+        case DecimalColumn column -> storeDecimals(column, from, to, word++, object++);
+        case DoubleArrayColumn column -> storeBoxed(column, from, to, object++);
       }
     }
   }

@@ -70,20 +70,24 @@ public final class CsvPrinter {
     }
   }
 
-  private void putCell(ColumnType.Kind kind, Column column, int row, boolean isKey, ByteSink out) {
-    switch (kind) {
+  private ByteSink putCell(
+      ColumnType.Kind kind, Column column, int row, boolean isKey, ByteSink out) {
+    return switch (kind) {
       case LONG -> out.putLong(bits(column, row));
       case DOUBLE -> out.putDouble(Double.longBitsToDouble(bits(column, row)));
       case DECIMAL -> CellText.put((DecimalColumn) column, row, out);
       case BOOLEAN -> out.putUtf8(bits(column, row) == 0 ? "false" : "true");
       case TEXT -> putText(((TextColumn) column).get(row), isKey, out);
-      case TIME -> times.format(bits(column, row), out);
+      case TIME -> {
+        times.format(bits(column, row), out);
+        yield out;
+      }
       case DOUBLE_ARRAY -> {
         String json =
             CellText.putJson(((DoubleArrayColumn) column).view(row), new ByteSink()).toString();
-        put(json, needsQuotes(json), out);
+        yield put(json, needsQuotes(json), out);
       }
-    }
+    };
   }
 
   private static long bits(Column column, int row) {
@@ -93,22 +97,18 @@ public final class CsvPrinter {
   /**
    * A name or a key is always text. Any other text is quoted if it would read as something else.
    */
-  private void putText(@Nullable String text, boolean alwaysText, ByteSink out) {
+  private ByteSink putText(@Nullable String text, boolean alwaysText, ByteSink out) {
     if (text == null) {
-      return;
+      return out;
     }
     // A spreadsheet takes -5 as a number, and does not run it.
     String cell = Formulas.needsGuard(text) && !isPlainNumber(text) ? Formulas.guard(text) : text;
     cell = terminal ? Grid.printable(cell) : cell;
-    put(cell, needsQuotes(cell) || (!alwaysText && readsAsOther(cell)), out);
+    return put(cell, needsQuotes(cell) || (!alwaysText && readsAsOther(cell)), out);
   }
 
-  private static void put(String cell, boolean quoted, ByteSink out) {
-    if (quoted) {
-      out.put('"').putUtf8(cell.replace("\"", "\"\"")).put('"');
-    } else {
-      out.putUtf8(cell);
-    }
+  private static ByteSink put(String cell, boolean quoted, ByteSink out) {
+    return quoted ? out.put('"').putUtf8(cell.replace("\"", "\"\"")).put('"') : out.putUtf8(cell);
   }
 
   private boolean isPlainNumber(String text) {

@@ -91,20 +91,23 @@ public final class JsonEncoder {
     out.put('}');
   }
 
-  private static void putCell(Slot slot, int row, ByteSink out) {
+  private static ByteSink putCell(Slot slot, int row, ByteSink out) {
     Column column = slot.column;
-    switch (slot.type.kind()) {
+    return switch (slot.type.kind()) {
       case LONG -> out.putLong(bits(column, row));
       case DOUBLE -> CellText.putJson(Double.longBitsToDouble(bits(column, row)), out);
       case DECIMAL -> CellText.put((DecimalColumn) column, row, out);
       case BOOLEAN -> out.put(bits(column, row) == 0 ? FALSE : TRUE);
-      case TEXT -> putString(Objects.requireNonNull(((TextColumn) column).get(row)), out);
+      case TEXT -> {
+        putString(Objects.requireNonNull(((TextColumn) column).get(row)), out);
+        yield out;
+      }
       case TIME -> {
         slot.times.format(bits(column, row), out.put('"'));
-        out.put('"');
+        yield out.put('"');
       }
       case DOUBLE_ARRAY -> CellText.putJson(((DoubleArrayColumn) column).view(row), out);
-    }
+    };
   }
 
   private static long bits(Column column, int row) {
