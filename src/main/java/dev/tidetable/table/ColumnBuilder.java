@@ -92,7 +92,9 @@ public final class ColumnBuilder {
       try {
         return addBits(value.longValueExact());
       } catch (ArithmeticException e) {
-        throw new TidetableException(value + " does not fit a column of whole numbers", e);
+        // Not as the cause, which would make a run take this for an overflow in one row.
+
+        throw new TidetableException(value + " does not fit a column of whole numbers");
       }
     }
     if (type == ColumnType.DOUBLE) {

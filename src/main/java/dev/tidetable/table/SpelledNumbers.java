@@ -57,6 +57,9 @@ final class SpelledNumbers {
     if (bare.isEmpty() || bare.length() > LONGEST) {
       return null;
     }
+    if (Character.isLetter(bare.charAt(0)) && "nNiI".indexOf(bare.charAt(0)) < 0) {
+      return null;
+    }
     if (Character.isLetter(bare.charAt(bare.length() - 1))) {
       return switch (bare.toLowerCase(Locale.ROOT)) {
         case "nan" -> Double.NaN;

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.io;
 
 import dev.tidetable.internal.text.Digits;
+import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.LongColumn;
+import dev.tidetable.table.PrimitiveColumn;
 import java.math.BigDecimal;
 import java.nio.DoubleBuffer;
 
@@ -19,6 +21,13 @@ public final class CellText {
       case DECIMAL -> ((BigDecimal) cell).toPlainString();
       case DOUBLE_ARRAY -> putJson(DoubleBuffer.wrap((double[]) cell), new ByteSink()).toString();
     };
+  }
+
+  /** As {@link Column#isMissing}, but inlined in a loop that meets columns of many classes. */
+  public static boolean isMissing(Column column, int row) {
+    return column instanceof PrimitiveColumn primitives
+        ? primitives.isMissing(row)
+        : column.isMissing(row);
   }
 
   /** Adds a cell that is not missing, in plain digits with its scale. */

@@ -62,7 +62,7 @@ public final class CsvPrinter {
       for (int i = 0; i < columns.length; i++) {
         out.put(delimiter);
         Column column = columns[i];
-        if (column != null && !column.isMissing(row)) {
+        if (column != null && !CellText.isMissing(column, row)) {
           putCell(kinds[i], column, row, i == key, out);
         }
       }

@@ -82,7 +82,7 @@ public final class JsonEncoder {
     }
     for (Slot slot : slots) {
       out.put(slot.label);
-      if (slot.column.isMissing(row)) {
+      if (CellText.isMissing(slot.column, row)) {
         out.put(NULL);
       } else {
         putCell(slot, row, out);
