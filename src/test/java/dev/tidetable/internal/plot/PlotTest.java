@@ -158,4 +158,14 @@ class PlotTest {
     assertThatThrownBy(() -> plot(NONE, List.of("id"), many))
         .hasMessageContaining("limited to 20 groups");
   }
+
+  @Test
+  void decimalsAndQuotedNumbersArePlottedAsDoubles() {
+    Timetable doubles = hourly(1.5, 4);
+    Timetable quoted = doubles.with("temp", TextColumn.of("1.50", "4"));
+    Timetable decimals = doubles.with("temp", quoted.decimals("temp"));
+    assertThat(plot(NONE, NONE, decimals).panels(false))
+        .isEqualTo(plot(List.of("temp"), NONE, quoted).panels(false))
+        .isEqualTo(plot(NONE, NONE, doubles).panels(false));
+  }
 }

@@ -6,6 +6,7 @@ import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.chain.ValueRows;
 import dev.tidetable.internal.format.csv.CsvPrinter;
 import dev.tidetable.internal.format.json.JsonEncoder;
+import dev.tidetable.internal.format.table.AlignedOutput;
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.stream.InMemoryStream;
@@ -144,6 +145,7 @@ class EveryTypeTest {
             .doubleArrays("y", new double[0])
             .build();
     assertThat(json(table, 0)).isEqualTo("{\"x\":[1.0,-0.25,\"NaN\"],\"y\":[]}");
+    assertThat(AlignedOutput.preview(table, ZoneOffset.UTC)).contains("[1.0,-0.25,");
     assertThat(csv(table)).endsWith(",\"[1.0,-0.25,\"\"NaN\"\"]\",[]\n");
   }
 

@@ -21,6 +21,7 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.TimetableBuilder;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -212,5 +213,26 @@ class RecordEncoderTest {
 
     assertThat(cells(decoded, "value")).containsExactly(20.0, 20.5);
     assertThat(rejectedOffsets(decoded)).containsExactly(1L);
+  }
+
+  @Test
+  void aDecimalIsAScalarIfThatKeepsItsDigits() {
+    Timetable small = rows().decimals("value", new BigDecimal("0.00000010")).build();
+    assertThat(encode(JSON.withValueType(KafkaType.NUMBER), small).get(0).value())
+        .isEqualTo(json("0.00000010"));
+    assertThat(encode(JSON.withValueType(KafkaType.DOUBLE), small).get(0).value())
+        .isEqualTo(new DoubleSerializer().serialize("t", 1e-7));
+    assertThatThrownBy(() ->
+            encode(
+                JSON.withValueType(KafkaType.DOUBLE),
+                rows().decimals("value", new BigDecimal("923456789.12345678")).build()))
+        .hasMessageContaining("\"923456789.12345678\" does not fit the value type double");
+    assertThat(
+            encode(
+                    JSON.withValueType(KafkaType.STRING),
+                    rows().doubleArrays("value", new double[] {1, 2}).build())
+                .get(0)
+                .value())
+        .isEqualTo(json("[1.0,2.0]"));
   }
 }
