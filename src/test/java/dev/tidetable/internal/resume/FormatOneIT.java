@@ -12,7 +12,6 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.Window;
-import dev.tidetable.testing.Await;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.TestBroker;
 import java.io.IOException;
@@ -25,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,20 +34,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Resumes from state folders of format version 1: one with a savepoint, and one with the checkpoint
- * that a killed run left, whose state is in files of its own. The same events are written again,
- * and of the stored files only the two topic ids are replaced, since a broker makes those up.
+ * that a killed run left, whose state is in files of its own. The same events are written again.
  *
  * <p>Release 0.1.0 made both, by running {@link #processor} on the stored events. The killed run
  * had {@code execution.checkpointing.data-inline-threshold: 0}, and ended after one checkpoint.
  */
 @Timeout(120)
 class FormatOneIT {
-  private static final Path FIXTURES = Path.of("src", "test", "resources");
+
   private static final String STOPPED = "format-1";
   private static final String KILLED = "format-1-killed";
-  private static final String IN = "format-one-in";
-  private static final String OUT = "format-one-out";
-  private static final String LEDGER = "_tidetable-run-format-one";
+  private static final String RUN = "format-one";
+  private static final String IN = RUN + "-in";
+  private static final String OUT = RUN + "-out";
+
   private static final long FIRST_MILLIS = 1_700_000_000_000L;
 
   /** Two groups, each with a window of four that has run and one row that waits. */
@@ -102,26 +100,26 @@ class FormatOneIT {
 
   @AfterEach
   void deleteTopics() {
-    List.of(IN, OUT, LEDGER).forEach(kafka::deleteTopic);
+    new FormatOneFixture(STOPPED, RUN).deleteTopics(kafka);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {STOPPED, KILLED})
   void goesOnFromCommittedResults(String fixture) throws IOException {
-    install(fixture, ledger(fixture));
+    install(fixture, /* withReceipts= */ true);
     assertThat(resume()).isEqualTo(expected(STORED_RESULTS));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {STOPPED, KILLED})
   void sendsTheJournalAgainIfItsReceiptWasNeverCommitted(String fixture) throws IOException {
-    install(fixture, ledger(fixture).stream().filter(line -> line.startsWith("run ")).toList());
+    install(fixture, /* withReceipts= */ false);
     assertThat(resume()).isEqualTo(expected(0));
   }
 
   @Test
   void aFileThatIsCutShortIsNamedEvenWithNoChecksum() throws IOException {
-    install(KILLED, ledger(KILLED));
+    install(KILLED, /* withReceipts= */ true);
     List<Path> files;
     try (Stream<Path> all = Files.walk(state.resolve("start-1"))) {
       files = all.filter(Files::isRegularFile).toList();
@@ -135,16 +133,8 @@ class FormatOneIT {
     }
   }
 
-  private void install(String fixture, List<String> ledger) throws IOException {
-    copy(FIXTURES.resolve(fixture).resolve("state"), state);
-    Path manifest = state.resolve("run.json");
-    Files.writeString(manifest, withTopicIds(Files.readString(manifest)));
-    kafka.createTopic(LEDGER, 1, Map.of("cleanup.policy", "compact"));
-    kafka.produce(
-        ledger.stream()
-            .map(line -> withTopicIds(line).split(" ", 2))
-            .map(entry -> KafkaFixture.event(LEDGER, 0, FIRST_MILLIS, entry[0], entry[1]))
-            .toList());
+  private void install(String fixture, boolean withReceipts) throws IOException {
+    new FormatOneFixture(fixture, RUN).install(kafka, state, withReceipts);
     write(STORED_EVENTS, ALL_EVENTS);
   }
 
@@ -185,26 +175,11 @@ class FormatOneIT {
   private EventStreamProcessor processor() {
     return EventStreamProcessor.builder(KafkaStream.of(kafka.bootstrap(), IN), new Recall())
         .output(KafkaStream.of(kafka.bootstrap(), OUT))
-        .name("format-one")
+        .name(RUN)
         .groupBy("key")
         .rows(4)
         .checkpointEvery(Duration.ofMinutes(10))
         .state(state)
         .build();
-  }
-
-  private String withTopicIds(String json) {
-    var topics =
-        Await.result(() -> kafka.admin().describeTopics(List.of(IN, OUT)).allTopicNames().get());
-    return json.replaceFirst("(?<=\"inputTopicId\":\")[^\"]+", topics.get(IN).topicId().toString())
-        .replaceFirst("(?<=\"outputTopicId\":\")[^\"]+", topics.get(OUT).topicId().toString());
-  }
-
-  private static List<String> ledger(String fixture) throws IOException {
-    return Files.readAllLines(FIXTURES.resolve(fixture).resolve("ledger.txt"));
-  }
-
-  private static void copy(Path from, Path to) throws IOException {
-    FileUtils.copy(StateFolder.locate(from.toString()), StateFolder.locate(to.toString()), false);
   }
 }
