@@ -38,7 +38,7 @@ class ArchitectureTest {
     part("connector", "format");
     part("expression");
     part("builtin", "function", "expression", "format", "connector");
-    part("loader", "function", "builtin", "connector");
+    part("loader", "function", "chain", "chain", "builtin", "connector");
     part("resume", "plan", "format", "connector");
     part("runtime", "engine", "plan");
     part("runtime.local", "function", "chain", "plan", "engine", "format", "runtime");

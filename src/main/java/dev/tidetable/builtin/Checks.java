@@ -1,6 +1,7 @@
 package dev.tidetable.builtin;
 
 import dev.tidetable.internal.text.Grid;
+import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
@@ -35,6 +36,15 @@ final class Checks {
       }
     }
     return List.copyOf(names);
+  }
+
+  /** {@code read} and the named columns. A list may name the rows' times, which are no column. */
+  static Columns reading(Columns read, List<String> names) {
+    Columns all = read;
+    for (String name : names) {
+      all = name.equals(Timetable.TIMESTAMP) ? all : all.any(name);
+    }
+    return all;
   }
 
   /** A result that took the name of a group's column would leave no sign of whose it is. */

@@ -49,10 +49,6 @@ public record Select(@Parameter(name = "columns", value = "the columns to keep")
 
   @Override
   public Columns columns() {
-    Columns read = Columns.only();
-    for (String name : names) {
-      read = name.equals(Timetable.TIMESTAMP) ? read : read.any(name);
-    }
-    return read;
+    return Checks.reading(Columns.only(), names);
   }
 }

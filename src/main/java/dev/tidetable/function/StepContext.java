@@ -4,15 +4,28 @@ import dev.tidetable.table.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What a function is told about its run before the first row.
  *
  * @param inputs the columns that are read from each input, by its name, in the order in which the
- *     inputs were given. An input that had no rows yet may lack some, and an operator in a Flink
- *     job of your own has no inputs here
+ *     inputs were given. An operator in a Flink job of your own has no inputs here
+ * @param emptyInputs the names of those that have had no rows yet, and so may have more columns
  * @param columns those of the windows that this step will get; empty if only its rows can tell
  * @param groupBy the columns that rows are grouped by
+ * @param before the steps before this one, as they were given
+ * @param after the steps after it
  */
 public record StepContext(
-    Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy) {}
+    Map<String, Schema> inputs,
+    Set<String> emptyInputs,
+    Optional<Schema> columns,
+    List<String> groupBy,
+    List<StreamFunction<?>> before,
+    List<StreamFunction<?>> after) {
+  /** For a function that is its run's only step, and has no empty input. */
+  public StepContext(Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy) {
+    this(inputs, Set.of(), columns, groupBy, List.of(), List.of());
+  }
+}

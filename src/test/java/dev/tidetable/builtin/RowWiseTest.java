@@ -58,7 +58,8 @@ class RowWiseTest {
             FunctionHelp.ofBuiltins().stream()
                 .map(FunctionHelp::name)
                 .filter(name -> !names.contains(name)))
-        .containsExactly("stats", "spectrum");
+        .as("asof has a test of its own")
+        .containsExactly("asof", "stats", "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());
   }
 

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.loader;
 
+import dev.tidetable.builtin.Asof;
 import dev.tidetable.builtin.Cummax;
 import dev.tidetable.builtin.Cummin;
 import dev.tidetable.builtin.Cumsum;
@@ -55,6 +56,7 @@ final class Builtins {
     all.put("map", MapColumns.class);
     all.put("select", Select.class);
     all.put("tee", Tee.class);
+    all.put("asof", Asof.class);
     all.put("stats", Stats.class);
     all.put("spectrum", Spectrum.class);
     return Collections.unmodifiableMap(all);

@@ -8,10 +8,12 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +28,17 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
     List<String> groupBy = spec.windows().groupBy();
     Columns read = spec.chain().columns(groupBy);
     Map<String, Schema> inputs = new LinkedHashMap<>();
+    Set<String> empty = new HashSet<>();
     for (int i = 0; i < found.size(); i++) {
       Input input = spec.inputs().get(i);
       inputs.put(input.name(), input.request().slot().rename(only(read, found.get(i).schema())));
+      if (!found.get(i).isComplete()) {
+        empty.add(input.name());
+      }
     }
     Merge merge = found.size() == 1 ? null : Merge.of(inputs, read);
     Schema columns = merge == null ? inputs.values().iterator().next() : merge.schema();
-    boolean isComplete = found.stream().allMatch(InputColumns::isComplete);
+    boolean isComplete = empty.isEmpty();
     for (int i = 0; merge != null && i < found.size(); i++) {
       requireGroup(spec.inputs().get(i).name(), found.get(i), groupBy);
     }
@@ -47,8 +53,11 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
     StepContext first =
         new StepContext(
             Collections.unmodifiableMap(inputs),
+            Set.copyOf(empty),
             Optional.of(columns).filter(unused -> isComplete),
-            groupBy);
+            groupBy,
+            List.of(),
+            List.of());
     return new Plan(spec, merge, Steps.prepare(spec.chain(), first));
   }
 

@@ -25,7 +25,7 @@ public final class Steps {
       try {
         columns.ifPresent(given -> requireColumns(step, given, prepared));
         StreamFunction<?> ready =
-            step.prepare(new StepContext(first.inputs(), columns, first.groupBy()));
+            step.prepare(context(first, columns, chain.steps(), prepared.size()));
         prepared.add(ready);
         columns = columns.flatMap(ready::resultSchema).map(results -> withGroup(results, first));
       } catch (UsageException e) {
@@ -35,6 +35,17 @@ public final class Steps {
       }
     }
     return new Chain(prepared);
+  }
+
+  private static StepContext context(
+      StepContext first, Optional<Schema> columns, List<StreamFunction<?>> steps, int position) {
+    return new StepContext(
+        first.inputs(),
+        first.emptyInputs(),
+        columns,
+        first.groupBy(),
+        steps.subList(0, position),
+        steps.subList(position + 1, steps.size()));
   }
 
   private static void requireColumns(
