@@ -76,6 +76,11 @@ public final class Columns implements Serializable {
     return required ? List.copyOf(named.keySet()) : List.of();
   }
 
+  /** All the named columns, in order, whether or not they must exist. */
+  public List<String> declared() {
+    return List.copyOf(named.keySet());
+  }
+
   /** Whether columns that were not named are read too. */
   public boolean readsOthers() {
     return others;

@@ -18,8 +18,11 @@ public interface EventFormat extends Serializable {
    */
   Schema infer(ReadOptions options, Columns wanted, EventBytes sample);
 
-  /** A decoder that delivers the columns that {@code wanted} reads. */
-  Decoder decoder(ReadOptions options, Columns wanted);
+  /**
+   * A decoder that delivers the columns that {@code wanted} reads. What the schema in {@code
+   * options} leaves open, it settles with {@code run}.
+   */
+  Decoder decoder(ReadOptions options, Columns wanted, RunTypes run);
 
   /** An encoder that also puts each row's time in {@code timeField}, if there is one. */
   Encoder encoder(ZoneId zone, @Nullable String timeField);

@@ -12,8 +12,10 @@ import java.util.List;
  * @param events for each row, the index of its event in the batch
  * @param bad the events that could not be read, in order
  * @param taken how many of the batch's events these cover
+ * @param notices what a person should hear of
  */
-public record EventRows(Timetable rows, int[] events, List<BadEvent> bad, int taken) {
+public record EventRows(
+    Timetable rows, int[] events, List<BadEvent> bad, int taken, List<String> notices) {
   /** An event that could not be read, by its index in the batch. */
   public record BadEvent(int index, String reason) {}
 

@@ -14,8 +14,10 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import java.io.File;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -37,6 +39,7 @@ final class FileFeed implements Feed {
   private final FeedRequest request;
   private final FeedListener listener;
   private final Queue<Rejected> rejected = new ConcurrentLinkedQueue<>();
+  private final Set<String> told = new HashSet<>();
   private FileInput input;
   private long sizeWhenOpened;
   private long firstNewPlace;
@@ -52,7 +55,7 @@ final class FileFeed implements Feed {
     this.request = request;
     this.listener = listener;
     this.input = open();
-    input.notices().forEach(listener::notice);
+    tellNotices();
     reportUnusedTypes();
     if (request.from() instanceof StartAt.Last last) {
       toSkip = Math.max(0, input.rowCount() - last.rows());
@@ -71,6 +74,9 @@ final class FileFeed implements Feed {
     Batch batch = ended ? null : input.isLive() ? nextIfReady() : input.next();
     for (Rejected event = rejected.poll(); event != null; event = rejected.poll()) {
       listener.rejected(event);
+    }
+    if (awaited == null) {
+      tellNotices();
     }
     if (batch == null) {
       ended = true;
@@ -111,6 +117,10 @@ final class FileFeed implements Feed {
     if (awaited == null) {
       input.close();
     }
+  }
+
+  private void tellNotices() {
+    input.notices().stream().filter(told::add).forEach(listener::notice);
   }
 
   private FileInput open() {

@@ -17,6 +17,7 @@ import dev.tidetable.options.Order;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
@@ -48,6 +49,7 @@ public final class FileInput implements AutoCloseable {
   private final TimeSorter held;
   private final DaySurvey days = new DaySurvey();
   private final Queue<Timetable> settled = new ArrayDeque<>();
+  private final CommonSchema liveColumns = new CommonSchema();
   private boolean ended;
   private Schema schema = Schema.EMPTY;
   private long rowCount;
@@ -184,7 +186,7 @@ public final class FileInput implements AutoCloseable {
 
   private @Nullable Batch readLive() {
     for (Batch batch = read(); batch != null; batch = read()) {
-      schema = schema.size() == 0 ? batch.rows().schema() : schema.merge(batch.rows().schema());
+      schema = liveColumns.add(batch.rows()).schema();
       if (batch.size() > 0) {
         return batch;
       }

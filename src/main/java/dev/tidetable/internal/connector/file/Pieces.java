@@ -8,8 +8,8 @@ import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
-import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ final class Pieces implements AutoCloseable {
   private final Map<String, ColumnType> types = new HashMap<>();
   private final FileRemarks remarks;
   private Set<DayOrder> dayOrders = DayOrder.ANY;
-  private Schema lastSchema = Schema.EMPTY;
+
   private int position = -1;
   private long bytesBefore;
   private int filesWithText;
@@ -53,7 +53,7 @@ final class Pieces implements AutoCloseable {
       while (true) {
         Piece piece = reader == null ? null : reader.next();
         if (piece != null) {
-          noteTypes(piece.rows().schema());
+          noteTypes(piece.rows());
           return piece;
         }
         if (!openNext()) {
@@ -123,12 +123,12 @@ final class Pieces implements AutoCloseable {
     }
   }
 
-  private void noteTypes(Schema schema) {
-    if (!schema.equals(lastSchema)) {
-      for (int i = 0; i < schema.size(); i++) {
-        types.put(schema.name(i), schema.type(i));
+  /** The type of a column with no value may be a guess, which later files need not follow. */
+  private void noteTypes(Timetable rows) {
+    for (int i = 0; i < rows.columnCount(); i++) {
+      if (!rows.column(i).isAllMissing()) {
+        types.put(rows.schema().name(i), rows.schema().type(i));
       }
-      lastSchema = schema;
     }
   }
 

@@ -1,22 +1,21 @@
 package dev.tidetable.internal.connector.kafka;
 
+import dev.tidetable.internal.format.cells.NameMatch;
 import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.TimeProbe;
-import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.Column;
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.TextColumn;
+import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -35,9 +34,6 @@ final class BodyTime {
   /** A smaller number is a duration, as in {@code response_time}. */
   private static final long EARLIEST_COUNT = TimeColumn.toNanos(Instant.ofEpochSecond(100_000_000));
 
-  private static final Pattern OF_THE_ROW =
-      Pattern.compile("(?i)(^|[._ ])(dt|when|start|created|recorded|measured|observed)($|[._ ])");
-
   private record Times(Instant body, Instant stamp) {}
 
   private BodyTime() {}
@@ -48,77 +44,65 @@ final class BodyTime {
     if (format.isTimeChosen() || !format.values().hasFields()) {
       return Optional.empty();
     }
-    List<String> fields =
-        RecordDecoder.infer(format, Columns.all(), sample).names().stream()
-            .map(name -> name.replaceFirst("^body\\.(?=timestamp$)", ""))
-            .filter(name -> Names.suggestsTime(name) || OF_THE_ROW.matcher(name).find())
-            .toList();
-    String question = null;
-    for (String field : fields) {
-      List<Times> times = timesOf(field, format, sample);
+    Columns candidates = Columns.only();
+    for (String name : RecordDecoder.infer(format, Columns.all(), sample).names()) {
+      candidates = Names.suggestsEventTime(fieldOf(name)) ? candidates.text(name) : candidates;
+    }
+    Timetable rows =
+        new RecordDecoder(format, candidates).decode(sample, Long.MAX_VALUE).batch().rows();
+    Optional<String> question = Optional.empty();
+    for (String name : candidates.names()) {
+      String field = fieldOf(name);
+      List<Times> times = timesOf(rows.text(name), rows.times(), format.read());
+      Optional<String> example;
       if (2 * times.size() > sample.size()) {
         Times other = typicalDifference(times);
         if (other == null) {
           return Optional.empty();
         }
-        question =
-            question == null
-                ? ask(
-                    topic,
-                    field,
-                    other.body() + " where the record's timestamp is " + other.stamp())
-                : question;
-      } else if (question == null) {
-        question =
-            unreadTime(field, format, sample)
-                .map(text -> ask(topic, field, Grid.quoted(text)))
-                .orElse(null);
+        example = Optional.of(other.body() + " where the record's timestamp is " + other.stamp());
+      } else {
+        example = unreadTime(rows.text(name), format.read(), sample.size()).map(Grid::quoted);
       }
+      question = question.isPresent() ? question : example.map(text -> ask(topic, field, text));
     }
-    return Optional.ofNullable(question);
+    return question;
   }
 
-  private static List<Times> timesOf(
-      String field, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> sample) {
-    ReadOptions byField = format.read().withTime(field);
-    Batch stamped =
-        new RecordDecoder(format, Columns.only()).decode(sample, Long.MAX_VALUE).batch();
-    Batch timed =
-        new RecordDecoder(format.withRead(byField), Columns.only())
-            .decode(sample, Long.MAX_VALUE)
-            .batch();
-    Map<Long, Instant> stamps = new HashMap<>();
-    for (int row = 0; row < stamped.size(); row++) {
-      stamps.put(stamped.places()[row], stamped.rows().times().instant(row));
-    }
+  private static String fieldOf(String column) {
+    return column.equals(NameMatch.OTHER_TIMESTAMP) ? Timetable.TIMESTAMP : column;
+  }
+
+  private static List<Times> timesOf(TextColumn cells, TimeColumn stamps, ReadOptions options) {
+    TimeParser parser = new TimeParser(options);
     List<Times> times = new ArrayList<>();
-    for (int row = 0; row < timed.size(); row++) {
-      Instant stamp = stamps.get(timed.places()[row]);
-      long body = timed.rows().times().bits(row);
-      if (stamp != null && Math.abs(body) >= EARLIEST_COUNT) {
-        times.add(new Times(TimeColumn.toInstant(body), stamp));
+    for (int row = 0; row < cells.size(); row++) {
+      long body = timeOf(cells.get(row), parser);
+      if (Math.abs(body) >= EARLIEST_COUNT) {
+        times.add(new Times(TimeColumn.toInstant(body), stamps.instant(row)));
       }
     }
     return times;
   }
 
+  /** The time that a cell spells, or 0. */
+  private static long timeOf(@Nullable String cell, TimeParser parser) {
+    try {
+      return cell == null ? 0 : parser.parse(cell);
+    } catch (TidetableException noTime) {
+      return 0;
+    }
+  }
+
   /** A value of a field whose times need --time-format or --zone, so that none can be compared. */
-  private static Optional<String> unreadTime(
-      String field, RecordFormat format, List<ConsumerRecord<byte[], byte[]>> sample) {
-    String name = field.equals(Timetable.TIMESTAMP) ? "body." + field : field;
-    Column cells =
-        new RecordDecoder(format, Columns.only().any(name))
-            .decode(sample, Long.MAX_VALUE)
-            .batch()
-            .rows()
-            .column(name);
-    TimeProbe probe = new TimeProbe(format.read());
+  private static Optional<String> unreadTime(TextColumn cells, ReadOptions options, int events) {
+    TimeProbe probe = new TimeProbe(options);
     List<String> times =
         IntStream.range(0, cells.size())
             .mapToObj(row -> String.valueOf(cells.get(row)))
             .filter(probe::looksLikeTime)
             .toList();
-    return 2 * times.size() > sample.size() ? Optional.of(times.getFirst()) : Optional.empty();
+    return 2 * times.size() > events ? Optional.of(times.getFirst()) : Optional.empty();
   }
 
   /** A pair that differs, if a tenth of them do: history is often followed by live rows. */

@@ -7,7 +7,9 @@ import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.internal.spi.EventFormat;
 import dev.tidetable.internal.spi.EventRows;
 import dev.tidetable.internal.spi.EventRows.BadEvent;
+import dev.tidetable.internal.spi.LocalTypes;
 import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Columns;
@@ -32,8 +34,10 @@ public final class RecordDecoder {
    * @param rejected those that could not be read, in order
    * @param tombstones how many had no value, and were skipped
    * @param taken how many of the records all this covers
+   * @param notices what a person should hear of
    */
-  public record Decoded(Batch batch, List<Rejected> rejected, int tombstones, int taken) {}
+  public record Decoded(
+      Batch batch, List<Rejected> rejected, int tombstones, int taken, List<String> notices) {}
 
   private final boolean timeInBody;
   private final ScalarReader keys;
@@ -41,10 +45,15 @@ public final class RecordDecoder {
 
   /** A decoder that delivers {@code key} and the columns that {@code columns} reads. */
   public RecordDecoder(RecordFormat format, Columns columns) {
+    this(format, columns, new LocalTypes());
+  }
+
+  /** As {@link #RecordDecoder(RecordFormat, Columns)}, for one of the decoders of a run. */
+  public RecordDecoder(RecordFormat format, Columns columns, RunTypes run) {
     ReadOptions read = format.read();
     this.timeInBody = read.time() != null;
-    this.values = format.values().decoder(read, columns);
-    this.keys = new ScalarReader(Timetable.KEY, format.keyType(), read, columns);
+    this.values = format.values().decoder(read, columns, run);
+    this.keys = new ScalarReader(Timetable.KEY, format.keyType(), read, columns, run);
   }
 
   /**
@@ -94,7 +103,7 @@ public final class RecordDecoder {
     EventRows rows = bodies.apply(intake.events, latestNanos);
     Batch batch = intake.withKeys(rows);
     if (rows.taken() == intake.accepted.size()) {
-      return new Decoded(batch, intake.rejected, intake.tombstones, records.size());
+      return new Decoded(batch, intake.rejected, intake.tombstones, records.size(), rows.notices());
     }
     long end = intake.places[rows.taken()];
     List<ConsumerRecord<byte[], byte[]>> taken =
@@ -103,7 +112,8 @@ public final class RecordDecoder {
         batch,
         intake.rejected.stream().filter(event -> placeOf(event) < end).toList(),
         (int) taken.stream().filter(record -> record.value() == null).count(),
-        taken.size());
+        taken.size(),
+        rows.notices());
   }
 
   /** The records of one call whose time and key are sound. */
@@ -120,7 +130,7 @@ public final class RecordDecoder {
       accepted = new ArrayList<>(size);
       places = new long[size];
       events = new EventBytes(size);
-      keys.cells().start(size);
+      keys.start(size);
     }
 
     void add(ConsumerRecord<byte[], byte[]> record) {

@@ -162,6 +162,7 @@ public final class TestTopic implements Source, Sink, ManualClock {
       RecordDecoder.Decoded decoded = decoder.decode(unread, request.latestNanos(now));
       rejections.admit(decoded.rejected()).forEach(listener::rejected);
       listener.skipped(decoded.tombstones());
+      decoded.notices().forEach(listener::notice);
       progress.fetched(0, decoded.batch().rows().times(), position);
       InputProgress.Probe probe = progress.probe(false);
       if (probe != null) {

@@ -22,7 +22,7 @@ public final class NameMatch {
    * differs only in letter case, spaces and underscores. No two are the same.
    */
   public static List<String> of(List<String> inFile, TextRequest request) {
-    List<String> asked = new ArrayList<>(request.columns().names());
+    List<String> asked = new ArrayList<>(request.columns().declared());
     for (String name : asked) {
       if (Names.find(inFile, name).size() > 1) {
         throw new TidetableException("more than one column is named " + Grid.quoted(name));

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Column names as people write them. */
 public final class Names {
@@ -28,6 +29,9 @@ public final class Names {
           "inicio",
           "van");
   private static final Set<String> SPAN_WORDS = Set.of("interval", "period", "slot", "de", "at");
+
+  private static final Pattern OF_THE_EVENT =
+      Pattern.compile("(?i)(^|[._ ])(dt|when|start|created|recorded|measured|observed)($|[._ ])");
 
   private Names() {}
 
@@ -59,6 +63,11 @@ public final class Names {
     return words.equals(List.of("t"))
         || (words.size() > 1 && words.get(words.size() - 1).equals("at"))
         || words.stream().anyMatch(TIME_WORDS::contains);
+  }
+
+  /** Whether an event's field of this name may say when the event happened. */
+  public static boolean suggestsEventTime(String name) {
+    return suggestsTime(name) || OF_THE_EVENT.matcher(name).find();
   }
 
   /** Whether a column of clock readings with this name goes with the dates in {@code dateName}. */

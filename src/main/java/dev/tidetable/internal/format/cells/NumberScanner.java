@@ -11,7 +11,7 @@ public final class NumberScanner {
     WHOLE,
     /** A whole number with leading zeros, which is more often an ID. */
     PADDED,
-    /** A whole number that a long cannot hold, which is more often an ID. */
+    /** A whole number that a long cannot hold. */
     HUGE,
     /** A number with a fraction or an exponent, NaN, or an infinity. */
     DOUBLE,
@@ -22,11 +22,12 @@ public final class NumberScanner {
 
   private static final String GROUP_MARKS = ".,' \u2019\u00a0\u202f\u2009";
   private static final char TYPOGRAPHIC_MINUS = '\u2212';
-  private static final int EXACT_IN_DOUBLE = 15;
+
   private static final int EXACT_IN_LONG = 18;
 
   private long whole;
   private double value;
+  private boolean mayBeRounded;
 
   /** The number that was last found to be WHOLE or PADDED. */
   public long whole() {
@@ -38,11 +39,35 @@ public final class NumberScanner {
     return value;
   }
 
+  /** Whether that double may be a changed number, which {@link Rounding#changes} then tells. */
+  public boolean mayBeRounded() {
+    return mayBeRounded;
+  }
+
+  /** Text that {@link #scan} takes for a number, as Java spells it, with the same digits. */
+  public String plain(String text, DecimalMark mark) {
+    boolean comma = scan(text, DecimalMark.POINT) == Kind.NONE || mark == DecimalMark.COMMA;
+    if (Character.isLetter(text.charAt(text.length() - 1))) {
+      return Double.toString(value);
+    }
+    StringBuilder plain = new StringBuilder(text.length());
+    for (int at = text.charAt(0) == '+' ? 1 : 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == (comma ? ',' : '.')) {
+        plain.append('.');
+      } else if (GROUP_MARKS.indexOf(c) < 0) {
+        plain.append(c == TYPOGRAPHIC_MINUS ? '-' : c);
+      }
+    }
+    return plain.toString();
+  }
+
   public Kind scan(String text, DecimalMark mark) {
     return scan(text.toCharArray(), 0, text.length(), mark);
   }
 
   public Kind scan(char[] text, int from, int to, DecimalMark mark) {
+    mayBeRounded = false;
     Kind kind = scan(text, from, to, mark == DecimalMark.COMMA ? ',' : '.');
     if (mark == DecimalMark.POINT || mark == DecimalMark.COMMA) {
       return kind;
@@ -83,14 +108,16 @@ public final class NumberScanner {
     if (count == 0) {
       return word(new String(text, start, Math.min(to - start, 9)), negative);
     }
-    if (at == to && count <= EXACT_IN_DOUBLE) {
+    if (at == to && count <= Rounding.SAFE_DIGITS) {
       // Both numbers are exact in a double, so their quotient is rounded correctly.
       double magnitude = (double) digits / (double) Powers.ofTen(to - point - 1);
       value = negative ? -magnitude : magnitude;
       return Kind.DOUBLE;
     }
     if (at == to || isExponent(text, at, to)) {
-      return longDouble(text, start, to, mark == ',' && point >= 0, negative);
+      Kind kind = longDouble(text, start, to, mark == ',' && point >= 0, negative);
+      mayBeRounded = at == to && !Rounding.isPrintedFrom(digits, to - point - 1, Math.abs(value));
+      return kind;
     }
     return point < 0 ? grouped(text, from, start, at, to, mark) : Kind.NONE;
   }

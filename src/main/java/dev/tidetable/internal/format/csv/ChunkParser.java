@@ -1,6 +1,8 @@
 package dev.tidetable.internal.format.csv;
 
+import dev.tidetable.internal.format.cells.NumberArray;
 import dev.tidetable.internal.format.cells.NumberScanner;
+import dev.tidetable.internal.format.cells.Rounding;
 import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.lines.Piece;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one chunk into columns, assuming that it starts at a row. */
@@ -28,7 +31,13 @@ final class ChunkParser implements Dialect.Rows {
    * @param needsTypes whether a column that the layout has no type for had a value
    */
   record Parsed(
-      TextChunk chunk, CsvLayout layout, Piece piece, Dialect.Stop stop, boolean needsTypes) {}
+      TextChunk chunk,
+      CsvLayout layout,
+      Piece piece,
+      Dialect.Stop stop,
+      boolean needsTypes,
+      List<Field> fieldsAfter,
+      List<String> notices) {}
 
   private final TextChunk chunk;
   private final CsvLayout layout;
@@ -69,7 +78,7 @@ final class ChunkParser implements Dialect.Rows {
             clues,
             expectedRows);
     CellReader.Tools tools =
-        new CellReader.Tools(new NumberScanner(), clues.cells(), texts, layout);
+        new CellReader.Tools(new NumberScanner(), new NumberArray(), clues.cells(), texts, layout);
     readers = new CellReader[layout.fields().size()];
     readerAt = new CellReader[width];
     for (int i = 0; i < readers.length; i++) {
@@ -91,6 +100,7 @@ final class ChunkParser implements Dialect.Rows {
     List<String> names = new ArrayList<>();
     List<ColumnType> types = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
+    List<String> notices = new ArrayList<>();
     boolean needsTypes = false;
     for (CellReader reader : readers) {
       needsTypes |= reader.needsType();
@@ -99,11 +109,15 @@ final class ChunkParser implements Dialect.Rows {
         names.add(reader.field().name());
         types.add(column.type());
         columns.add(column);
+        if (reader.hasRounded()) {
+          notices.add(Rounding.notice(reader.field().name(), column.type()));
+        }
       }
     }
     Timetable rows = Timetable.of(times.build(), Schema.of(names, types), columns);
     Piece piece = new Piece(rows, badLines, repeats(), clues, times.assumedZone());
-    return new Parsed(chunk, layout, piece, stop, needsTypes);
+    List<Field> after = Stream.of(readers).map(CellReader::fieldAfter).toList();
+    return new Parsed(chunk, layout, piece, stop, needsTypes, after, notices);
   }
 
   private List<Piece.Repeat> repeats() {

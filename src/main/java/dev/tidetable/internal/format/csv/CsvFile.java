@@ -44,7 +44,7 @@ public final class CsvFile implements PieceReader {
   /** Reads the start of a file that is not blank, to find its header and its columns. */
   public CsvFile(ChunkReader chunks, TextRequest request) throws IOException {
     this.chunks = chunks;
-    List<String> wanted = new ArrayList<>(request.columns().names());
+    List<String> wanted = new ArrayList<>(request.columns().declared());
     if (request.options().time() != null) {
       wanted.add(request.options().time());
     }
@@ -76,6 +76,7 @@ public final class CsvFile implements PieceReader {
     TextChunk rest = null;
     if (last != null) {
       line += last.stop().line();
+      layout = layout.withFields(last.fieldsAfter());
       rest =
           last.stop().offset() < last.chunk().length()
               ? last.chunk().from(last.stop().offset())
@@ -103,6 +104,7 @@ public final class CsvFile implements PieceReader {
       layout = layout.typedBy(TextRow.read(layout.dialect(), parsed.chunk(), Integer.MAX_VALUE));
       parsed = parse(parsed.chunk(), layout);
     }
+    parsed.notices().forEach(layout.request().remarks()::notice);
     last = parsed;
     return parsed.piece();
   }

@@ -60,7 +60,7 @@ record CsvLayout(
     for (int position = 0; position < names.size(); position++) {
       String name = names.get(position);
       if (times.includes(position)
-          ? name.equals(Timetable.KEY) || request.columns().names().contains(name)
+          ? name.equals(Timetable.KEY) || request.columns().declared().contains(name)
           : request.columns().reads(name)) {
         requireDecoded(name, request);
         fields.add(survey.field(position));
@@ -77,23 +77,27 @@ record CsvLayout(
     return new CsvLayout(dialect, header, names, times, zone, fields, request.with(orders));
   }
 
+  /** This very layout, unless the fields differ. */
+  CsvLayout withFields(List<Field> learnt) {
+    return learnt.equals(fields)
+        ? this
+        : new CsvLayout(dialect, header, names, times, zone, learnt, request);
+  }
+
   /** Gives types to the columns that have their first values in these rows. */
   CsvLayout typedBy(List<TextRow> rows) {
     FieldSurvey survey =
         new FieldSurvey(sample(rows, header), names, times.time(), dialect.delimiter(), request);
     List<Field> typed = new ArrayList<>(fields);
     typed.replaceAll(field -> field.type() == null ? survey.field(field.position()) : field);
-    return new CsvLayout(dialect, header, names, times, zone, typed, request);
+    return withFields(typed);
   }
 
   /** Makes text, which loses nothing, of the columns that have had no value. */
   CsvLayout withTextForUntyped() {
     List<Field> typed = new ArrayList<>(fields);
-    typed.replaceAll(f ->
-        f.type() == null
-            ? new Field(f.position(), f.name(), ColumnType.TEXT, false, false, f.mark())
-            : f);
-    return new CsvLayout(dialect, header, names, times, zone, typed, request);
+    typed.replaceAll(f -> f.type() == null ? f.withType(ColumnType.TEXT) : f);
+    return withFields(typed);
   }
 
   Schema schema() {

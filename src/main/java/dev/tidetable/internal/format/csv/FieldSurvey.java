@@ -1,6 +1,7 @@
 package dev.tidetable.internal.format.csv;
 
 import dev.tidetable.internal.format.cells.DecimalMark;
+import dev.tidetable.internal.format.cells.NumberArray;
 import dev.tidetable.internal.format.cells.NumberScanner;
 import dev.tidetable.internal.format.cells.NumberScanner.Kind;
 import dev.tidetable.internal.format.cells.TimeProbe;
@@ -13,10 +14,14 @@ import dev.tidetable.table.Timetable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the types and decimal marks of columns from some rows of data. */
 final class FieldSurvey {
+  /** A whole number with leading zeros, or with more digits than a decimal has. */
+  private static final Pattern ID = Pattern.compile("-?(0\\d+|\\d{39,})");
+
   private final List<TextRow> rows;
   private final List<String> names;
   private final int timePosition;
@@ -24,6 +29,7 @@ final class FieldSurvey {
   private final TextRequest request;
   private final TimeProbe probe;
   private final NumberScanner numbers = new NumberScanner();
+  private final NumberArray array = new NumberArray();
   private @Nullable Set<DecimalMark> marksInFile;
 
   FieldSurvey(
@@ -44,10 +50,10 @@ final class FieldSurvey {
     String name = names.get(position);
     Set<ColumnType> allowed = request.columns().types(name);
     Schema schema = request.options().schema();
-    boolean inSchema = schema.has(name) && allowed.contains(schema.type(name));
+    boolean inSchema = schema.has(name) && TypeVotes.allows(allowed, schema.type(name));
     boolean open = allowed.contains(ColumnType.TEXT) && allowed.size() > 1;
     ColumnType type = request.earlier().get(name);
-    if (name.equals(Timetable.KEY) && allowed.contains(ColumnType.TEXT)) {
+    if (name.equals(Timetable.KEY) && TypeVotes.allows(allowed, ColumnType.TEXT)) {
       type = ColumnType.TEXT;
     } else if (inSchema) {
       type = schema.type(name);
@@ -57,15 +63,16 @@ final class FieldSurvey {
     if (type == null && !open) {
       type = TypeVotes.withoutEvidence(allowed);
     }
-    DecimalMark mark = type != null && type.isNumber() ? mark(position) : DecimalMark.POINT;
-    return new Field(
-        position, name, type, inSchema || !open, allowed.contains(ColumnType.DOUBLE), mark);
+    boolean ofNumbers = type != null && (type.isNumber() || TypeVotes.asksForNumbers(allowed));
+    DecimalMark mark = ofNumbers ? mark(position) : DecimalMark.POINT;
+    return new Field(position, name, type, inSchema || !open, allowed, false, mark);
   }
 
   private @Nullable ColumnType vote(int position, Set<ColumnType> allowed) {
     TypeVotes votes = new TypeVotes();
     ColumnType lastResort = null;
     boolean ids = false;
+    boolean fractions = false;
     for (TextRow row : rows) {
       String cell = Words.trim(row.cell(position));
       // Where the writer quotes only what needs it, quotes around a number mark it as text.
@@ -80,31 +87,39 @@ final class FieldSurvey {
         continue;
       }
       Kind kind = numbers.scan(cell, DecimalMark.UNKNOWN);
-      boolean id = kind == Kind.PADDED || kind == Kind.HUGE;
-      ids |= id;
-      if (kind == Kind.NONE) {
-        votes.add(markedAsText ? ColumnType.TEXT : typeOfWord(cell));
-      } else if (markedAsText || id) {
-        votes.addQuotedNumber(kind != Kind.DOUBLE);
-      } else {
-        // Whether 1,234 is whole shows when it is read, and a column widens as it needs to.
-        votes.add(kind == Kind.DOUBLE ? ColumnType.DOUBLE : ColumnType.LONG);
+      if (kind == Kind.NONE
+          || (markedAsText && Character.isLetter(cell.charAt(cell.length() - 1)))) {
+        voteForWord(cell, markedAsText, votes);
+        continue;
       }
+      String plain = numbers.plain(cell, DecimalMark.UNKNOWN);
+      boolean id = kind == Kind.PADDED || (kind == Kind.HUGE && ID.matcher(plain).matches());
+      ids |= id;
+      fractions |= kind == Kind.DOUBLE;
+      // Whether 1,234 is whole shows when it is read, and a column widens as it needs to.
+      votes.addNumber(kind == Kind.DOUBTFUL ? "0" : plain, markedAsText || id);
     }
     ColumnType winner = votes.winner(allowed);
     if (winner == null) {
       return lastResort != null && allowed.contains(lastResort) ? lastResort : null;
     }
-    return ids && winner == ColumnType.LONG && allowed.contains(ColumnType.TEXT)
+    return ids && !fractions && winner.isNumber() && TypeVotes.allows(allowed, ColumnType.TEXT)
         ? ColumnType.TEXT
         : winner;
   }
 
-  private ColumnType typeOfWord(String cell) {
-    if (Words.isBoolean(cell)) {
-      return ColumnType.BOOLEAN;
+  private void voteForWord(String cell, boolean markedAsText, TypeVotes votes) {
+    // Quotes do not tell text from an array, which has them for its commas.
+    NumberArray.Kind kind = array.read(cell);
+    if (kind != NumberArray.Kind.NONE) {
+      votes.addArray(kind);
+    } else if (markedAsText) {
+      votes.add(ColumnType.TEXT);
+    } else if (Words.isBoolean(cell)) {
+      votes.add(ColumnType.BOOLEAN);
+    } else {
+      votes.add(probe.isTime(cell) ? ColumnType.TIME : ColumnType.TEXT);
     }
-    return probe.isTime(cell) ? ColumnType.TIME : ColumnType.TEXT;
   }
 
   private DecimalMark mark(int position) {

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.json;
 
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 
 /**
@@ -17,6 +18,16 @@ public enum Envelope {
   /** The column for a field, given by its dotted path. */
   String columnOf(String path) {
     return reserves(path) ? BODY + path : path;
+  }
+
+  /** Whether a column of this name can come from a field. */
+  boolean holds(String column) {
+    return !reserves(column);
+  }
+
+  /** The most columns that the body can fill. */
+  int maxColumns() {
+    return Schema.MAX_COLUMNS - (this == RECORD ? 1 : 0);
   }
 
   /** The field that a column came from, if it was renamed on the way in; else the column. */

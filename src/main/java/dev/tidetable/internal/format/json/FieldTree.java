@@ -72,7 +72,7 @@ final class FieldTree {
     this.envelope = envelope;
     this.columns = columns;
     this.time = time;
-    this.asked = new ArrayList<>(columns.names());
+    this.asked = new ArrayList<>(columns.declared());
     if (time != null) {
       asked.add(time);
     }

@@ -2,7 +2,6 @@ package dev.tidetable.internal.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FieldTree.Field;
 import dev.tidetable.internal.format.json.FieldTree.Use;
 import dev.tidetable.internal.format.time.TimeParser;
@@ -10,12 +9,12 @@ import dev.tidetable.internal.io.TextCache;
 import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.internal.spi.EventRows;
 import dev.tidetable.internal.spi.EventRows.BadEvent;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
-import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
@@ -23,8 +22,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,13 +30,15 @@ import org.jspecify.annotations.Nullable;
  * read, is rejected whole and leaves no trace.
  *
  * <p>A later table can have more columns than an earlier one, and doubles where that had whole
- * numbers. Types never change otherwise. An instance serves one thread.
+ * numbers. Both are decisions of the run, which the first sound event that needs one proposes. An
+ * instance serves one thread.
  */
 public final class JsonDecoder {
   private static final int TEXT_CACHE_BITS = 13;
 
   private final @Nullable String timeField;
   private final TimeParser timeParser;
+  private final Envelope envelope;
   private final FieldTree fields;
   private final JsonColumns columns;
   private final EventParser eventParser = new EventParser();
@@ -67,41 +66,12 @@ public final class JsonDecoder {
    * @param timeParser reads the rows' times and any other column of times
    */
   public JsonDecoder(
-      ReadOptions options, Columns wanted, Envelope envelope, TimeParser timeParser) {
+      ReadOptions options, Columns wanted, Envelope envelope, TimeParser timeParser, RunTypes run) {
+    this.envelope = envelope;
     this.timeField = options.time();
     this.timeParser = timeParser;
     this.fields = new FieldTree(envelope, wanted, timeField);
-    this.columns = new JsonColumns(options, wanted, envelope, timeParser);
-  }
-
-  /**
-   * The types of all columns in the first 1,000 events, read or not, in the order of first sight,
-   * then the others of the schema in {@code options}. The time field is not among them, nor is a
-   * column that is only ever null, unless {@code wanted} names it. A string votes for the type time
-   * only if it is a date and time in ISO 8601.
-   */
-  public static Schema infer(
-      ReadOptions options, Columns wanted, Envelope envelope, EventBytes sample) {
-    JsonColumns rules = new JsonColumns(options, wanted, envelope, new TimeParser(options));
-    FieldTree allFields = new FieldTree(envelope, Columns.all(), options.time());
-    Map<String, TypeVotes> votes =
-        new TypeSurvey(allFields, Set.of(), rules.limit())
-            .count(new EventParser(), sample, 0, Math.min(sample.size(), TypeVotes.SAMPLE_SIZE));
-    for (String name : options.schema().names()) {
-      if (rules.isInBody(name)) {
-        votes.putIfAbsent(name, new TypeVotes());
-      }
-    }
-    List<String> names = new ArrayList<>();
-    List<ColumnType> types = new ArrayList<>();
-    for (Map.Entry<String, TypeVotes> column : votes.entrySet()) {
-      ColumnType type = rules.typeOf(column.getKey(), column.getValue());
-      if (type != null) {
-        names.add(column.getKey());
-        types.add(type);
-      }
-    }
-    return Schema.of(names, types);
+    this.columns = new JsonColumns(options, wanted, envelope, timeParser, run);
   }
 
   /**
@@ -126,60 +96,69 @@ public final class JsonDecoder {
     eventOfRow = new int[events.size()];
     columns.start(rowsWanted);
     List<BadEvent> bad = new ArrayList<>();
-    int surveyedTo = 0;
-    for (event = 0; event < events.size() && !(endsWhenFull && isFull()); event++) {
+    event = 0;
+    while (event < events.size() && !(endsWhenFull && CellLimit.fillsBatch(row, width()))) {
       String reason = readEvent(events);
-      if (reason != null && metNewColumn && event >= surveyedTo) {
-        surveyedTo = Math.min(events.size(), event + TypeVotes.SAMPLE_SIZE);
-        new TypeSurvey(fields, columns.names(), columns.limit())
-            .count(eventParser, events, event, surveyedTo)
-            .forEach(columns::add);
-        if (endsWhenFull && isFull()) {
-          // The new columns would widen every row so far, so they begin the next batch.
-          break;
+      if (reason == null && !metNewColumn && !columns.isUnsettled()) {
+        event++;
+        continue;
+      }
+      takeBack();
+      // Only an event that is otherwise sound has a say in the types.
+      boolean guessed = reason == null && metNewColumn;
+      reason = guessed ? tryNewColumns(events) : reason;
+      if (reason != null) {
+        columns.endTrial();
+        // Another reader may have settled a type that takes it.
+        if (!(guessed && columns.learnsMore())) {
+          bad.add(new BadEvent(event++, reason));
         }
+      } else if (endsWhenFull && CellLimit.fillsBatch(row, width() + columns.countOnTrial())) {
+        // The new columns would widen every row so far, so they begin the next batch.
+        columns.endTrial();
+        break;
+      } else {
+        columns.settle();
         rowsWanted = endsWhenFull ? CellLimit.expectedRows(events.size(), width()) : rowsWanted;
         columns.requireRoom(rowsWanted);
-        reason = readEvent(events);
-      }
-      if (reason != null) {
-        bad.add(new BadEvent(event, reason));
       }
     }
-    Timetable table = columns.build((TimeColumn) times.build());
-    return new EventRows(
-        table, row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row), bad, event);
+    List<String> notices = new ArrayList<>();
+    Timetable table = columns.build((TimeColumn) times.build(), notices);
+    int[] eventOf = row == eventOfRow.length ? eventOfRow : Arrays.copyOf(eventOfRow, row);
+    return new EventRows(table, eventOf, bad, event, notices);
   }
 
   private int width() {
     return columns.count();
   }
 
-  private boolean isFull() {
-    return CellLimit.fillsBatch(row, width());
-  }
-
-  /** Adds the rows of the current event and gives null, or adds none and gives the reason. */
+  /** Adds the rows of the current event, as far as it is sound. Gives its fault, or null. */
   private @Nullable String readEvent(EventBytes events) {
     firstRow = row;
     eventNanos = timeField == null ? events.nanos(event) : TimeParser.NONE;
     metNewColumn = false;
-    String reason = eventParser.parse(events, event, rowReader);
-    if (reason == null && !metNewColumn) {
-      return null;
-    }
+    return eventParser.parse(events, event, rowReader);
+  }
+
+  private void takeBack() {
     // A full heap is no fault of the event, so it stops the reading and rejects nothing.
     columns.requireRoom(rowsWanted);
-    boolean severalRows = row - firstRow > 1;
     row = firstRow;
     times.truncate(row);
     columns.takeBack(row);
-    // Only an event that is otherwise sound sets off a survey. A column still new after that has
-    // found no room.
-    metNewColumn = reason == null;
-    return reason != null
-        ? reason
-        : TypeSurvey.TOO_MANY_COLUMNS + (severalRows ? ", or " + CellLimit.REASON : "");
+  }
+
+  /** Tries the current event with the types that it alone suggests. Gives its fault, or null. */
+  private @Nullable String tryNewColumns(EventBytes events) {
+    TypeSurvey survey = new TypeSurvey(fields, columns.typed(), envelope);
+    String reason = survey.read(eventParser, events, event);
+    if (reason == null) {
+      columns.guess(survey.ofEvent());
+      reason = readEvent(events);
+      takeBack();
+    }
+    return reason;
   }
 
   private void readRow(JsonParser parser) throws IOException {
@@ -193,7 +172,7 @@ public final class JsonDecoder {
       throw new TidetableException(EventRows.tooFarAhead(rowNanos));
     }
     if (row > firstRow) {
-      CellLimit.require(row - firstRow + 1, width());
+      CellLimit.require(row - firstRow + 1, columns.typed().size());
     }
     if (row == eventOfRow.length) {
       rowsWanted = row * 2;
@@ -253,25 +232,27 @@ public final class JsonDecoder {
 
   private void readCell(JsonParser parser, JsonToken token, Field field) throws IOException {
     FittedColumn cells = field.cells;
-    if (cells == null) {
-      cells = columns.get(field.column);
-      if (cells == null) {
-        metNewColumn |= token != JsonToken.VALUE_NULL;
-        parser.skipChildren();
-        return;
-      }
+    if (cells != null) {
+      cells.moveTo(row);
+    } else if ((cells = columns.get(field.column)) != null) {
       field.cells = cells;
+      cells.moveTo(row);
+    } else if ((cells = columns.onTrial(field.column)) != null) {
+      cells.moveTo(row - firstRow);
+    } else {
+      metNewColumn |= token != JsonToken.VALUE_NULL;
+      parser.skipChildren();
+      return;
     }
-    cells.moveTo(row);
     ColumnType type = cells.type();
     if (token == JsonToken.VALUE_NUMBER_INT
-        && type.isNumber()
+        && (type == ColumnType.LONG || type == ColumnType.DOUBLE)
         && parser.getTextLength() <= FittedColumn.SAFE_DIGITS) {
       cells.addLong(parser.getLongValue());
     } else if (token == JsonToken.VALUE_NUMBER_FLOAT
-        && type.isNumber()
+        && type == ColumnType.DOUBLE
         && Double.isFinite(parser.getDoubleValue())) {
-      cells.addDouble(parser.getDoubleValue());
+      cells.addDouble(parser.getDoubleValue(), parser);
     } else if (token == JsonToken.VALUE_TRUE || token == JsonToken.VALUE_FALSE) {
       cells.addBoolean(token == JsonToken.VALUE_TRUE);
     } else if (token == JsonToken.VALUE_NULL) {
@@ -284,16 +265,22 @@ public final class JsonDecoder {
   }
 
   private void readArray(JsonParser parser, FittedColumn cells) throws IOException {
-    if (cells.type() != ColumnType.TEXT) {
+    if (cells.type() == ColumnType.DOUBLE_ARRAY) {
+      cells.addArray(parser);
+    } else if (cells.takesAnyText()) {
+      cells.addText(eventParser.arrayText(parser));
+    } else {
       throw cells.misfit("an array");
     }
-    cells.addText(eventParser.arrayText(parser));
   }
 
   private void readText(JsonParser parser, FittedColumn cells) throws IOException {
     char[] chars = parser.getTextCharacters();
     if (cells.type() == ColumnType.TIME) {
       cells.addTime(chars, parser.getTextOffset(), parser.getTextLength());
+    } else if (cells.type().kind() == ColumnType.Kind.DECIMAL
+        && parser.currentToken().isNumeric()) {
+      cells.addDecimal(chars, parser.getTextOffset(), parser.getTextLength());
     } else {
       cells.addText(texts.of(chars, parser.getTextOffset(), parser.getTextLength()));
     }

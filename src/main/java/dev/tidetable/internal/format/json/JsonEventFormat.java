@@ -5,6 +5,7 @@ import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.internal.spi.EventFormat;
 import dev.tidetable.internal.spi.EventRows;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
@@ -17,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 public record JsonEventFormat() implements EventFormat {
   @Override
   public Schema infer(ReadOptions options, Columns wanted, EventBytes sample) {
-    return JsonDecoder.infer(options, wanted, Envelope.RECORD, inUtf8(sample, options.charset()));
+    return TypeSurvey.infer(options, wanted, Envelope.RECORD, inUtf8(sample, options.charset()));
   }
 
   @Override
-  public Decoder decoder(ReadOptions options, Columns wanted) {
+  public Decoder decoder(ReadOptions options, Columns wanted, RunTypes run) {
     Charset charset = options.charset();
-    JsonDecoder json = new JsonDecoder(options, wanted, Envelope.RECORD, new TimeParser(options));
+    JsonDecoder json =
+        new JsonDecoder(options, wanted, Envelope.RECORD, new TimeParser(options), run);
     return new Decoder() {
       @Override
       public EventRows decode(EventBytes events, long latest) {

@@ -1,12 +1,13 @@
 package dev.tidetable.internal.format.json;
 
+import dev.tidetable.internal.format.cells.NumberArray;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a JSON string spells. Numbers follow JSON's own grammar, so "007" is not one. */
 enum Spelled {
   WHOLE_NUMBER,
-  DECIMAL,
+  FRACTION,
   /** "NaN", "Infinity" or "-Infinity". */
   NON_FINITE,
   /** A date and a time of day in ISO 8601. */
@@ -22,7 +23,7 @@ enum Spelled {
               + "(Z|[-+]\\d\\d(:?\\d\\d){0,2})?");
 
   static Spelled by(String text) {
-    if (text.equals("NaN") || text.equals("Infinity") || text.equals("-Infinity")) {
+    if (NumberArray.isNonFinite(text)) {
       return NON_FINITE;
     }
     if (text.length() > LONGEST) {
@@ -30,7 +31,7 @@ enum Spelled {
     }
     Matcher number = NUMBER.matcher(text);
     if (number.matches()) {
-      return number.start(1) == text.length() ? WHOLE_NUMBER : DECIMAL;
+      return number.start(1) == text.length() ? WHOLE_NUMBER : FRACTION;
     }
     return ISO_TIME.matcher(text).matches() && hasUsableYear(text) ? TIME : OTHER;
   }

@@ -4,6 +4,8 @@ import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.internal.spi.EventFormat;
 import dev.tidetable.internal.spi.EventRows;
 import dev.tidetable.internal.spi.EventRows.BadEvent;
+import dev.tidetable.internal.spi.LocalTypes;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
@@ -28,11 +30,12 @@ public record ScalarFormat(KafkaType type) implements EventFormat {
 
   @Override
   public Schema infer(ReadOptions options, Columns wanted, EventBytes sample) {
-    return Schema.EMPTY.with(VALUE, new ScalarReader(VALUE, type, options, wanted).cells().type());
+    return Schema.EMPTY.with(
+        VALUE, new ScalarReader(VALUE, type, options, wanted, new LocalTypes()).cells().type());
   }
 
   @Override
-  public Decoder decoder(ReadOptions options, Columns wanted) {
+  public Decoder decoder(ReadOptions options, Columns wanted, RunTypes run) {
     if (options.time() != null) {
       throw new UsageException("--time needs JSON values, so it cannot go with --value-type");
     }
@@ -43,7 +46,7 @@ public record ScalarFormat(KafkaType type) implements EventFormat {
             "with --value-type there is " + Spelling.unknown("column", name, known));
       }
     }
-    ScalarReader values = new ScalarReader(VALUE, type, options, wanted);
+    ScalarReader values = new ScalarReader(VALUE, type, options, wanted, run);
     return (events, latest) -> decode(values, wanted.reads(VALUE), events, latest);
   }
 
@@ -72,7 +75,7 @@ public record ScalarFormat(KafkaType type) implements EventFormat {
     int[] eventOfRow = new int[events.size()];
     List<BadEvent> bad = new ArrayList<>();
     int size = 0;
-    values.cells().start(events.size());
+    values.start(events.size());
     for (int event = 0; event < events.size(); event++) {
       long nanos = events.nanos(event);
       try {
@@ -86,12 +89,15 @@ public record ScalarFormat(KafkaType type) implements EventFormat {
         bad.add(new BadEvent(event, String.valueOf(e.getMessage())));
       }
     }
+    List<String> notices = new ArrayList<>();
+    values.cells().tell(notices);
     Timetable rows = Timetable.of((TimeColumn) times.build(), Schema.EMPTY, List.of());
     return new EventRows(
         isRead ? rows.with(VALUE, values.cells().build(size)) : rows,
         bad.isEmpty() ? eventOfRow : Arrays.copyOf(eventOfRow, size),
         bad,
-        events.size());
+        events.size(),
+        notices);
   }
 
   private static int valuePosition(Schema schema) {

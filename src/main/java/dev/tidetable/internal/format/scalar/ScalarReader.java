@@ -1,9 +1,12 @@
 package dev.tidetable.internal.format.scalar;
 
-import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.json.FittedColumn;
+import dev.tidetable.internal.format.json.KnownTypes;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.io.TextCache;
+import dev.tidetable.internal.spi.RunTypes;
+import dev.tidetable.internal.spi.RunTypes.Decision;
+import dev.tidetable.internal.spi.RunTypes.Question;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.ReadOptions;
@@ -14,7 +17,6 @@ import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +30,26 @@ public final class ScalarReader {
   private final KafkaType serializer;
   private final FittedColumn cells;
   private final TextCache texts = new TextCache(CACHE_BITS);
+  private final KnownTypes run;
   private boolean seenBinary;
+  private @Nullable Decision proposed;
 
   /** {@code name} is "key" or "value". Without a serializer, the bytes are text. */
   public ScalarReader(
-      String name, @Nullable KafkaType serializer, ReadOptions read, Columns columns) {
+      String name,
+      @Nullable KafkaType serializer,
+      ReadOptions read,
+      Columns columns,
+      RunTypes run) {
+    this.run = new KnownTypes(run);
     this.name = name;
     this.serializer = serializer == null ? KafkaType.STRING : serializer;
-    Set<ColumnType> allowed = columns.types(name);
+
     boolean typedBySchema = isText() && read.schema().has(name);
     ColumnType type = typedBySchema ? read.schema().type(name) : columnType();
     this.cells =
         new FittedColumn(
-            name,
-            allowed.contains(type) ? type : TypeVotes.withoutEvidence(allowed),
-            allowed,
-            new TimeParser(read));
+            name, type, columns.types(name), new TimeParser(read), need -> proposed = need);
   }
 
   private ColumnType columnType() {
@@ -62,10 +68,29 @@ public final class ScalarReader {
     return cells;
   }
 
+  /** Starts a batch of about this many rows. */
+  public void start(int expectedRows) {
+    run.catchUp();
+    seenBinary = run.answer(Question.BINARY, name) != null;
+    cells.follow(run);
+    cells.start(expectedRows);
+  }
+
   /** Adds a cell. No bytes are "" in a text column, and missing in any other. */
   public void add(byte @Nullable [] bytes) {
+    addCell(bytes);
+    if (proposed != null) {
+      run.ask(proposed);
+      proposed = null;
+      cells.takeBack(cells.size() - 1);
+      cells.follow(run);
+      addCell(bytes);
+    }
+  }
+
+  private void addCell(byte @Nullable [] bytes) {
     if (bytes == null) {
-      if (cells.type() == ColumnType.TEXT) {
+      if (cells.takesAnyText()) {
         cells.addText("");
       } else {
         cells.addMissing();
@@ -86,7 +111,8 @@ public final class ScalarReader {
   private ByteBuffer sized(byte[] bytes, int length) {
     if (isPrintable(bytes)) {
       refuseText(bytes, length);
-    } else if (bytes.length == length) {
+    } else if (!seenBinary && bytes.length == length) {
+      run.ask(new Decision(Question.BINARY, name, columnType()));
       seenBinary = true;
     }
     if (bytes.length != length) {

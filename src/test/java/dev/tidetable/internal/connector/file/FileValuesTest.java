@@ -10,6 +10,7 @@ import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,11 +40,13 @@ class FileValuesTest {
 
   @Test
   void idsStayText() {
-    String long25 = "1234567890123456789012345";
+    String long39 = "123456789".repeat(4) + "123";
     assertThat(read(column("007", "12", "13")).column("x").toList())
         .containsExactly("007", "12", "13");
-    assertThat(read(column(long25, "1")).column("x").toList()).containsExactly(long25, "1");
-    assertThat(read(column("007"), Columns.only().number("x")).column("x").get(0)).isEqualTo(7L);
+    assertThat(read(column(long39, "1")).column("x").toList()).containsExactly(long39, "1");
+    assertThat(read(column("007"), Columns.only().number("x")).column("x").get(0)).isEqualTo("007");
+    assertThat(read(column("007"), Columns.only().typed("x", ColumnType.LONG)).column("x").get(0))
+        .isEqualTo(7L);
     assertThatThrownBy(() -> read(column("1") + "2024-01-01,2\n".repeat(2000) + "2024-01-01,007"))
         .hasMessageContainingAll("line 2003", "007", "--schema");
   }
@@ -59,10 +62,11 @@ class FileValuesTest {
   void wholeNumbersStayExact() {
     assertThat(read(column("9007199254740993", "-9223372036854775808")).column("x").toList())
         .containsExactly(9007199254740993L, Long.MIN_VALUE);
-    assertThatThrownBy(() -> read(column("9007199254740993", "0.5")))
-        .hasMessageContainingAll("9007199254740993", "would change");
+    assertThat(read(column("9007199254740993", "0.5")).column("x").toList())
+        .containsExactly(new BigDecimal("9007199254740993"), new BigDecimal("0.5"));
     String farApart = column("9007199254740993") + "2024-01-01,1\n".repeat(MANY) + "2024-01-01,0.5";
-    assertThatThrownBy(() -> read(farApart)).hasMessageContaining("9007199254740993");
+    assertThatThrownBy(() -> read(farApart))
+        .hasMessageContainingAll("line 100003", "too large for doubles", "decimal with --schema");
   }
 
   @Test

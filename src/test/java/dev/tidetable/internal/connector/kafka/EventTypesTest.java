@@ -11,6 +11,7 @@ import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +31,8 @@ class EventTypesTest {
 
   @Test
   void aWordAmongNumbersIsRejectedEvenWhenItComesFirst() {
-    Decoded decoded = decode("{'v':'broken'}", "{'v':20}", "{'v':20.5}", "{'v':'21'}");
+    Decoded decoded =
+        Records.surveyed(Columns.all(), "{'v':'broken'}", "{'v':20}", "{'v':20.5}", "{'v':'21'}");
 
     assertThat(cells(decoded, "v")).containsExactly(20.0, 20.5, 21.0);
     assertThat(reasons(decoded)).containsExactly("column \"v\" holds numbers, not \"broken\"");
@@ -91,11 +93,11 @@ class EventTypesTest {
     assertThat(first.batch().rows().columnNames()).containsExactly("a", "key");
 
     List<String> many = new ArrayList<>(Collections.nCopies(5000, "{'a':1}"));
-    many.addAll(List.of("{'b':'x'}", "{'b':true}", "{'b':false}"));
+    many.addAll(List.of("{'b':true}", "{'b':'x'}", "{'b':'y'}", "{'b':false}"));
     Decoded later = next(decoder, many.toArray(new String[0]));
 
     assertThat(cells(later, "b").subList(4999, 5002)).containsExactly(null, true, false);
-    assertThat(rejectedOffsets(later)).containsExactly(5000L);
+    assertThat(rejectedOffsets(later)).containsExactly(5001L, 5002L);
   }
 
   @Test
@@ -103,7 +105,8 @@ class EventTypesTest {
     List<String> events = new ArrayList<>(Collections.nCopies(1000, "{'v':1}"));
     events.addAll(Collections.nCopies(1500, "{'v':'x'}"));
 
-    assertThat(decode(events.toArray(new String[0])).rejected()).hasSize(1500);
+    assertThat(Records.surveyed(Columns.all(), events.toArray(new String[0])).rejected())
+        .hasSize(1500);
   }
 
   @Test
@@ -118,7 +121,7 @@ class EventTypesTest {
         .containsExactly(
             "007",
             "123",
-            "1234567890123456789012345",
+            new BigDecimal("1234567890123456789012345"),
             Double.NaN,
             Double.NEGATIVE_INFINITY,
             Instant.parse("2024-01-01T00:00:00Z"),
@@ -186,6 +189,6 @@ class EventTypesTest {
                 "{'ts':1,'temp':null,'R':'5','key':1,'pos':{'x':1},'later':null,'never':null}",
                 "{'ts':2,'temp':1.5}"));
 
-    assertThat(schema).hasToString("(temp double, R long, body.key long, pos.x long, later long)");
+    assertThat(schema).hasToString("(temp double, R text, body.key long, pos.x long, later long)");
   }
 }

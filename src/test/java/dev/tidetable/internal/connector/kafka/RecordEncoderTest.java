@@ -211,7 +211,8 @@ class RecordEncoderTest {
             Columns.only().number("value"),
             Records.of("20", "broken", "20.5"));
 
-    assertThat(cells(decoded, "value")).containsExactly(20.0, 20.5);
+    assertThat(cells(decoded, "value")).containsExactly("20", "20.5");
+    assertThat(decoded.batch().rows().doubles("value").toList()).containsExactly(20.0, 20.5);
     assertThat(rejectedOffsets(decoded)).containsExactly(1L);
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidetable.internal.connector.kafka.RecordDecoder.Decoded;
 import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,5 +97,12 @@ final class Records {
 
   static List<Long> rejectedOffsets(Decoded decoded) {
     return decoded.rejected().stream().map(rejection -> rejection.origin().offset()).toList();
+  }
+
+  /** The events as a run reads them, with the types that it finds in the first 1,000. */
+  static Decoded surveyed(Columns columns, String... values) {
+    RecordFormat plain = RecordFormat.DEFAULTS;
+    Schema types = RecordDecoder.infer(plain, columns, of(values));
+    return decode(plain.withRead(plain.read().withSchema(types)), columns, of(values));
   }
 }

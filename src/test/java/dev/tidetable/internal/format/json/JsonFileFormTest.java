@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.io.ByteSink;
 import dev.tidetable.internal.spi.EventBytes;
+import dev.tidetable.internal.spi.LocalTypes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -42,7 +43,8 @@ class JsonFileFormTest {
     events.add(("..." + line + "...").getBytes(UTF_8), 3, 3 + line.size(), 0);
     ReadOptions options = ReadOptions.DEFAULTS.withTime("timestamp");
     JsonDecoder decoder =
-        new JsonDecoder(options, Columns.all(), Envelope.FILE, new TimeParser(options));
+        new JsonDecoder(
+            options, Columns.all(), Envelope.FILE, new TimeParser(options), new LocalTypes());
     assertThat(decoder.decode(events, Long.MAX_VALUE).rows()).isEqualTo(table);
   }
 

@@ -18,6 +18,7 @@ import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.spi.EventBytes;
 import dev.tidetable.internal.spi.EventRows;
 import dev.tidetable.internal.spi.EventRows.BadEvent;
+import dev.tidetable.internal.spi.LocalTypes;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.ReadOptions;
@@ -65,7 +66,9 @@ public final class JsonFile implements PieceReader {
     this.dayOrders = request.dayOrders();
     // Until an event has a field, this one only says what is wrong with each.
     ReadOptions plain = ReadOptions.DEFAULTS;
-    this.decoder = new JsonDecoder(plain, Columns.all(), Envelope.FILE, new TimeParser(plain));
+    this.decoder =
+        new JsonDecoder(
+            plain, Columns.all(), Envelope.FILE, new TimeParser(plain), new LocalTypes());
   }
 
   /**
@@ -108,6 +111,7 @@ public final class JsonFile implements PieceReader {
       findLayout(bytes);
     }
     decoded = decoder.decode(bytes, Long.MAX_VALUE);
+    decoded.notices().forEach(request.remarks()::notice);
     return again(dayOrders);
   }
 
@@ -179,7 +183,7 @@ public final class JsonFile implements PieceReader {
       return;
     }
     JsonLayout found = new JsonLayout(sample, fields, request);
-    unseen.addAll(request.columns().names());
+    unseen.addAll(request.columns().declared());
     unseen.add(Timetable.KEY);
     unseen.removeIf(name -> found.has(name) || name.equals(Timetable.TIMESTAMP));
     decoder = found.decoder(sample);
@@ -238,7 +242,9 @@ public final class JsonFile implements PieceReader {
       boolean absent =
           unseen.contains(name)
               && !request.options().schema().has(name)
-              && (Timetable.KEY.equals(name) || !request.live());
+              && !(request.live()
+                  && !Timetable.KEY.equals(name)
+                  && request.columns().names().contains(name));
       if (!absent) {
         names.add(name);
         types.add(column.type());

@@ -8,10 +8,12 @@ import dev.tidetable.internal.format.cells.TimeSearch;
 import dev.tidetable.internal.format.cells.ZoneSearch;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
+import dev.tidetable.internal.format.json.TypeSurvey;
 import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.LocalZone;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.spi.EventBytes;
+import dev.tidetable.internal.spi.LocalTypes;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -66,12 +68,12 @@ final class JsonLayout {
   /** The fields of some events, in the order of first sight, with those that are only ever null. */
   static List<String> fieldsOf(EventBytes sample, TextRequest request) {
     Columns named = Columns.all();
-    List<String> known = new ArrayList<>(request.columns().names());
+    List<String> known = new ArrayList<>(request.columns().declared());
     known.addAll(request.options().schema().names());
     for (String name : known) {
       named = named.any(name);
     }
-    return JsonDecoder.infer(ReadOptions.DEFAULTS, named, Envelope.FILE, sample).names();
+    return TypeSurvey.infer(ReadOptions.DEFAULTS, named, Envelope.FILE, sample).names();
   }
 
   /** The fields of the first events, as they are written. */
@@ -103,14 +105,14 @@ final class JsonLayout {
   /** The name under which a field is delivered, or null if it is only there for the rows' times. */
   @Nullable String nameOf(String field) {
     String name = nameOfField.getOrDefault(field, field);
-    boolean asked = name.equals(Timetable.KEY) || request.columns().names().contains(name);
+    boolean asked = name.equals(Timetable.KEY) || request.columns().declared().contains(name);
     return isTime(field) && !asked ? null : name;
   }
 
   /** The decoder for the whole file. */
   JsonDecoder decoder(EventBytes sample) {
     Columns wanted = request.columns().readsOthers() ? Columns.all() : Columns.only();
-    for (String name : request.columns().names()) {
+    for (String name : request.columns().declared()) {
       Set<ColumnType> allowed = request.columns().types(name);
       String field = fieldOfName.getOrDefault(name, name);
       if (allowed.size() == 1) {
@@ -139,12 +141,15 @@ final class JsonLayout {
       types.add(given.type(i));
     }
     ReadOptions known = options(Schema.of(typed, types));
-    return decoder(JsonDecoder.infer(known, wanted, Envelope.FILE, sample), wanted, zone);
+    // A column that has only been null so far waits for its first value.
+    Schema surveyed = TypeSurvey.infer(known, wanted.whereFound(), Envelope.FILE, sample);
+    return decoder(surveyed, wanted, zone);
   }
 
   private JsonDecoder decoder(Schema types, Columns wanted, LocalZone in) {
     ReadOptions options = options(types);
-    return new JsonDecoder(options, wanted, Envelope.FILE, new TimeParser(options, in, null));
+    return new JsonDecoder(
+        options, wanted, Envelope.FILE, new TimeParser(options, in, null), new LocalTypes());
   }
 
   private ReadOptions options(Schema types) {
