@@ -1,5 +1,6 @@
 package dev.tidetable.stream;
 
+import dev.tidetable.internal.connector.kafka.TestClock;
 import dev.tidetable.internal.connector.kafka.TestTopic;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.KafkaType;
@@ -20,8 +21,11 @@ import java.time.Instant;
 public final class TestStream extends BaseStream<TestStream> {
   private final TestTopic endpoint;
 
-  private TestStream(Instant now) {
-    this.endpoint = new TestTopic("test", now);
+  private final TestClock clock;
+
+  private TestStream(TestClock clock) {
+    this.clock = clock;
+    this.endpoint = new TestTopic("test", clock);
   }
 
   /** A stream with no rows, whose clock stands at the present moment. */
@@ -31,7 +35,7 @@ public final class TestStream extends BaseStream<TestStream> {
 
   /** A stream with no rows, whose clock stands at {@code now}. */
   public static TestStream at(Instant now) {
-    return new TestStream(now);
+    return new TestStream(new TestClock(now));
   }
 
   /** A stream that holds {@code table}. */
@@ -39,6 +43,11 @@ public final class TestStream extends BaseStream<TestStream> {
     TestStream stream = create();
     stream.writeTimetable(table);
     return stream;
+  }
+
+  /** Another stream with no rows, on this one's clock, as the inputs of one run have to be. */
+  public TestStream onSameClock() {
+    return new TestStream(clock);
   }
 
   /** As {@link KafkaStream#keyType}. */
@@ -55,12 +64,12 @@ public final class TestStream extends BaseStream<TestStream> {
 
   /** What the clock shows. */
   public Instant now() {
-    return endpoint.instant();
+    return clock.instant();
   }
 
   /** Lets time pass, so that waiting rows are released and waiting windows run. */
   public void advanceClock(Duration time) {
-    endpoint.advanceClock(time);
+    clock.advance(time);
   }
 
   @Override

@@ -15,7 +15,9 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -105,7 +107,13 @@ final class StateCommand implements Runnable {
       json.writeStartObject();
       json.writePOJOField("run", manifest.identity());
       json.writeBooleanField("finished", manifest.finished());
-      json.writePOJOField("position", state.positions());
+      Map<String, Map<Integer, Long>> positions = new LinkedHashMap<>();
+      state
+          .positions()
+          .forEach((rank, offsets) -> positions.put(manifest.inputs().get(rank).name(), offsets));
+      json.writePOJOField(
+          "position",
+          manifest.inputs().size() == 1 ? state.positions().getOrDefault(0, Map.of()) : positions);
       json.writePOJOField("counts", state.counts());
       json.writeArrayFieldStart("groups");
       for (String id : ids) {

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.progress;
 
 import dev.tidetable.table.TimeColumn;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * is the newest row that any reader had seen a whole delay before an end offset was asked for, once
  * the partition is read to that offset. So a quiet partition holds a row up for one delay on the
  * clock, and one with unread or uncommitted records for as long as it takes.
+ *
+ * <p>The rows of a run's other inputs count in that way only once this whole input has been quiet
+ * for its idle time. Until then it holds the merge at its own watermark.
  */
 public final class InputProgress {
   private static final long NO_END = Long.MAX_VALUE;
@@ -31,9 +35,16 @@ public final class InputProgress {
    * @param newest the latest time of any row that the clock has reached
    * @param newestOfBacklog the latest time of any row that was there when the run started
    * @param hiddenAfter as in {@link PresentEnd}
+   * @param isQuiet whether all is read, and no record has come within the idle time
    */
   public record Report(
-      long watermark, long pace, long newest, long newestOfBacklog, long hiddenAfter) {
+      long watermark,
+      long pace,
+      long newest,
+      long newestOfBacklog,
+      long hiddenAfter,
+      boolean isQuiet)
+      implements Serializable {
     /** From no reader at all. */
     public static final Report NOBODY = silent(Watermarks.END);
 
@@ -41,7 +52,13 @@ public final class InputProgress {
     public static final Report UNHEARD = silent(Watermarks.NONE);
 
     private static Report silent(long watermark) {
-      return new Report(watermark, watermark, Watermarks.NONE, Watermarks.NONE, Watermarks.ALL);
+      return new Report(
+          watermark,
+          watermark,
+          Watermarks.NONE,
+          Watermarks.NONE,
+          Watermarks.ALL,
+          watermark == Watermarks.END);
     }
 
     public Report and(Report other) {
@@ -50,18 +67,18 @@ public final class InputProgress {
           Math.min(pace, other.pace),
           Math.max(newest, other.newest),
           Math.max(newestOfBacklog, other.newestOfBacklog),
-          Math.min(hiddenAfter, other.hiddenAfter));
+          Math.min(hiddenAfter, other.hiddenAfter),
+          isQuiet && other.isQuiet);
     }
   }
 
   /**
    * What a partition will have got to, once it is read to the end offsets asked for now.
    *
+   * @param timeIfQuiet what it has got to if those offsets show no new record
    * @param askedAt by the clock
    */
-  public record Probe(long time, boolean coversBacklog, long askedAt) {}
-
-  private record Sighting(long from, long at, long newest) {}
+  public record Probe(long time, long timeIfQuiet, boolean coversBacklog, long askedAt) {}
 
   private record Lead(long mark, int rows) {}
 
@@ -73,11 +90,17 @@ public final class InputProgress {
   private final InstantSource clock;
   private final long startedAt;
   private final Map<Integer, Partition> partitions = new TreeMap<>();
-  private final Deque<Sighting> sightings = new ArrayDeque<>();
+  private final Observations ofThisInput;
+  private final Observations ofOtherInputs;
   private Report peers = Report.NOBODY;
+  private Report otherInputs = Report.NOBODY;
+  private long idleMillis = Long.MAX_VALUE;
+  private long lastRecordAt;
+  private boolean holdsEnd;
+  private long toldHeldAt = Watermarks.ALL;
   private Newest newest = Newest.NONE;
   private Newest newestOfBacklog = Newest.NONE;
-  private long ripe = Watermarks.NONE;
+
   private long stopsAsOf = NO_END;
   private long hiddenAfter = Watermarks.ALL;
   private long toldFinished = -1;
@@ -103,6 +126,16 @@ public final class InputProgress {
     this.heldRows = heldRows;
     this.clock = clock;
     this.startedAt = clock.millis();
+    this.lastRecordAt = startedAt;
+    this.ofThisInput = new Observations(delayMillis);
+    this.ofOtherInputs = new Observations(delayMillis);
+  }
+
+  /**
+   * Makes this one of several inputs, which stops holding the others up after so long a silence.
+   */
+  public void quietAfter(Duration idle) {
+    idleMillis = idle.toMillis();
   }
 
   /**
@@ -121,8 +154,11 @@ public final class InputProgress {
    * Makes the partitions' ends those of a run that will go on later.
    *
    * @param millis the moment at which the backlog's end was known
+   * @param holdsMerge whether the input was not quiet then, so that other inputs' later rows must
+   *     wait
    */
-  public void stopsAsOf(long millis) {
+  public void stopsAsOf(long millis, boolean holdsMerge) {
+    holdsEnd = holdsMerge;
     stopsAsOf = lastNanoOf(millis);
   }
 
@@ -160,6 +196,7 @@ public final class InputProgress {
     Newest fetched = new Newest(latestPresent, firstAhead, latest);
     newest = newest.settled(present).and(fetched);
     state.newest = Math.max(state.newest, latestPresent);
+    lastRecordAt = position == state.position ? lastRecordAt : clock.millis();
     state.position = position;
     if (position <= state.backlogEnd) {
       newestOfBacklog = newestOfBacklog.and(fetched);
@@ -173,7 +210,7 @@ public final class InputProgress {
       state.rowsPastHidden += times.size();
       state.stop = state.rowsPastHidden > leadRows ? position : state.stop;
     }
-    sight();
+    observe();
   }
 
   /**
@@ -193,7 +230,13 @@ public final class InputProgress {
   /** Notes what all the other readers say, joined. */
   public void hear(Report others) {
     peers = others;
-    sight();
+    observe();
+  }
+
+  /** Notes what all the readers of the run's other inputs say, joined. */
+  public void hearOtherInputs(Report others) {
+    otherInputs = others;
+    observe();
   }
 
   /**
@@ -202,16 +245,21 @@ public final class InputProgress {
    * @param anyway whether they are also wanted just for {@link #caughtUpAt}
    */
   public @Nullable Probe probe(boolean anyway) {
-    sight();
-    long ripeAt = clock.millis() - delayMillis;
-    while (!sightings.isEmpty() && sightings.getFirst().at() <= ripeAt) {
-      ripe = sightings.removeFirst().newest();
-    }
-    boolean coversBacklog = startedAt <= ripeAt;
+    observe();
+    long now = clock.millis();
+    long ripe = ofThisInput.ripe(now);
+    boolean coversBacklog = startedAt <= now - delayMillis;
+    long ofOthers =
+        Math.max(
+            ofOtherInputs.ripe(now),
+            coversBacklog ? otherInputs.newestOfBacklog() : Watermarks.NONE);
+    long ifQuiet = isQuiet() && peers.isQuiet() ? ofOthers : Watermarks.NONE;
     for (Partition state : partitions.values()) {
       boolean unknown = anyway || !state.probed || (coversBacklog && !state.coversBacklog);
-      if (state.awaited == null && !state.isFinished() && (unknown || mark(state) < ripe)) {
-        return new Probe(ripe, coversBacklog, clock.millis());
+      if (state.awaited == null
+          && !state.isFinished()
+          && (unknown || mark(state) < Math.max(ripe, ifQuiet))) {
+        return new Probe(ripe, ifQuiet, coversBacklog, now);
       }
     }
     return null;
@@ -221,10 +269,15 @@ public final class InputProgress {
    * Notes end offsets, uncommitted records included, that were asked for after the probe was made.
    */
   public void ends(Probe probe, Map<Integer, Long> endOffsets) {
+    boolean stillQuiet =
+        isQuiet()
+            && endOffsets.entrySet().stream()
+                .allMatch(end -> end.getValue() <= get(end.getKey()).position);
     endOffsets.forEach((partition, end) -> {
       Partition state = get(partition);
       if (state.awaited == null) {
         state.probed = true;
+        state.settled = stillQuiet ? Math.max(state.settled, probe.timeIfQuiet()) : state.settled;
         state.awaited = probe;
         state.awaitedEnd = end;
         state.arrive();
@@ -236,7 +289,7 @@ public final class InputProgress {
   public Report report() {
     long watermark = Watermarks.END;
     long pace = Watermarks.END;
-    long visibleUpTo = hiddenAfter;
+    long visibleUpTo = Math.min(hiddenAfter, heldAt());
     for (Partition state : partitions.values()) {
       watermark = Math.min(watermark, mark(state));
       pace = state.hasUnread() ? Math.min(pace, mark(state)) : pace;
@@ -250,7 +303,8 @@ public final class InputProgress {
         pace,
         asOf(newest, clock.millis()),
         asOf(newestOfBacklog, startedAt),
-        visibleUpTo);
+        visibleUpTo,
+        isQuiet());
   }
 
   /** The last moment at which this reader is known to have had all that its partitions had. */
@@ -271,21 +325,21 @@ public final class InputProgress {
    */
   public @Nullable PresentEnd takePresentEnd() {
     long finished = partitions.values().stream().filter(Partition::isFinished).count();
-    if (stopsAsOf == NO_END || finished == toldFinished) {
+    if (stopsAsOf == NO_END || (finished == toldFinished && heldAt() == toldHeldAt)) {
       return null;
     }
     toldFinished = finished;
+    toldHeldAt = heldAt();
     long latest = newest.asOf(stopsAsOf);
-    long settled = Watermarks.behind(latest, delayNanos);
-    if (PresentEnd.waitsOut(Duration.ofNanos(delayNanos))) {
-      settled = Math.max(settled, newestOfBacklog.asOf(stopsAsOf));
-    }
+    long settled = settled(latest, newestOfBacklog.asOf(stopsAsOf));
     return new PresentEnd(stopsAsOf, latest, settled, report().hiddenAfter());
   }
 
   /** The time up to which this reader has given all its rows. */
   public long watermark() {
-    return partitions.isEmpty() ? peers.watermark() : report().watermark();
+    long own = report().watermark();
+    // Where the merge is held at the end is known only once the other readers have finished too.
+    return partitions.isEmpty() || (holdsEnd && own == Watermarks.END) ? peers.watermark() : own;
   }
 
   /** The partitions not to fetch from now. The one that is furthest behind is never among them. */
@@ -310,11 +364,35 @@ public final class InputProgress {
 
   /** Whether rows wait for a watermark, so that the clock and the peers need watching. */
   public boolean isWaiting() {
-    return watermark() < Math.max(newest.last(), peers.newest());
+    return watermark() < Math.max(newest.last(), Math.max(peers.newest(), otherInputs.newest()));
   }
 
   private Report all() {
-    return report().and(peers);
+    return report().and(peers).and(otherInputs);
+  }
+
+  private boolean isQuiet() {
+    return clock.millis() - lastRecordAt >= idleMillis
+        && partitions.values().stream().noneMatch(Partition::hasUnread);
+  }
+
+  /** At the end of a run that goes on later: the time after which this input may yet get rows. */
+  private long heldAt() {
+    if (!holdsEnd
+        || peers.watermark() < Watermarks.END
+        || !partitions.values().stream().allMatch(Partition::isFinished)) {
+      return Watermarks.ALL;
+    }
+    return settled(
+        Math.max(newest.asOf(stopsAsOf), peers.newest()),
+        Math.max(newestOfBacklog.asOf(stopsAsOf), peers.newestOfBacklog()));
+  }
+
+  private long settled(long latest, long latestOfBacklog) {
+    long byRows = Watermarks.behind(latest, delayNanos);
+    return PresentEnd.waitsOut(Duration.ofNanos(delayNanos))
+        ? Math.max(byRows, latestOfBacklog)
+        : byRows;
   }
 
   /** How far rows that were there at a moment may be released by then. */
@@ -330,16 +408,10 @@ public final class InputProgress {
     return (millis + 1) * Watermarks.NANOS_PER_MILLI - 1;
   }
 
-  private void sight() {
+  private void observe() {
     long now = clock.millis();
-    long seen = Math.max(asOf(newest, now), peers.newest());
-    Sighting last = sightings.peekLast();
-    if (seen <= (last == null ? ripe : last.newest())) {
-      return;
-    }
-    // Sightings close together count as one, at the later moment, which only ever waits longer.
-    boolean merges = last != null && now - last.from() < Math.min(delayMillis / 20, 1000);
-    sightings.addLast(new Sighting(merges ? sightings.removeLast().from() : now, now, seen));
+    ofThisInput.add(Math.max(asOf(newest, now), peers.newest()), now);
+    ofOtherInputs.add(otherInputs.newest(), now);
   }
 
   private long mark(Partition state) {

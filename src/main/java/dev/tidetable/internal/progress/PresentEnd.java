@@ -9,8 +9,8 @@ import java.time.Duration;
  * @param askedAt the moment whose end this is
  * @param newest the latest time of any row, or that moment if it is earlier
  * @param settled up to here all rows have come, unless a transaction hides some
- * @param hiddenAfter the time after which an open transaction may hide rows; {@link Watermarks#ALL}
- *     if there is none
+ * @param hiddenAfter the time after which an open transaction may hide rows, or an input that is
+ *     not quiet may get some; {@link Watermarks#ALL} if there is none
  */
 public record PresentEnd(long askedAt, long newest, long settled, long hiddenAfter)
     implements Control {

@@ -1,17 +1,21 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.Clusters;
 import dev.tidetable.internal.connector.kafka.KafkaErrors;
+import dev.tidetable.internal.connector.kafka.RunTopics;
+import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.internal.connector.kafka.Transactions;
 import dev.tidetable.internal.io.Pause;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +33,7 @@ public final class Fence implements AutoCloseable {
 
   private final Ownership owner;
   private final LaterStarts laterStarts;
-  private @Nullable Cluster inputCluster;
-  private @Nullable Cluster outputCluster;
+  private final Clusters clusters = new Clusters();
   private @Nullable String rejectedId;
 
   /** It connects at the first question. */
@@ -67,7 +70,7 @@ public final class Fence implements AutoCloseable {
   }
 
   /** Throws the refusal that a start would give, or that another copy has taken over. */
-  void requireOwner() {
+  public void requireOwner() {
     patiently(this::check);
   }
 
@@ -77,7 +80,7 @@ public final class Fence implements AutoCloseable {
    */
   void abortOthers() {
     laterStarts.abortUnlessAny(
-        output(),
+        home(),
         id ->
             id.startsWith(owner.identity().transactionPrefix())
                 && !id.startsWith(owner.transactionPrefix()));
@@ -85,29 +88,41 @@ public final class Fence implements AutoCloseable {
 
   /** So that a change to its settings is told of before the ledger has lost anything. */
   void requireCompactedLedger() {
-    RunTopics.requireCompacted(output(), owner.ledger().name());
+    RunTopics.requireCompacted(home(), owner.ledger().name());
   }
 
   /** That topic may be deleted to empty it, and a start would make it again. */
   void createRejected() {
-    RunTopics.createRejected(output(), owner.rejected(), owner.identity().output());
+    RunTopics.createRejected(home(), owner.rejected(), owner.home().name());
   }
 
   /** Asks once, and gives the id of the topic for rejected events. */
   @Nullable String check() {
     Identity identity = owner.identity();
-    String input = owner.input().name();
+
     String ledger = owner.ledger().name();
-    boolean together = owner.output().sibling(input).equals(owner.input());
-    List<String> names = new ArrayList<>(List.of(identity.output(), ledger, owner.rejected()));
-    if (together) {
-      names.add(input);
-    }
-    Map<String, String> ids = TopicIds.now(output(), names);
-    String inputId = (together ? ids : TopicIds.now(input(), List.of(input))).get(input);
+    Stream<String> atHome =
+        Stream.concat(owner.inputs().stream(), owner.outputs().stream())
+            .map(Ownership.KnownTopic::topic)
+            .filter(owner.home()::hasClientOf)
+            .map(Topic::name);
+    Map<String, String> ids =
+        TopicIds.now(
+            home(), Stream.concat(Stream.of(ledger, owner.rejected()), atHome).distinct().toList());
     try {
-      Refusals.requireSameInput(identity, owner.inputId(), inputId);
-      Refusals.requireSameOutput(identity, owner.outputId(), ids.get(identity.output()));
+      for (Ownership.KnownTopic input : owner.inputs()) {
+        String name = input.topic().name();
+        Map<String, String> there =
+            owner.home().hasClientOf(input.topic())
+                ? ids
+                : TopicIds.now(clusters.of(input.topic()), List.of(name));
+        Refusals.requireSameInput(name, input.id(), there.get(name));
+      }
+      for (Ownership.KnownTopic output : owner.outputs()) {
+        Refusals.requireSameOutput(
+            output.topic().name(), output.id(), ids.get(output.topic().name()));
+      }
+
       if (!owner.ledgerId().equals(ids.get(ledger))) {
         throw Refusals.ledgerIsGone(identity);
       }
@@ -117,7 +132,7 @@ public final class Fence implements AutoCloseable {
     } catch (TidetableException e) {
       if (!KafkaErrors.isPassing(e)) {
         // They will never be committed, and readers would wait for them.
-        Transactions.abortOpen(output(), owner.transactionPrefix());
+        Transactions.abortOpen(home(), owner.transactionPrefix());
       }
       throw e;
     }
@@ -126,23 +141,12 @@ public final class Fence implements AutoCloseable {
 
   @Override
   public void close() {
-    if (inputCluster != null) {
-      inputCluster.close();
-    }
-    if (outputCluster != null) {
-      outputCluster.close();
-    }
+    clusters.close();
     laterStarts.close();
   }
 
-  private Cluster input() {
-    inputCluster = inputCluster == null ? Cluster.of(owner.input()) : inputCluster;
-    return inputCluster;
-  }
-
-  private Cluster output() {
-    outputCluster = outputCluster == null ? Cluster.of(owner.output()) : outputCluster;
-    return outputCluster;
+  private Cluster home() {
+    return clusters.of(owner.home());
   }
 
   private static void patiently(Runnable question) {

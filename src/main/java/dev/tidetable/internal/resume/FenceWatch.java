@@ -79,7 +79,7 @@ public final class FenceWatch implements AutoCloseable {
     } catch (RuntimeException e) {
       if (!closed && !KafkaErrors.isPassing(e)) {
         onRefusal.accept(
-            e instanceof TidetableException known ? known : KafkaErrors.explain(owner.output(), e));
+            e instanceof TidetableException known ? known : KafkaErrors.explain(owner.home(), e));
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.resume;
 
+import dev.tidetable.internal.io.DamagedState;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

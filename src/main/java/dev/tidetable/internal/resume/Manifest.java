@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidetable.internal.io.DamagedState;
+import dev.tidetable.internal.io.StoredJson;
+import dev.tidetable.internal.plan.Identity;
+import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
@@ -15,6 +19,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * in the run's ledger. It holds no address and no client property.
  *
  * @param runId new at every fresh start
- * @param schema the input's column types, by name
- * @param starts the offsets of a run that does not start at the beginning; else none
+ * @param inputs in the order of their ranks
+ * @param outputIds by the outputs' names
  * @param fromTime the earliest time of a row that is read, in ISO 8601
  * @param finished whether the run was drained
  */
@@ -32,12 +37,53 @@ public record Manifest(
     int format,
     String runId,
     Identity identity,
-    String inputTopicId,
-    String outputTopicId,
-    Map<String, String> schema,
-    Map<Integer, Long> starts,
+    List<StoredInput> inputs,
+    Map<String, String> outputIds,
     @Nullable String fromTime,
     boolean finished) {
+  /**
+   * One input.
+   *
+   * @param schema its column types, by name
+   * @param starts the offsets of a run that does not start at the beginning; else none
+   */
+  public record StoredInput(
+      String name, String topicId, Map<String, String> schema, Map<Integer, Long> starts) {
+    Schema columnTypes() {
+      return Schema.of(
+          List.copyOf(schema.keySet()), schema.values().stream().map(ColumnType::parse).toList());
+    }
+
+    StoredInput with(Schema types) {
+      Map<String, String> byName = new LinkedHashMap<>();
+      types.names().forEach(column -> byName.put(column, types.type(column).toString()));
+      return new StoredInput(name, topicId, byName, starts);
+    }
+  }
+
+  /** It had one input and one output. */
+  record FormatOne(
+      int format,
+      String runId,
+      Identity identity,
+      String inputTopicId,
+      String outputTopicId,
+      Map<String, String> schema,
+      Map<Integer, Long> starts,
+      @Nullable String fromTime,
+      boolean finished) {
+    Manifest migrate() {
+      return new Manifest(
+          format,
+          runId,
+          identity,
+          List.of(new StoredInput(identity.input(), inputTopicId, schema, starts)),
+          Map.of(Outputs.MAIN, outputTopicId),
+          fromTime,
+          finished);
+    }
+  }
+
   /**
    * The version of all that a run stores: this file, its ledger, and its checkpoints and
    * savepoints.
@@ -77,7 +123,10 @@ public record Manifest(
     if (tree instanceof ObjectNode object) {
       object.remove(CHECKSUM);
     }
-    return StoredJson.read(StoredJson.write(tree), Manifest.class, where);
+    byte[] json = StoredJson.write(tree);
+    return format == 1
+        ? StoredJson.read(json, FormatOne.class, where).migrate()
+        : StoredJson.read(json, Manifest.class, where);
   }
 
   private static byte[] withChecksum(byte[] json, int length) {
@@ -97,28 +146,21 @@ public record Manifest(
     return fromTime == null ? StartAt.BEGINNING : StartAt.time(Instant.parse(fromTime));
   }
 
-  public Schema columnTypes() {
-    return Schema.of(
-        List.copyOf(schema.keySet()), schema.values().stream().map(ColumnType::parse).toList());
-  }
-
-  Manifest with(Identity newIdentity, Schema types) {
-    Map<String, String> byName = new LinkedHashMap<>();
-    types.names().forEach(name -> byName.put(name, types.type(name).toString()));
+  /** {@code types} has each input's. */
+  Manifest with(Identity newIdentity, List<Schema> types) {
     return new Manifest(
         FORMAT,
         runId,
         newIdentity,
-        inputTopicId,
-        outputTopicId,
-        byName,
-        starts,
+        IntStream.range(0, inputs.size())
+            .mapToObj(rank -> inputs.get(rank).with(types.get(rank)))
+            .toList(),
+        outputIds,
         fromTime,
         finished);
   }
 
   Manifest asFinished() {
-    return new Manifest(
-        format, runId, identity, inputTopicId, outputTopicId, schema, starts, fromTime, true);
+    return new Manifest(format, runId, identity, inputs, outputIds, fromTime, true);
   }
 }

@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import dev.tidetable.internal.connector.kafka.Clients;
 import dev.tidetable.internal.connector.kafka.KafkaErrors;
 import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.util.Collections;

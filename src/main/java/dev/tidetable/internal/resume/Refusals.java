@@ -1,6 +1,7 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.connector.kafka.TopicIds;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.table.TidetableException;
 import org.jspecify.annotations.Nullable;
 
@@ -9,18 +10,17 @@ public final class Refusals {
   private Refusals() {}
 
   /** {@code now} is the topic's id, or null if there is no such topic. */
-  static void requireSameInput(Identity run, String id, @Nullable String now) {
+  static void requireSameInput(String topic, String id, @Nullable String now) {
     if (!id.equals(now)) {
-      throw new TidetableException(
-          TopicIds.inputDeleted(run.input(), now) + "; start over with --fresh");
+      throw new TidetableException(TopicIds.inputDeleted(topic, now) + "; start over with --fresh");
     }
   }
 
-  static void requireSameOutput(Identity run, String id, @Nullable String now) {
+  public static void requireSameOutput(String output, String id, @Nullable String now) {
     if (!id.equals(now)) {
       throw new TidetableException(
           "the output topic "
-              + run.output()
+              + output
               + " was deleted, so going on would leave out its earlier results; start over with"
               + " --fresh");
     }

@@ -50,8 +50,9 @@ public final class RunLock implements AutoCloseable {
 
   /** Who holds the lock. */
   public record Claim(Ownership owner) implements Serializable {
+    /** The topic whose consumer group is the lock. */
     public Topic input() {
-      return owner.input();
+      return owner.inputs().getFirst().topic();
     }
 
     public String group() {
@@ -62,7 +63,7 @@ public final class RunLock implements AutoCloseable {
   private final Claim claim;
   private final Consumer<TidetableException> onRefusal;
   private final Map<TopicPartition, OffsetAndMetadata> uncommitted = new ConcurrentHashMap<>();
-  private final Map<Integer, Long> published = new ConcurrentHashMap<>();
+  private final Map<TopicPartition, Long> published = new ConcurrentHashMap<>();
   private final CompletableFuture<Boolean> acquired = new CompletableFuture<>();
   private final Thread thread = new Thread(this::hold, "tidetable-run-lock");
   private volatile @Nullable KafkaConsumer<byte[], byte[]> member;
@@ -101,12 +102,18 @@ public final class RunLock implements AutoCloseable {
     onRefusal.accept(reason);
   }
 
-  /** Commits these offsets soon. They are for people to look at; a run resumes from its state. */
-  public void publish(Map<Integer, Long> positions) {
+  /**
+   * Commits these offsets soon, if they are of the lock's cluster. They are for people to look at;
+   * a run resumes from its state.
+   */
+  public void publish(Topic input, Map<Integer, Long> positions) {
+    if (!input.bootstrap().equals(claim.input().bootstrap())) {
+      return;
+    }
     positions.forEach((partition, offset) -> {
       // Every commit is a record on the broker, so an idle run makes none.
-      if (!offset.equals(published.put(partition, offset))) {
-        uncommitted.put(claim.input().partition(partition), new OffsetAndMetadata(offset));
+      if (!offset.equals(published.put(input.partition(partition), offset))) {
+        uncommitted.put(input.partition(partition), new OffsetAndMetadata(offset));
       }
     });
   }

@@ -1,22 +1,18 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.Clusters;
 import dev.tidetable.internal.connector.kafka.KafkaErrors;
-import dev.tidetable.internal.connector.kafka.RecordFormat;
 import dev.tidetable.internal.connector.kafka.Topic;
-import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.internal.connector.kafka.TopicRules;
-import dev.tidetable.internal.connector.kafka.TopicSurvey;
 import dev.tidetable.internal.connector.kafka.Transactions;
-import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.io.DamagedState;
+import dev.tidetable.internal.plan.Goal;
+import dev.tidetable.internal.plan.Identity;
+import dev.tidetable.internal.plan.Plan;
 import dev.tidetable.internal.text.Durations;
-import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
-import dev.tidetable.table.ColumnType;
-import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
-import dev.tidetable.table.Timetable;
-import dev.tidetable.table.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,27 +32,25 @@ import org.jspecify.annotations.Nullable;
 public final class Start implements AutoCloseable {
   private final RunRequest request;
   private final StateFolder folder;
-  private final Cluster inputCluster;
-  private final Cluster outputCluster;
+  private final Clusters clusters = new Clusters();
   private final Topic ledger;
+  private final List<SurveyedInput> inputs = new ArrayList<>();
   private @Nullable Fence fence;
 
   /**
    * What the job is built from.
    *
-   * @param format with the run's column types
    * @param snapshot what to restore, or null for a first start
-   * @param ends the input's committed end, now
+   * @param partitions the most that an input has
+   * @param outputRules of the outputs that commit with the ledger, by name
    */
-  public record Plan(
+  public record Accepted(
+      Plan plan,
       Manifest manifest,
-      RunLock.Claim claim,
-      RecordFormat format,
-      FeedRequest feed,
+      Ownership owner,
       @Nullable String snapshot,
-      Map<Integer, Long> starts,
-      Map<Integer, Long> ends,
-      TopicRules outputRules,
+      int partitions,
+      Map<String, TopicRules> outputRules,
       Duration transactionLimit) {}
 
   /** Refuses a snapshot that does not match what a run has committed. */
@@ -69,14 +62,7 @@ public final class Start implements AutoCloseable {
   public Start(RunRequest request) {
     this.request = request;
     this.folder = new StateFolder(request.state());
-    this.ledger = Ledger.topicOf(request.identity().name(), request.output());
-    this.inputCluster = Cluster.of(request.input());
-    try {
-      this.outputCluster = Cluster.of(request.output());
-    } catch (RuntimeException e) {
-      inputCluster.close();
-      throw e;
-    }
+    this.ledger = Ledger.topicOf(request.identity().name(), request.home());
   }
 
   public StateFolder folder() {
@@ -89,21 +75,19 @@ public final class Start implements AutoCloseable {
    * @param embedded whether the job will live and die with this process
    * @param givenSnapshot what {@code flink run -s} named
    */
-  public Plan plan(
+  public Accepted accept(
       boolean embedded,
       @Nullable String givenSnapshot,
       SnapshotCheck check,
       Consumer<String> notices) {
     Identity identity = request.identity();
-    TopicDescription input = inputCluster.require(request.input().name());
-    TopicDescription output =
-        request.missingOutput() == MissingTopic.FAIL
-            ? outputCluster.require(identity.output())
-            : outputCluster.find(identity.output());
-    requireTwoTopics(input, output);
+    // Asked first, so that the checks take place while rows that are under way come in.
+    request
+        .inputs()
+        .forEach(input -> inputs.add(new SurveyedInput(input, clusters.of(input.topic()))));
+    SurveyedOutputs outputs = new SurveyedOutputs(request, home());
+    inputs.forEach(outputs::requireApartFrom);
     Duration transactionLimit = transactionLimit();
-    TopicSurvey survey = new TopicSurvey(inputCluster, request.input());
-    // The columns are checked before the lock makes the folder, so that a mistake leaves nothing.
     // A start that left no snapshot has settled nothing.
     boolean resumes =
         !request.fresh()
@@ -111,40 +95,39 @@ public final class Start implements AutoCloseable {
                 || givenSnapshot != null
                 || folder.newestSnapshot() != null);
     Manifest seen = resumes ? intactManifest() : null;
-    Map<Integer, Long> askedStarts =
-        survey.starts(resumes ? StartAt.BEGINNING : request.feed().from(), request.format());
-    RecordFormat format = typed(seen, survey, askedStarts);
-
+    inputs.forEach(input -> input.startAt(resumes ? StartAt.BEGINNING : request.from()));
+    // The columns are checked before the lock makes the folder, so that a mistake leaves nothing.
+    Plan plan = compile(seen);
     boolean locked = embedded && folder.lockLocally();
     String holder = locked ? folder.lockId() : UUID.randomUUID().toString();
+    int partitions = inputs.stream().mapToInt(SurveyedInput::partitions).max().orElseThrow();
     String snapshot;
     Manifest manifest;
     Ownership owner;
     boolean repeats;
-    try (Takeover takeover = new Takeover(outputCluster, ledger, identity)) {
-      RunLock.requireFree(inputCluster, identity.name(), holder);
+    try (Takeover takeover = new Takeover(home(), ledger, identity)) {
+      RunLock.requireFree(clusters.of(inputs.getFirst().topic()), identity.name(), holder);
       Ledger committed = takeover.settle();
-      repeats = request.fresh() && committed.hasResultsIn(TopicIds.of(output));
-
+      repeats = request.fresh() && committed.hasResultsIn(outputs.ids().values());
       snapshot = request.fresh() ? null : snapshot(givenSnapshot);
-      Manifest stored = request.fresh() ? null : earlierRun(snapshot, output, committed, notices);
+      Manifest stored = request.fresh() ? null : earlierRun(snapshot, outputs, committed, notices);
       if (stored != null) {
-        requireResumable(stored, committed, input, output);
+        requireResumable(stored, committed, outputs);
         // The job's own check comes too late to spare the manifest, or to reach a detached client.
         if (snapshot != null) {
           requireUsable(snapshot, each -> check.require(each, stored, committed));
         }
-        format = seen == null && snapshot != null ? typed(stored, survey, askedStarts) : format;
+        plan = seen == null && snapshot != null ? compile(stored) : plan;
       }
-
-      createTopics(input);
+      outputs.create(partitions, ledger);
       manifest =
-          (stored == null ? firstManifest(input, askedStarts) : stored)
-              .with(identity, format.read().schema());
+          (stored == null ? firstManifest(outputs) : stored)
+              .with(identity, inputs.stream().map(SurveyedInput::types).toList());
       owner =
           ownership(
-              manifest, holder, takeover.complete(writer(transactionLimit), manifest, committed));
+              outputs, holder, takeover.complete(writer(transactionLimit), manifest, committed));
     }
+    outputs.abortOpen();
     fence = new Fence(owner);
     if (snapshot == null || snapshot.equals(folder.newestSnapshot())) {
       folder.keepOnly(snapshot, fence::requireOwner);
@@ -158,33 +141,31 @@ public final class Start implements AutoCloseable {
     } else if (repeats) {
       notices.accept(repeatsNotice());
     }
-    FeedRequest feed = request.feed().withFrom(manifest.firstTime());
-    Map<Integer, Long> starts =
-        manifest.starts().isEmpty() ? survey.starts(StartAt.BEGINNING, format) : manifest.starts();
-    return new Plan(
-        manifest,
-        new RunLock.Claim(owner),
-        format,
-        feed,
-        snapshot,
-        starts,
-        survey.ends(),
-        outputCluster.rules(identity.output()),
-        transactionLimit);
+    return new Accepted(
+        plan, manifest, owner, snapshot, partitions, outputs.rules(), transactionLimit);
+  }
+
+  /**
+   * What the job reads, in the order of the inputs' ranks. It may wait for rows that are under way.
+   */
+  public List<InputStart> inputs(Accepted start, Goal goal, Consumer<String> notices) {
+    return inputs.stream()
+        .map(input -> input.forJob(start.manifest(), goal, start.snapshot() == null, notices))
+        .toList();
   }
 
   /**
    * After a clean stop: keeps only its savepoint, and waits until readers can see the last results.
    */
-  public void stopped(Plan plan, String savepoint, boolean drained) {
+  public void stopped(Accepted start, String savepoint, boolean drained) {
     Runnable requireOwner = Objects.requireNonNull(fence)::requireOwner;
     folder.keepOnly(savepoint, requireOwner);
     if (drained) {
       // In the ledger too, or a copy of the savepoint could go on elsewhere.
-      writer(plan.transactionLimit()).store(plan.manifest().asFinished(), requireOwner);
-      folder.store(plan.manifest().asFinished());
+      writer(start.transactionLimit()).store(start.manifest().asFinished(), requireOwner);
+      folder.store(start.manifest().asFinished());
     }
-    Transactions.awaitEnded(outputCluster, request.identity().transactionPrefix());
+    Transactions.awaitEnded(home(), request.identity().transactionPrefix());
   }
 
   /**
@@ -205,23 +186,13 @@ public final class Start implements AutoCloseable {
     if (fence != null) {
       fence.close();
     }
-    inputCluster.close();
-    outputCluster.close();
+    clusters.close();
     folder.close();
-  }
-
-  private void requireTwoTopics(TopicDescription input, @Nullable TopicDescription output) {
-    // A broker that has no ids gives every topic the same one.
-    if (request.output().name().equals(input.name())
-        && isSame(output, input.topicId().toString())) {
-      throw new UsageException(
-          "--in and --out are the same topic, so the run would read its own results");
-    }
   }
 
   private String repeatsNotice() {
     return "starting over: the earlier results stay in "
-        + request.output().name()
+        + request.identity().output()
         + ", so those of rows that are read again will be there twice";
   }
 
@@ -230,7 +201,7 @@ public final class Start implements AutoCloseable {
   }
 
   private Duration transactionLimit() {
-    Duration limit = outputCluster.transactionLimit();
+    Duration limit = home().transactionLimit();
     if (request.checkpointEvery().compareTo(limit.multipliedBy(3).dividedBy(4)) > 0) {
       throw new TidetableException(
           "--checkpoint-every "
@@ -256,7 +227,7 @@ public final class Start implements AutoCloseable {
   /** The run to go on with; null if starting anew would neither repeat nor skip a result. */
   private @Nullable Manifest earlierRun(
       @Nullable String snapshot,
-      @Nullable TopicDescription output,
+      SurveyedOutputs outputs,
       Ledger committed,
       Consumer<String> notices) {
     Manifest recorded = committed.manifest();
@@ -287,7 +258,7 @@ public final class Start implements AutoCloseable {
                 + " is unknown both in "
                 + folder
                 + " and at "
-                + request.output().bootstrap()
+                + request.home().bootstrap()
                 + ", so "
                 + snapshot
                 + " cannot be checked against its results; give the --name and --state that it"
@@ -295,7 +266,7 @@ public final class Start implements AutoCloseable {
       }
       return recorded;
     }
-    if (committed.hasResultsIn(TopicIds.of(output))) {
+    if (committed.hasResultsIn(outputs.ids().values())) {
       throw new TidetableException(
           "the run "
               + request.identity().name()
@@ -312,11 +283,14 @@ public final class Start implements AutoCloseable {
     boolean sameRun =
         last != null
             && !last.finished()
-            && request.feed().from().equals(StartAt.END)
-            && !last.starts().isEmpty()
+            && request.from().equals(StartAt.END)
+            && !last.inputs().getFirst().starts().isEmpty()
             && last.identity().equals(request.identity())
-            && isSame(output, last.outputTopicId())
-            && isSame(inputCluster.find(request.input().name()), last.inputTopicId());
+            && last.outputIds().equals(outputs.ids())
+            && last.inputs().stream()
+                .map(Manifest.StoredInput::topicId)
+                .toList()
+                .equals(inputs.stream().map(SurveyedInput::id).toList());
     return sameRun ? last : null;
   }
 
@@ -329,11 +303,7 @@ public final class Start implements AutoCloseable {
     }
   }
 
-  private void requireResumable(
-      Manifest stored,
-      Ledger committed,
-      TopicDescription input,
-      @Nullable TopicDescription output) {
+  private void requireResumable(Manifest stored, Ledger committed, SurveyedOutputs outputs) {
     Identity identity = request.identity();
     identity.requireSameAs(stored.identity(), folder.toString(), request.restore() != null);
     if (stored.finished() || committed.isFinished(stored.runId())) {
@@ -342,8 +312,13 @@ public final class Start implements AutoCloseable {
               + identity.name()
               + " was finished for good with --drain; start over with --fresh");
     }
-    Refusals.requireSameInput(identity, stored.inputTopicId(), TopicIds.of(input));
-    Refusals.requireSameOutput(identity, stored.outputTopicId(), TopicIds.of(output));
+    for (int rank = 0; rank < inputs.size(); rank++) {
+      Refusals.requireSameInput(
+          inputs.get(rank).topic().name(),
+          stored.inputs().get(rank).topicId(),
+          inputs.get(rank).id());
+    }
+    outputs.requireSameAs(stored);
   }
 
   /** For a damaged snapshot, it names another in the folder only if that passes the same check. */
@@ -368,60 +343,53 @@ public final class Start implements AutoCloseable {
     }
   }
 
-  private void createTopics(TopicDescription input) {
-    String output = request.identity().output();
-    outputCluster.create(output, input.partitions().size());
-    RunTopics.createRejected(outputCluster, request.rejected().name(), output);
-    RunTopics.createLedger(outputCluster, ledger.name(), output);
-  }
-
-  private Ownership ownership(Manifest manifest, String holder, long offset) {
+  private Ownership ownership(SurveyedOutputs outputs, String holder, long offset) {
     return new Ownership(
         request.identity(),
-        request.input(),
-        request.output(),
+        inputs.stream().map(input -> new Ownership.KnownTopic(input.topic(), input.id())).toList(),
+        request.home(),
+        outputs.atHome(),
         request.rejected().name(),
-        manifest.inputTopicId(),
-        manifest.outputTopicId(),
-        outputCluster.require(ledger.name()).topicId().toString(),
+        home().require(ledger.name()).topicId().toString(),
         holder,
         offset);
   }
 
-  /**
-   * The stored types, under those that the user gives. The topic is sampled only if they do not
-   * cover what is read.
-   */
-  private RecordFormat typed(
-      @Nullable Manifest stored, TopicSurvey survey, Map<Integer, Long> starts) {
-    Schema given = request.format().read().schema();
-    Schema types = stored == null ? Schema.EMPTY : stored.columnTypes();
-    for (String name : given.names()) {
-      types = types.with(name, given.type(name));
+  /** The plan for the inputs' types, of which those that are stored come first. */
+  private Plan compile(@Nullable Manifest stored) {
+    if (stored != null && !stored.identity().input().equals(request.identity().input())) {
+      // Its types are those of other topics.
+      request.identity().requireSameAs(stored.identity(), folder.toString(), true);
     }
-    RecordFormat format = request.format().withRead(request.format().read().withSchema(types));
-    List<String> unknown = new ArrayList<>(request.feed().columns().names());
-    unknown.removeAll(types.with(Timetable.KEY, ColumnType.TEXT).names());
-    return stored != null && types.size() > 0 && unknown.isEmpty()
-        ? format
-        : survey.typed(format, request.feed(), starts);
+    for (int rank = 0; rank < inputs.size(); rank++) {
+      inputs
+          .get(rank)
+          .settleTypes(
+              stored == null ? null : stored.inputs().get(rank),
+              stored == null || request.restore() != null);
+    }
+    Plan plan =
+        Plan.compile(
+            request.spec(),
+            request.spec().inputs().stream()
+                .map(input -> inputs.get(input.rank()).columns())
+                .toList());
+    plan.chain().checkPortable();
+    return plan;
   }
 
-  private Manifest firstManifest(TopicDescription input, Map<Integer, Long> starts) {
-    StartAt from = request.feed().from();
+  private Cluster home() {
+    return clusters.of(request.home());
+  }
+
+  private Manifest firstManifest(SurveyedOutputs outputs) {
     return new Manifest(
         Manifest.FORMAT,
         UUID.randomUUID().toString(),
         request.identity(),
-        input.topicId().toString(),
-        outputCluster.require(request.identity().output()).topicId().toString(),
-        Map.of(),
-        from instanceof StartAt.Last ? starts : Map.of(),
-        from instanceof StartAt.Time time ? time.earliest().toString() : null,
+        inputs.stream().map(SurveyedInput::toStore).toList(),
+        outputs.ids(),
+        request.from() instanceof StartAt.Time time ? time.earliest().toString() : null,
         false);
-  }
-
-  private static boolean isSame(@Nullable TopicDescription topic, String id) {
-    return id.equals(TopicIds.of(topic));
   }
 }

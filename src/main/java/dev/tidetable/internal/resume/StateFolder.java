@@ -1,6 +1,7 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.io.IoErrors;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.table.TidetableException;
 import java.io.DataInputStream;
 import java.io.EOFException;

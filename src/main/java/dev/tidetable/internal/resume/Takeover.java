@@ -1,8 +1,10 @@
 package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.RunTopics;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.Transactions;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.table.TidetableException;
 import org.apache.kafka.common.IsolationLevel;
 

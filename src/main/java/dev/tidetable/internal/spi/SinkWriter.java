@@ -14,6 +14,11 @@ public interface SinkWriter extends AutoCloseable {
     write(rows);
   }
 
+  /** The rows that the stream would take, of which none is written yet. */
+  default Timetable accepted(Timetable rows, Consumer<Rejected> refused) {
+    return rows;
+  }
+
   /** Where the rows that are refused go, unless another place is named. */
   default @Nullable Sink placeForRefused() {
     return null;

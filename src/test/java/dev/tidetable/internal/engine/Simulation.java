@@ -250,7 +250,7 @@ final class Simulation implements InstantSource, EngineOutput {
   }
 
   private void stopAtEnd(long askedAt) {
-    readers.forEach(reader -> reader.stopsAsOf(askedAt));
+    readers.forEach(reader -> reader.stopsAsOf(askedAt, /* holdsMerge= */ false));
     for (int partition = 0; partition < partitions; partition++) {
       readerOf(partition).stopAt(partition, (long) ends[partition]);
       for (Event hidden :

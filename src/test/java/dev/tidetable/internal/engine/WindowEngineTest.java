@@ -202,7 +202,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     InputProgress reader = new InputProgress(delay, true, 1000, 1000, this);
     reader.assign(0, 0, 1);
     reader.stopAt(0, 1L);
-    reader.stopsAsOf(now.toEpochMilli());
+    reader.stopsAsOf(now.toEpochMilli(), /* holdsMerge= */ false);
     reader.fetched(0, rows(key, seconds).times(), 1);
     add(key, seconds);
     engine.hear(reader.takePresentEnd());

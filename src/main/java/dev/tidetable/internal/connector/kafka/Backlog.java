@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 
 /**
@@ -20,12 +21,15 @@ import org.apache.kafka.common.IsolationLevel;
  * @param ends how far the run looks ahead, and where it stops if it is to stop
  * @param hiddenAfter for each partition in which an open transaction hides rows past those ends, a
  *     time that they are all later than
+ * @param holdsMerge whether it is one of several inputs and had a record within --idle, so that a
+ *     run which stops here leaves the others' later rows
  */
 public record Backlog(
     long askedAt,
     Map<Integer, Long> committed,
     Map<Integer, Long> ends,
-    Map<Integer, Long> hiddenAfter)
+    Map<Integer, Long> hiddenAfter,
+    boolean holdsMerge)
     implements Serializable {
   /** A producer that commits every second or so should not hold a scheduled run's rows back. */
   private static final Duration TRANSACTION_PATIENCE = Duration.ofSeconds(2);
@@ -37,8 +41,8 @@ public record Backlog(
     return of(cluster.ends(topic, IsolationLevel.READ_COMMITTED));
   }
 
-  static Backlog of(Map<Integer, Long> committed) {
-    return new Backlog(System.currentTimeMillis(), committed, committed, Map.of());
+  public static Backlog of(Map<Integer, Long> committed) {
+    return new Backlog(System.currentTimeMillis(), committed, committed, Map.of(), false);
   }
 
   /** Also what open transactions hide, for which a reader then waits. */
@@ -47,19 +51,16 @@ public record Backlog(
     if (!behind(awaitVisible(written, cluster, topic), written).isEmpty()) {
       notices.accept(hides(topic) + "; waiting for that, since they may be earlier than others");
     }
-    return new Backlog(askedAt, committed, written, Map.of());
+    return new Backlog(askedAt, committed, written, Map.of(), false);
   }
 
   /**
    * For a run that stops at the end and goes on later: also the rows that were on their way, as far
    * as a short wait brings them.
    */
-  public Backlog withRowsUnderWay(
-      Cluster cluster,
-      Topic topic,
-      RecordFormat format,
-      FeedRequest request,
-      Consumer<String> notices) {
+  public Backlog withRowsUnderWay(Cluster cluster, TopicInput input, Consumer<String> notices) {
+    Topic topic = input.topic();
+    FeedRequest request = input.request();
     if (PresentEnd.waitsOut(request.maxDelay())) {
       long delay = request.maxDelay().toMillis();
       Pause.of(
@@ -71,7 +72,7 @@ public record Backlog(
     if (!behind(visible, written).isEmpty()) {
       notices.accept(
           hides(topic.name()) + "; rows that may be later than those wait for the next run");
-      try (HiddenRows rows = new HiddenRows(topic, format, request)) {
+      try (HiddenRows rows = new HiddenRows(topic, input.format(), request)) {
         for (int partition : behind(visible, written)) {
           hidden.put(
               partition,
@@ -79,7 +80,13 @@ public record Backlog(
         }
       }
     }
-    return new Backlog(askedAt, committed, visible, hidden);
+    return new Backlog(
+        askedAt,
+        committed,
+        visible,
+        hidden,
+        request.slot().isMerged()
+            && hadRecord(cluster, topic.name(), written, request.options().get(FeedRequest.IDLE)));
   }
 
   /** Says so if an open transaction hides rows, which are then left out. */
@@ -113,6 +120,21 @@ public record Backlog(
 
   long committedEnd(int partition) {
     return offset(committed, partition);
+  }
+
+  /** This run has watched for a moment only, so it also goes by the records' own timestamps. */
+  private boolean hadRecord(
+      Cluster cluster, String topic, Map<Integer, Long> written, Duration within) {
+    OffsetSpec since = OffsetSpec.forTimestamp(Math.max(0, askedAt - within.toMillis()));
+    return !within.isZero()
+        && (!behind(committed, written).isEmpty()
+            || cluster
+                .ask(() ->
+                    cluster.offsets(
+                        topic, written.keySet(), since, IsolationLevel.READ_UNCOMMITTED))
+                .values()
+                .stream()
+                .anyMatch(offset -> offset >= 0));
   }
 
   /** The committed ends, once they have reached {@code written} or had their time to. */

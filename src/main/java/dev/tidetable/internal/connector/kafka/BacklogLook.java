@@ -51,7 +51,7 @@ final class BacklogLook {
         new LookAhead(
             position.looked(),
             position.offset(),
-            Place.of(partition, 0),
+            request.slot().place(Place.of(partition, 0)),
             request.ordering().groupBy(),
             request.maxDelay(),
             mostSteps);

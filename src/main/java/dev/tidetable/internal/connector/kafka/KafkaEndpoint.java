@@ -5,15 +5,17 @@ import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Origin;
-import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.Receipt;
+import dev.tidetable.internal.spi.ReceiptWriter;
 import dev.tidetable.internal.spi.ResumableSink;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.spi.Source;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.Timetable;
-import java.util.function.Consumer;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,10 @@ public record KafkaEndpoint(
   @Override
   public boolean waitsForRows() {
     return true;
+  }
+
+  public TopicInput asInput(FeedRequest request) {
+    return new TopicInput(topic, format, request);
   }
 
   @Override
@@ -66,67 +72,61 @@ public record KafkaEndpoint(
 
   @Override
   public SinkWriter write() {
-    return new Writer();
+    return new TopicWriter(this, new TopicWriter.SharedProducer(null));
   }
 
-  /** It creates its topic only when there is something to write, so that a mistake leaves none. */
-  private final class Writer implements SinkWriter {
-    private @Nullable TopicWriter writer;
+  @Override
+  public ReceiptWriter write(String log, String writer) {
+    return new TopicReceiptWriter(
+        this, new TopicWriter.SharedProducer(writer), ReceiptTopic.named(log, topic).name());
+  }
 
-    @Override
-    public void write(Timetable rows) {
-      if (!rows.isEmpty()) {
-        writer(rows).write(rows);
-      }
+  @Override
+  public SinkWriter writeWith(Collection<SinkWriter> open) {
+    return open.stream()
+        .flatMap(other ->
+            other instanceof TopicWriter writer ? writer.join(this).stream() : Stream.empty())
+        .findFirst()
+        .orElseGet(this::write);
+  }
+
+  @Override
+  public boolean commitsWith(ResumableSink other) {
+    return other instanceof KafkaEndpoint that && topic.hasClientOf(that.topic);
+  }
+
+  @Override
+  public @Nullable String id(String log) {
+    try (Cluster cluster = Cluster.of(topic)) {
+      String own =
+          TopicIds.of(
+              missing == MissingTopic.FAIL ? cluster.require(name()) : cluster.find(name()));
+      String ofLog = TopicIds.of(cluster.find(ReceiptTopic.named(log, topic).name()));
+      return own == null || ofLog == null ? null : own + "/" + ofLog;
     }
+  }
 
-    @Override
-    public void write(Timetable rows, Consumer<Rejected> refused) {
-      writer().write(rows, refused);
+  @Override
+  public void create(String log, int inputPartitions) {
+    try (Cluster cluster = Cluster.of(topic)) {
+      cluster.transactionLimit();
+      cluster.create(name(), inputPartitions);
+      RunTopics.createLedger(cluster, ReceiptTopic.named(log, topic).name(), name());
     }
+  }
 
-    @Override
-    public Sink placeForRefused() {
-      return new KafkaEndpoint(
-          topic.sibling(name() + Rejections.TOPIC_SUFFIX), format, missing, 1, transactional);
+  @Override
+  public void abortOpen(String writerPrefix) {
+    try (Cluster cluster = Cluster.of(topic)) {
+      Transactions.abortOpen(cluster, writerPrefix);
     }
+  }
 
-    @Override
-    public void write(Rejected event) {
-      writer().write(event);
-    }
-
-    @Override
-    public boolean hasKeys() {
-      return true;
-    }
-
-    @Override
-    public void flush() {
-      writer().commit();
-    }
-
-    @Override
-    public void commit() {
-      writer().commit();
-    }
-
-    @Override
-    public void close() {
-      if (writer != null) {
-        writer.close();
-      }
-    }
-
-    private TopicWriter writer() {
-      return writer(Timetable.empty());
-    }
-
-    private TopicWriter writer(Timetable first) {
-      if (writer == null) {
-        writer = new TopicWriter(topic, format, missing, partitions, transactional, first);
-      }
-      return writer;
+  @Override
+  public List<Receipt> receipts(String log) {
+    Topic receipts = ReceiptTopic.named(log, topic);
+    try (Cluster cluster = Cluster.of(topic)) {
+      return ReceiptTopic.receipts(ReceiptTopic.read(cluster, receipts), receipts);
     }
   }
 }

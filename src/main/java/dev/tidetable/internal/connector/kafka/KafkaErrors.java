@@ -1,6 +1,7 @@
 package dev.tidetable.internal.connector.kafka;
 
 import dev.tidetable.internal.io.IoErrors;
+import dev.tidetable.internal.spi.PassingFailure;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.util.Arrays;
@@ -41,7 +42,8 @@ public final class KafkaErrors {
 
   /** Whether the broker may only be away for now. */
   public static boolean isPassing(Throwable error) {
-    return find(error, RetriableException.class) != null
+    return find(error, PassingFailure.class) != null
+        || find(error, RetriableException.class) != null
         || find(error, InterruptException.class) != null
         || find(error, ConfigException.class) != null;
   }

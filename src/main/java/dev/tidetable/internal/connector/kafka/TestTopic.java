@@ -14,14 +14,11 @@ import dev.tidetable.internal.spi.Source;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.Schema;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -32,16 +29,20 @@ import org.apache.kafka.common.record.TimestampType;
  * One partition of Kafka records in memory, with a clock that a test moves. Rows take the same way
  * in and out as on a broker, and wait for the same watermarks. It serves one thread.
  */
-public final class TestTopic implements Source, Sink, ManualClock {
+public final class TestTopic implements Source, Sink {
   private final String name;
   private final List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-  private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
-  private RecordFormat format = RecordFormat.DEFAULTS;
-  private Instant now;
 
-  public TestTopic(String name, Instant now) {
+  private RecordFormat format = RecordFormat.DEFAULTS;
+  private final TestClock clock;
+  private Instant writtenAt = Instant.MIN;
+
+  /** A run's own writes to an output on its clock must not set it to work again. */
+  private boolean isRead;
+
+  public TestTopic(String name, TestClock clock) {
     this.name = name;
-    this.now = now;
+    this.clock = clock;
   }
 
   public RecordFormat format() {
@@ -50,27 +51,6 @@ public final class TestTopic implements Source, Sink, ManualClock {
 
   public void configure(RecordFormat newFormat) {
     format = newFormat;
-  }
-
-  @Override
-  public Instant instant() {
-    return now;
-  }
-
-  /** Moves the clock in small steps, as a real one passes each moment at which something is due. */
-  public void advanceClock(Duration time) {
-    Instant target = now.plus(time);
-    Duration step = Collections.max(List.of(Duration.ofMillis(10), time.dividedBy(1000)));
-    while (now.isBefore(target)) {
-      now = Collections.min(List.of(now.plus(step), target));
-      watchers.forEach(Runnable::run);
-    }
-  }
-
-  @Override
-  public Runnable watch(Runnable watcher) {
-    watchers.add(watcher);
-    return () -> watchers.remove(watcher);
   }
 
   @Override
@@ -85,11 +65,12 @@ public final class TestTopic implements Source, Sink, ManualClock {
 
   @Override
   public Optional<ManualClock> manualClock() {
-    return Optional.of(this);
+    return Optional.of(clock);
   }
 
   @Override
   public Feed read(FeedRequest request, FeedListener listener) {
+    isRead = true;
     return new Reader(request, listener);
   }
 
@@ -100,7 +81,7 @@ public final class TestTopic implements Source, Sink, ManualClock {
         tables -> {
           List<ProducerRecord<byte[], byte[]>> encoded = new ArrayList<>();
           RecordEncoder encoder = new RecordEncoder(format, name, 1, false);
-          tables.forEach(table -> encoder.encode(table, null, millis(), encoded::add));
+          tables.forEach(table -> encoder.encode(table, null, clock.millis(), encoded::add));
           encoded.forEach(record ->
               records.add(
                   new ConsumerRecord<>(
@@ -115,7 +96,10 @@ public final class TestTopic implements Source, Sink, ManualClock {
                       record.value(),
                       new RecordHeaders(record.headers()),
                       Optional.empty())));
-          watchers.forEach(Runnable::run);
+          writtenAt = clock.instant();
+          if (isRead) {
+            clock.tellWatchers();
+          }
         });
   }
 
@@ -145,11 +129,10 @@ public final class TestTopic implements Source, Sink, ManualClock {
     private InputProgress start() {
       InputProgress started =
           new InputProgress(
-              request.maxDelay(),
-              request.isForRun(),
-              Long.MAX_VALUE,
-              Long.MAX_VALUE,
-              TestTopic.this);
+              request.maxDelay(), request.isForRun(), Long.MAX_VALUE, Long.MAX_VALUE, clock);
+      if (request.slot().isMerged()) {
+        started.quietAfter(request.options().get(FeedRequest.IDLE));
+      }
       started.assign(0, position, records.size());
       return started;
     }
@@ -159,7 +142,7 @@ public final class TestTopic implements Source, Sink, ManualClock {
       List<ConsumerRecord<byte[], byte[]>> unread =
           List.copyOf(records.subList(position, records.size()));
       position = records.size();
-      RecordDecoder.Decoded decoded = decoder.decode(unread, request.latestNanos(now));
+      RecordDecoder.Decoded decoded = decoder.decode(unread, request.latestNanos(clock.instant()));
       rejections.admit(decoded.rejected()).forEach(listener::rejected);
       listener.skipped(decoded.tombstones());
       decoded.notices().forEach(listener::notice);
@@ -182,10 +165,25 @@ public final class TestTopic implements Source, Sink, ManualClock {
         progress = start();
         progress.recall(newest);
         if (stop) {
-          progress.stopsAsOf(millis());
+          progress.stopsAsOf(
+              clock.millis(),
+              request.slot().isMerged()
+                  && clock
+                      .instant()
+                      .isBefore(writtenAt.plus(request.options().get(FeedRequest.IDLE))));
         }
       }
       progress.stopAt(0, stop ? Long.valueOf(records.size()) : null);
+    }
+
+    @Override
+    public InputProgress.Report progress() {
+      return progress.report();
+    }
+
+    @Override
+    public void hearOtherInputs(InputProgress.Report others) {
+      progress.hearOtherInputs(others);
     }
 
     @Override

@@ -41,6 +41,11 @@ public record Topic(String bootstrap, String name, Map<String, String> propertie
     return new Topic(bootstrap, other, properties);
   }
 
+  /** Whether one client serves both: the same brokers, with the same properties. */
+  public boolean hasClientOf(Topic other) {
+    return bootstrap.equals(other.bootstrap) && properties.equals(other.properties);
+  }
+
   public Topic withProperties(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(properties);
     all.putAll(more);

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.connector.kafka;
 
+import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
@@ -24,6 +25,7 @@ public final class TopicFeed implements Feed {
   private final boolean hadRecords;
   private final Map<Integer, Long> starts;
   private final Map<Integer, ReadPosition> positions = new HashMap<>();
+  private InputProgress.Report report = InputProgress.Report.UNHEARD;
   private Backlog backlog;
   private boolean looksAhead;
   private Newest newest = Newest.NONE;
@@ -42,12 +44,7 @@ public final class TopicFeed implements Feed {
       starts = survey.starts(request.from(), given);
       hadRecords = backlog.countFrom(starts) > 0;
       format = survey.typed(given, request, starts);
-      schema =
-          new RecordDecoder(format, request.columns())
-              .decode(List.of(), Long.MAX_VALUE)
-              .batch()
-              .rows()
-              .schema();
+      schema = new TopicInput(topic, format, request).columns();
     } catch (RuntimeException e) {
       cluster.close();
       throw e;
@@ -67,6 +64,7 @@ public final class TopicFeed implements Feed {
     listener.skipped(fetched.tombstones());
     positions.putAll(fetched.positions());
     newest = fetched.newest();
+    report = fetched.report();
     if (stopsAt != null) {
       long total = stopsAt.countFrom(starts);
       listener.progress(total - stopsAt.countFrom(offsets(ReadPosition::offset)), total);
@@ -92,6 +90,7 @@ public final class TopicFeed implements Feed {
   @Override
   public void stopAtPresentEnd(boolean stop) {
     stopsAt = stop ? present() : null;
+    report = InputProgress.Report.UNHEARD;
     if (stopsAt != null) {
       cover(stopsAt.ends().size());
       if (!request.ordering().matters()) {
@@ -101,6 +100,16 @@ public final class TopicFeed implements Feed {
     if (fetcher != null) {
       fetcher.stopAt(stopsAt);
     }
+  }
+
+  @Override
+  public InputProgress.Report progress() {
+    return report;
+  }
+
+  @Override
+  public void hearOtherInputs(InputProgress.Report others) {
+    fetcher().hearOtherInputs(others);
   }
 
   @Override
@@ -136,7 +145,12 @@ public final class TopicFeed implements Feed {
   private TopicFetcher fetcher() {
     if (fetcher == null) {
       TopicFetcher opened =
-          new TopicFetcher(topic, format, request.lookingAhead(looksAhead), backlog, 0, 1, false);
+          new TopicFetcher(
+              new TopicInput(topic, format, request.lookingAhead(looksAhead)),
+              backlog,
+              0,
+              1,
+              false);
       fetcher = opened;
       opened.recall(newest);
       positions.forEach(opened::assign);

@@ -72,7 +72,7 @@ public final class TopicFetcher implements AutoCloseable {
       boolean behind) {}
 
   /** What the polls of one fetch have given so far. */
-  private static final class Haul {
+  private static final class Polls {
     final List<Batch> batches = new ArrayList<>();
     final List<Rejected> rejected = new ArrayList<>();
     final Map<Integer, ReadPosition> positions = new HashMap<>();
@@ -82,6 +82,7 @@ public final class TopicFetcher implements AutoCloseable {
     long weight;
   }
 
+  private final TopicInput input;
   private final Topic topic;
   private final RecordFormat format;
   private final FeedRequest request;
@@ -109,20 +110,17 @@ public final class TopicFetcher implements AutoCloseable {
    * A fetcher with no partitions yet.
    *
    * @param backlog as of a moment before any of the run's readers started
-   * @param reader which of the run's {@code readers} this is; they may share a heap
+   * @param reader which of the readers {@code ofThisInput} this is; they and those of the run's
+   *     other inputs may share a heap
    * @param sparing whether to read little more than is needed, at the cost of speed
    */
   public TopicFetcher(
-      Topic topic,
-      RecordFormat format,
-      FeedRequest request,
-      Backlog backlog,
-      int reader,
-      int readers,
-      boolean sparing) {
-    this.topic = topic;
-    this.format = format;
-    this.request = request;
+      TopicInput input, Backlog backlog, int reader, int ofThisInput, boolean sparing) {
+    this.input = input;
+    this.topic = input.topic();
+    this.format = input.format();
+    this.request = input.request();
+    int readers = ofThisInput * request.slot().inputs();
     this.backlog = backlog;
     this.look = new BacklogLook(format, request, backlog.ends().size());
     this.checksTime = request.isForRun() && format.read().schema().size() == 0;
@@ -146,16 +144,25 @@ public final class TopicFetcher implements AutoCloseable {
             sparing ? SPARING_ROWS : LEAD_ROWS,
             heldRows,
             InstantSource.system());
+    if (request.slot().isMerged()) {
+      progress.quietAfter(request.options().get(FeedRequest.IDLE));
+    }
     this.budget = new PollBudget(Runtime.getRuntime().maxMemory() / 32 / readers);
     this.consumer =
         budget.consumer(
             topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());
     this.endProbe =
-        new EndProbe(topic, progress, request.ordering().timesSilence(), reader, readers);
+        new EndProbe(
+            topic,
+            progress,
+            request.ordering().timesSilence(),
+            request.slot().rank() * ofThisInput + reader,
+            readers);
   }
 
   /** Adds a partition. If the request says so, its backlog is looked over before it is read. */
   public void assign(int partition, ReadPosition position) {
+    input.requireFits(partition + 1);
     assigned.put(partition, position);
     consumer.assign(assigned.keySet().stream().map(topic::partition).toList());
     long lookFrom =
@@ -176,7 +183,7 @@ public final class TopicFetcher implements AutoCloseable {
 
   /** Says that a later run goes on from the backlog's end, with the rows that are yet to come. */
   public void leaveUnsettledRows() {
-    progress.stopsAsOf(backlog.askedAt());
+    progress.stopsAsOf(backlog.askedAt(), backlog.holdsMerge());
     backlog.hiddenAfter().forEach(progress::hide);
   }
 
@@ -189,6 +196,11 @@ public final class TopicFetcher implements AutoCloseable {
   /** Takes in how far the run's other readers have got. */
   public void hear(InputProgress.Report others) {
     progress.hear(others);
+  }
+
+  /** Takes in how far the run's other inputs have got. */
+  public void hearOtherInputs(InputProgress.Report others) {
+    progress.hearOtherInputs(others);
   }
 
   /** From any thread: cuts short a fetch that has nothing to wait for. */
@@ -209,8 +221,8 @@ public final class TopicFetcher implements AutoCloseable {
     if (failed != null) {
       throw failed;
     }
-    Haul haul = new Haul();
-    haul.controls.addAll(untold);
+    Polls polls = new Polls();
+    polls.controls.addAll(untold);
     untold.clear();
     try {
       boolean more = true;
@@ -218,30 +230,33 @@ public final class TopicFetcher implements AutoCloseable {
         ConsumerRecords<byte[], byte[]> polled = poll();
         polled
             .nextOffsets()
-            .forEach((partition, next) -> take(partition, polled, next.offset(), haul));
+            .forEach((partition, next) -> take(partition, polled, next.offset(), polls));
         recordsCameAt = polled.isEmpty() ? recordsCameAt : System.nanoTime();
         more =
-            behind && !polled.isEmpty() && haul.records < fetchRecords && haul.weight < fetchWeight;
+            behind
+                && !polled.isEmpty()
+                && polls.records < fetchRecords
+                && polls.weight < fetchWeight;
       }
     } catch (RuntimeException e) {
-      if (haul.positions.isEmpty()) {
+      if (polls.positions.isEmpty()) {
         throw e;
       }
       // The consumer has passed the rows in hand, so they are given first.
       putOff = e;
     }
     behind &= System.nanoTime() - recordsCameAt < STALL.toNanos();
-    endProbe.step(assigned.keySet(), haul.controls);
+    endProbe.step(assigned.keySet(), polls.controls);
     PresentEnd end = progress.takePresentEnd();
     if (end != null) {
-      haul.controls.add(end);
+      polls.controls.add(end);
     }
     return new Fetched(
-        haul.batches,
-        haul.rejected,
-        haul.tombstones,
-        haul.positions,
-        haul.controls,
+        polls.batches,
+        polls.rejected,
+        polls.tombstones,
+        polls.positions,
+        polls.controls,
         progress.watermark(),
         progress.report(),
         progress.newest(),
@@ -255,14 +270,14 @@ public final class TopicFetcher implements AutoCloseable {
   }
 
   private void take(
-      TopicPartition from, ConsumerRecords<byte[], byte[]> polled, long next, Haul haul) {
+      TopicPartition from, ConsumerRecords<byte[], byte[]> polled, long next, Polls polls) {
     int partition = from.partition();
     List<ConsumerRecord<byte[], byte[]>> records =
         RecordTime.from(request.from(), format, polled.records(from));
-    haul.records += polled.records(from).size();
+    polls.records += polled.records(from).size();
     behind = consumer.currentLag(from).orElse(0) > BACKLOG_RECORDS;
     if (look.isUnderWay(partition)) {
-      lookAt(partition, records, next, haul);
+      lookAt(partition, records, next, polls);
       return;
     }
     if (checksTime && !records.isEmpty()) {
@@ -276,10 +291,10 @@ public final class TopicFetcher implements AutoCloseable {
     // The rows that were there at the start are counted apart from those that came later.
     long committed = backlog.committedEnd(partition);
     if (position(partition).offset() < committed && committed < next) {
-      read(partition, records, committed, haul);
+      read(partition, records, committed, polls);
     }
     if (position(partition).offset() >= committed || committed >= next) {
-      read(partition, records, next, haul);
+      read(partition, records, next, polls);
     }
     if (position(partition).offset() < next) {
       consumer.seek(from, position(partition).offset());
@@ -287,10 +302,10 @@ public final class TopicFetcher implements AutoCloseable {
   }
 
   private void lookAt(
-      int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, Haul haul) {
+      int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, Polls polls) {
     long offset = position(partition).offset();
-    look.see(partition, records, next, haul.controls)
-        .ifPresent(looked -> move(partition, new ReadPosition(offset, looked), haul));
+    look.see(partition, records, next, polls.controls)
+        .ifPresent(looked -> move(partition, new ReadPosition(offset, looked), polls));
     if (!look.isUnderWay(partition)) {
       consumer.seek(topic.partition(partition), offset);
     }
@@ -301,7 +316,7 @@ public final class TopicFetcher implements AutoCloseable {
    * fit.
    */
   private void read(
-      int partition, List<ConsumerRecord<byte[], byte[]>> polled, long limit, Haul haul) {
+      int partition, List<ConsumerRecord<byte[], byte[]>> polled, long limit, Polls polls) {
     ReadPosition before = position(partition);
     long to = Math.max(before.offset(), Math.min(limit, progress.stopOffset(partition)));
     List<ConsumerRecord<byte[], byte[]>> records =
@@ -310,20 +325,23 @@ public final class TopicFetcher implements AutoCloseable {
         decoder.decodeFirst(records, request.latestNanos(Instant.now()));
     to = decoded.taken() < records.size() ? records.get(decoded.taken()).offset() : to;
     for (Rejected event : rejections.admit(decoded.rejected())) {
-      haul.rejected.add(event);
-      haul.weight += event.value() == null ? 0 : event.value().length;
+      polls.rejected.add(event);
+      polls.weight += event.value() == null ? 0 : event.value().length;
     }
-    haul.tombstones += decoded.tombstones();
+    polls.tombstones += decoded.tombstones();
     Batch batch = request.deliver(decoded.batch());
     if (batch.size() > 0) {
-      haul.batches.add(batch);
-      haul.weight += Batches.weight(batch.rows());
+      polls.batches.add(batch);
+      polls.weight += Batches.weight(batch.rows());
     }
     progress.fetched(partition, decoded.batch().rows().times(), to);
-    move(partition, new ReadPosition(to, before.looked()), haul);
+    move(partition, new ReadPosition(to, before.looked()), polls);
     long looked = before.looked().offset();
     if (before.offset() < looked && looked <= to) {
-      haul.controls.add(new Control.Passed(Place.of(partition, 0), Place.of(partition, looked)));
+      polls.controls.add(
+          new Control.Passed(
+              request.slot().place(Place.of(partition, 0)),
+              request.slot().place(Place.of(partition, looked))));
     }
   }
 
@@ -342,9 +360,9 @@ public final class TopicFetcher implements AutoCloseable {
     return Objects.requireNonNull(assigned.get(partition));
   }
 
-  private void move(int partition, ReadPosition position, Haul haul) {
+  private void move(int partition, ReadPosition position, Polls polls) {
     assigned.put(partition, position);
-    haul.positions.put(partition, position);
+    polls.positions.put(partition, position);
   }
 
   private ConsumerRecords<byte[], byte[]> poll() {

@@ -1,10 +1,8 @@
 package dev.tidetable.internal.runtime.flink;
 
 import dev.tidetable.internal.chain.Shipment;
-import dev.tidetable.internal.connector.kafka.Backlog;
-import dev.tidetable.internal.connector.kafka.Cluster;
 import dev.tidetable.internal.engine.Counts;
-import dev.tidetable.internal.plan.Goal;
+import dev.tidetable.internal.resume.InputStart;
 import dev.tidetable.internal.resume.Start;
 import dev.tidetable.internal.runtime.RunObserver;
 import dev.tidetable.internal.runtime.flink.data.Failures;
@@ -12,11 +10,13 @@ import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.spi.Ordering;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.flink.core.execution.JobClient;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a function between two topics as the Flink job, from its checks to its savepoint. */
+/** Runs a plan as the Flink job, from its checks to its savepoint. */
 public final class FlinkDriver {
   private final JobRequest request;
   private final RunObserver observer;
@@ -63,62 +63,46 @@ public final class FlinkDriver {
     if (cluster == null && request.jars().isEmpty()) {
       functions.requireLoadableBy(JobClient.class.getClassLoader());
     }
-    try (Cluster input = Cluster.of(request.run().input())) {
-      // Asked first, so that the checks take place while rows that are under way come in.
-      Backlog committed = Backlog.of(input, request.run().input().name());
-      Start.Plan plan =
-          start.plan(
-              cluster == null,
-              cluster == null ? null : cluster.savepoint(),
-              StoredState::requireMatches,
-              observer::notice);
-      onAccepted.run();
-      int parallelism = parallelism(plan);
-      try (FlinkHost host =
-          cluster != null
-              ? cluster
-              : new EmbeddedFlink(
-                  JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
-        return runOn(host, start, plan, backlog(committed, input, plan), parallelism);
-      } catch (TidetableException e) {
-        throw start.explain(e);
-      } finally {
-        start.folder().clearScratch();
-      }
+    Start.Accepted accepted =
+        start.accept(
+            cluster == null,
+            cluster == null ? null : cluster.savepoint(),
+            StoredState::requireMatches,
+            observer::notice);
+    onAccepted.run();
+    int parallelism = parallelism(accepted);
+    try (FlinkHost host =
+        cluster != null
+            ? cluster
+            : new EmbeddedFlink(
+                JobSettings.embedded(request, parallelism, start.folder().scratch()), request)) {
+      return runOn(
+          host,
+          start,
+          accepted,
+          start.inputs(accepted, request.goal(), observer::notice),
+          parallelism);
+    } catch (TidetableException e) {
+      throw start.explain(e);
+    } finally {
+      start.folder().clearScratch();
     }
-  }
-
-  /** The records that the run looks ahead over, and at whose end it stops if it is to. */
-  private Backlog backlog(Backlog committed, Cluster input, Start.Plan plan) {
-    String topic = request.run().input().name();
-    Ordering ordering = plan.feed().ordering();
-    Goal goal = request.goal();
-    Backlog backlog = committed;
-    if (ordering.matters() && goal.goesOnLater()) {
-      backlog =
-          committed.withRowsUnderWay(
-              input, request.run().input(), plan.format(), plan.feed(), observer::notice);
-    } else if (goal.drain() || (ordering.matters() && ordering.looksAhead())) {
-      backlog = committed.withOpenTransactions(input, topic, observer::notice);
-    } else if (goal.untilEnd()) {
-      committed.reportHiddenRows(input, topic, observer::notice);
-    }
-    if (ordering.looksAhead() && plan.snapshot() == null) {
-      backlog.reportLookAhead(plan.starts(), observer::notice);
-    }
-    return backlog;
   }
 
   private @Nullable Counts runOn(
-      FlinkHost host, Start start, Start.Plan plan, Backlog backlog, int parallelism)
+      FlinkHost host,
+      Start start,
+      Start.Accepted accepted,
+      List<InputStart> inputs,
+      int parallelism)
       throws Exception {
-    String snapshot = plan.snapshot();
+    String snapshot = accepted.snapshot();
     while (true) {
       String startFolder = start.folder().newStart();
       JobClient job =
           host.submit(
               JobSettings.ofJob(request, parallelism, startFolder, snapshot),
-              env -> TopicJob.build(env, request, plan, backlog, startId));
+              env -> TopicJob.build(env, request, accepted, inputs, startId));
       if (cluster != null && !cluster.isAttached()) {
         return null;
       }
@@ -130,19 +114,24 @@ public final class FlinkDriver {
               job,
               () -> host.accumulators(job, startId),
               request,
-              plan.claim().owner().transactionPrefix(),
+              accepted,
               observer,
               parallelism,
-              snapshot == null ? backlog.countFrom(plan.starts()) : -1);
+              snapshot == null
+                  ? inputs.stream()
+                      .mapToLong(input -> input.backlog().countFrom(input.starts()))
+                      .sum()
+                  : -1);
       watch.await(startFolder, host.refreshEvery());
       snapshot = start.folder().newestSnapshot();
       if (!watch.stoppedIt() || snapshot == null) {
         return watch.counts();
       }
-      start.stopped(plan, snapshot, request.goal().drain() && watch.reachedGoal());
+      start.stopped(accepted, snapshot, request.goal().drain() && watch.reachedGoal());
       // A failure between reaching the goal and the savepoint sets the job back, short of its goal.
       if (watch.reachedGoal() || observer.stopRequested()) {
-        suggestLookAhead(watch.counts(), plan.feed().ordering());
+        suggestLookAhead(watch.counts(), request.run().spec().first().request().ordering());
+        explainHeldRows(watch.counts(), inputs);
         return watch.counts();
       }
     }
@@ -156,7 +145,21 @@ public final class FlinkDriver {
     }
   }
 
-  private int parallelism(Start.Plan plan) {
+  private void explainHeldRows(Counts counts, List<InputStart> inputs) {
+    String holding =
+        inputs.stream()
+            .filter(start -> start.backlog().holdsMerge())
+            .map(start -> start.input().topic().name())
+            .collect(Collectors.joining(" and "));
+    if (!holding.isEmpty() && counts.get(Counts.Figure.WAITING) > 0) {
+      observer.notice(
+          holding
+              + " had a record within --idle, so other inputs' rows that are later than its last"
+              + " wait for the next run; if no more will come, give --idle 0s or --drain");
+    }
+  }
+
+  private int parallelism(Start.Accepted accepted) {
     if (request.goal().countsWindows()) {
       return 1;
     }
@@ -166,7 +169,7 @@ public final class FlinkDriver {
     if (cluster != null) {
       return cluster.parallelism();
     }
-    int useful = request.windows().groupBy().isEmpty() ? 1 : plan.ends().size();
+    int useful = request.windows().groupBy().isEmpty() ? 1 : accepted.partitions();
     return Math.min(useful, Math.min(Runtime.getRuntime().availableProcessors(), 8));
   }
 }

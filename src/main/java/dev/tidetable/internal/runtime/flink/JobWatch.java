@@ -4,15 +4,17 @@ import dev.tidetable.internal.chain.SlowCalls;
 import dev.tidetable.internal.connector.kafka.BrokerWatch;
 import dev.tidetable.internal.connector.kafka.KafkaErrors;
 import dev.tidetable.internal.connector.kafka.OpenWrites;
+import dev.tidetable.internal.connector.kafka.TopicInput;
 import dev.tidetable.internal.connector.kafka.Transactions;
 import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.engine.Counts.Figure;
-import dev.tidetable.internal.resume.RunRequest;
+import dev.tidetable.internal.resume.Start;
 import dev.tidetable.internal.runtime.RunObserver;
 import dev.tidetable.internal.runtime.flink.data.Failures;
 import dev.tidetable.table.TidetableException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -43,7 +46,7 @@ final class JobWatch {
   private final JobClient job;
   private final Supplier<Future<Map<String, Object>>> accumulators;
   private final JobRequest request;
-  private final String transactionPrefix;
+  private final Start.Accepted accepted;
   private final RunObserver observer;
   private final int parallelism;
   private final long expectedEvents;
@@ -60,14 +63,14 @@ final class JobWatch {
       JobClient job,
       Supplier<Future<Map<String, Object>>> accumulators,
       JobRequest request,
-      String transactionPrefix,
+      Start.Accepted accepted,
       RunObserver observer,
       int parallelism,
       long expectedEvents) {
     this.job = job;
     this.accumulators = accumulators;
     this.request = request;
-    this.transactionPrefix = transactionPrefix;
+    this.accepted = accepted;
     this.observer = observer;
     this.parallelism = parallelism;
     this.expectedEvents = expectedEvents;
@@ -93,7 +96,7 @@ final class JobWatch {
     if (job instanceof EmbeddedJob) {
       OpenWrites.add(abort);
     }
-    try (SlowCalls calls = SlowCalls.of(request.chain(), observer::notice)) {
+    try (SlowCalls calls = SlowCalls.of(accepted.plan().chain(), observer::notice)) {
       follow(savepointFolder, refreshEvery, calls);
     } finally {
       OpenWrites.remove(abort);
@@ -104,12 +107,14 @@ final class JobWatch {
       throws InterruptedException {
     CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
 
-    RunRequest run = request.run();
-    try (BrokerWatch broker = new BrokerWatch(run.input(), observer::notice);
-        BrokerWatch other =
-            run.input().bootstrap().equals(run.output().bootstrap())
-                ? null
-                : new BrokerWatch(run.output(), observer::notice)) {
+    List<BrokerWatch> brokers = new ArrayList<>();
+    try {
+      Set<String> watched = new HashSet<>();
+      Stream.concat(
+              request.run().inputs().stream().map(TopicInput::topic),
+              Stream.of(request.run().home()))
+          .filter(topic -> watched.add(topic.bootstrap()))
+          .forEach(topic -> brokers.add(new BrokerWatch(topic, observer::notice)));
       while (true) {
         try {
           take(
@@ -118,7 +123,7 @@ final class JobWatch {
                   .getAllAccumulatorResults());
           return;
         } catch (TimeoutException stillRunning) {
-          List<BrokerWatch> brokers = other == null ? List.of(broker) : List.of(broker, other);
+
           brokers.forEach(BrokerWatch::check);
           refresh();
           if (started && report.running() < parallelism) {
@@ -148,6 +153,8 @@ final class JobWatch {
       stopping = null;
       observer.notice(
           "the job ended with no savepoint; the same command goes on from its last checkpoint");
+    } finally {
+      brokers.forEach(BrokerWatch::close);
     }
   }
 
@@ -207,7 +214,7 @@ final class JobWatch {
   /** Only this copy's, since another may have taken the run over. */
   private void abortTransactions() {
     if (started) {
-      Transactions.abandon(request.run().output(), transactionPrefix);
+      Transactions.abandon(request.run().home(), accepted.owner().transactionPrefix());
     }
   }
 

@@ -2,13 +2,13 @@ package dev.tidetable.internal.runtime.flink;
 
 import dev.tidetable.internal.engine.Counts.Figure;
 import dev.tidetable.internal.engine.GroupStore;
+import dev.tidetable.internal.io.DamagedState;
 import dev.tidetable.internal.io.IoErrors;
-import dev.tidetable.internal.resume.DamagedState;
+import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.resume.FileChecksum;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
 import dev.tidetable.internal.resume.StateFolder;
-import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.runtime.flink.sink.Receipts;
 import dev.tidetable.internal.runtime.flink.source.TopicSplit;
@@ -56,22 +56,24 @@ import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 /**
  * What a checkpoint or savepoint holds, read with no job and none of the user's classes.
  *
- * @param positions the next offset of each partition
+ * @param positions by the rank of each input, the next offset of each partition
  * @param counts over all the run's starts, by name
  */
 public record StoredState(
-    Map<Integer, Long> positions, Map<String, Long> counts, GroupStore groups) {
+    Map<Integer, Map<Integer, Long>> positions, Map<String, Long> counts, GroupStore groups) {
   private static final ClassLoader LOADER = StoredState.class.getClassLoader();
 
   public static StoredState read(String snapshot) {
     try {
       Collection<OperatorState> operators = operators(snapshot);
-      Map<Integer, Long> positions = new TreeMap<>();
+      Map<Integer, Map<Integer, Long>> positions = new TreeMap<>();
       for (byte[] bytes : lists(subtasks(operators, TopicJob.SOURCE_UID), "SourceReaderState")) {
         KafkaPartitionSplit split =
             SimpleVersionedSerialization.readVersionAndDeSerialize(
                 new TopicSplit.Serializer(), bytes);
-        positions.put(split.getPartition(), split.getStartingOffset());
+        positions
+            .computeIfAbsent(TopicSplit.rankOf(split), rank -> new TreeMap<>())
+            .put(split.getPartition(), split.getStartingOffset());
       }
       Collection<OperatorSubtaskState> windows = subtasks(operators, TopicJob.WINDOWS_UID);
       Map<String, Long> counts = new LinkedHashMap<>();

@@ -5,11 +5,12 @@ import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.engine.Counts.Figure;
 import dev.tidetable.internal.engine.EngineOutput;
 import dev.tidetable.internal.engine.WindowEngine;
+import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.plan.Goal;
+import dev.tidetable.internal.plan.Plan;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.Watermarks;
-import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.runtime.flink.data.Failures;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
@@ -48,6 +49,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
 
   private final WindowSpec spec;
   private final Chain chain;
+  private final int inputs;
   private final Goal goal;
   private final String startId;
   private final boolean ownJob;
@@ -65,7 +67,13 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
 
   @SuppressWarnings("NullAway.Init") // Flink calls initializeState before all else.
   private WindowOperator(
-      WindowSpec spec, Chain chain, Goal goal, String startId, @Nullable Duration patience) {
+      WindowSpec spec,
+      Chain chain,
+      int inputs,
+      Goal goal,
+      String startId,
+      @Nullable Duration patience) {
+    this.inputs = inputs;
     this.mostMillisWithoutCheckpoint = patience == null ? Long.MAX_VALUE / 2 : patience.toMillis();
     this.spec = spec;
     this.chain = chain;
@@ -79,14 +87,14 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
    *
    * @param patience how long windows may keep a checkpoint waiting, lest the transaction expire
    */
-  static WindowOperator inOwnJob(
-      WindowSpec spec, Chain chain, Goal goal, String startId, Duration patience) {
-    return new WindowOperator(spec, chain, goal, startId, patience);
+  static WindowOperator inOwnJob(Plan plan, Goal goal, String startId, Duration patience) {
+    return new WindowOperator(
+        plan.spec().windows(), plan.chain(), plan.spec().inputs().size(), goal, startId, patience);
   }
 
   /** For a job with Flink's usual watermarks, in milliseconds. */
   public static WindowOperator inUsersJob(WindowSpec spec, Chain chain) {
-    return new WindowOperator(spec, chain, Goal.UNTIL_STOPPED, "", null);
+    return new WindowOperator(spec, chain, 1, Goal.UNTIL_STOPPED, "", null);
   }
 
   @Override
@@ -100,7 +108,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
             new Emitter(),
             InstantSource.system());
     if (ownJob && spec.timesSilence(chain)) {
-      int readers = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+      int readers = inputs * getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
       engine.hear(new Control.CaughtUp(0, readers, Control.CaughtUp.NEVER));
     }
     atStart = new Counts();

@@ -39,7 +39,7 @@ final class MergedFeed implements Feed {
     int last = furthestBehind();
     poll(last, batches, controls);
     if (batches.isEmpty()) {
-      // It may be quiet, and then goes by how far the others have got.
+      // A live feed pauses by itself, and a quiet one goes by how far the others have got.
       IntStream.range(0, feeds.size())
           .filter(other -> other != last)
           .forEach(other -> poll(other, batches, controls));

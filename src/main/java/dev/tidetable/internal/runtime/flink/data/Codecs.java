@@ -4,10 +4,10 @@ import dev.tidetable.internal.engine.Group;
 import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.progress.Control;
-import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.internal.spi.Origin;
+import dev.tidetable.internal.spi.Receipt;
 import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
@@ -193,8 +193,7 @@ public final class Codecs {
         case REFUSED -> new Outgoing.Refused(groupId, getRejected(codec, in));
         case LATE -> new Outgoing.Late(groupId, codec.getBatch(in), codec.getText(in));
         case SEALED ->
-            new Outgoing.Sealed(
-                groupId, new Ledger.Receipt(codec.getText(in), in.getInt(), in.getLong()));
+            new Outgoing.Sealed(groupId, new Receipt(codec.getText(in), in.getInt(), in.getLong()));
         default -> throw new TidetableException("the stored results are damaged");
       };
     }

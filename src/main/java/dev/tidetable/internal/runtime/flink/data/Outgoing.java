@@ -1,7 +1,7 @@
 package dev.tidetable.internal.runtime.flink.data;
 
-import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.spi.Receipt;
 import dev.tidetable.internal.spi.Rejected;
 import dev.tidetable.table.Timetable;
 
@@ -24,5 +24,5 @@ public sealed interface Outgoing {
   record Refused(String groupId, Rejected event) implements Outgoing {}
 
   /** The last record of a transaction. */
-  record Sealed(String groupId, Ledger.Receipt receipt) implements Outgoing {}
+  record Sealed(String groupId, Receipt receipt) implements Outgoing {}
 }

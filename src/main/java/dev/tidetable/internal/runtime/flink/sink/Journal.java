@@ -11,12 +11,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,7 @@ final class Journal implements AutoCloseable {
 
   private final long token = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
   private final Map<Integer, KeyGroup> keyGroups = new HashMap<>();
+  private boolean isUsed;
   private long onHeap;
   private @Nullable ScratchFile file;
 
@@ -49,7 +52,12 @@ final class Journal implements AutoCloseable {
   }
 
   boolean isEmpty() {
-    return keyGroups.isEmpty();
+    return !isUsed && keyGroups.isEmpty();
+  }
+
+  /** Makes the transaction one that has to be committed, even with no entry. */
+  void use() {
+    isUsed = true;
   }
 
   void add(int keyGroup, Outgoing value, TableCodec codec) {
@@ -72,14 +80,8 @@ final class Journal implements AutoCloseable {
   static void write(Collection<Journal> journals, int keyGroup, DataOutputStream out)
       throws IOException {
     for (Journal journal : journals) {
-      KeyGroup own = journal.keyGroups.getOrDefault(keyGroup, new KeyGroup());
-      for (Spilled part : own.spilled) {
-        ByteBuffer bytes = ByteBuffer.allocate(part.length());
-        Objects.requireNonNull(journal.file).read(bytes, part.position());
-        out.write(bytes.array());
-      }
-      for (byte[] entry : own.entries) {
-        out.write(entry);
+      for (Iterator<byte[]> parts = journal.parts(keyGroup); parts.hasNext(); ) {
+        out.write(parts.next());
       }
     }
     out.writeInt(0);
@@ -99,11 +101,38 @@ final class Journal implements AutoCloseable {
     }
   }
 
+  /** Gives every entry, each group's in order. */
+  void replay(TableCodec codec, Consumer<Outgoing> out) {
+    for (int keyGroup : keyGroups.keySet()) {
+      parts(keyGroup)
+          .forEachRemaining(bytes -> {
+            for (int at = 0; at < bytes.length; ) {
+              int length = ByteBuffer.wrap(bytes).getInt(at);
+              out.accept(
+                  Codecs.OUTGOING.read(codec, TableCodec.wrap(bytes, at + HEADER_BYTES, length)));
+              at += HEADER_BYTES + length;
+            }
+          });
+    }
+  }
+
   @Override
   public void close() {
     if (file != null) {
       file.close();
     }
+  }
+
+  /** A key group's bytes, in parts that each hold whole entries. */
+  private Iterator<byte[]> parts(int keyGroup) {
+    KeyGroup own = keyGroups.getOrDefault(keyGroup, new KeyGroup());
+    return Stream.concat(own.spilled.stream().map(this::read), own.entries.stream()).iterator();
+  }
+
+  private byte[] read(Spilled part) {
+    ByteBuffer bytes = ByteBuffer.allocate(part.length());
+    Objects.requireNonNull(file).read(bytes, part.position());
+    return bytes.array();
   }
 
   /** A long checkpoint interval then costs disk, not heap. */

@@ -5,10 +5,10 @@ import dev.tidetable.internal.connector.kafka.Rejections;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.TopicScan;
 import dev.tidetable.internal.format.json.RowEvents;
-import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.Place;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.table.Timetable;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,15 +36,14 @@ final class LateEvents implements AutoCloseable {
   }
 
   /** The event of a row; if the input no longer has that, the row itself. */
-  Rejected eventOf(Batch rows, int row, String reason) {
-    int partition = Place.partition(rows.places()[row]);
-    long offset = Place.offset(rows.places()[row]);
+  Rejected eventOf(Timetable rows, int row, long place, String reason) {
+    int partition = Place.partition(place);
+    long offset = Place.offset(place);
     ConsumerRecord<byte[], byte[]> record =
         fetched.getOrDefault(partition, Collections.emptyNavigableMap()).get(offset);
     record = record == null ? fetch(partition, offset) : record;
     return record == null
-        ? RowEvents.rejected(
-            new Origin(input.name(), partition, offset), rows.rows(), row, null, reason)
+        ? RowEvents.rejected(new Origin(input.name(), partition, offset), rows, row, null, reason)
         : Rejections.of(record, reason);
   }
 

@@ -1,15 +1,11 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
-import dev.tidetable.internal.connector.kafka.Cluster;
-import dev.tidetable.internal.format.json.RowEvents;
-import dev.tidetable.internal.resume.Ledger;
+import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.resume.Manifest;
-import dev.tidetable.internal.resume.StoredJson;
-import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.internal.runtime.flink.data.Failures;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
-import dev.tidetable.internal.spi.Origin;
+import dev.tidetable.internal.spi.Receipt;
 import dev.tidetable.table.TidetableException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -42,20 +38,20 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  *
  * <p>Flink commits a transaction after its checkpoint. If the job dies in between and stays away
  * past the transaction timeout, Kafka aborts results that the checkpoint counts as written. So each
- * transaction ends with a receipt in the run's ledger, and the checkpoint holds a journal of what
- * is not yet committed. At a restore all open transactions are aborted, and those with no receipt
- * are sent again from the journal.
+ * transaction ends with a receipt, and the checkpoint holds a journal of what is not yet committed.
+ * At a restore all open transactions are aborted, and those with no receipt are sent again from the
+ * journal.
  */
-public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
-    implements OneInputStreamOperator<Outgoing, Outgoing> {
+public abstract sealed class OutboxOperator extends AbstractStreamOperator<Outgoing>
+    implements OneInputStreamOperator<Outgoing, Outgoing> permits TopicOutbox, WriteAheadOutbox {
   private static final long serialVersionUID = 1;
   private static final ListStateDescriptor<byte[]> RECEIPTS =
       new ListStateDescriptor<>(Receipts.STATE_NAME, BytePrimitiveArraySerializer.INSTANCE);
 
-  private final SinkSpec spec;
+  private final String runId;
   private transient ListState<byte[]> receipts;
   private transient TableCodec codec;
-  private transient LateEvents lateEvents;
+
   private transient Journal open;
   private transient NavigableMap<Long, Journal> sealed;
 
@@ -65,26 +61,23 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
   private transient long lastCheckpointId;
 
   @SuppressWarnings("NullAway.Init") // Flink calls initializeState before all else.
-  public OutboxOperator(SinkSpec spec) {
-    this.spec = spec;
+  OutboxOperator(String runId) {
+    this.runId = runId;
   }
 
-  /**
-   * Flink has opened the sink by now, and that has aborted the transactions of earlier attempts.
-   */
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     codec = new TableCodec();
-    lateEvents = new LateEvents(spec.input());
+
     open = new Journal();
     sealed = new TreeMap<>();
     lastCheckpointId = context.getRestoredCheckpointId().orElse(0);
     receipts = context.getOperatorStateStore().getUnionListState(RECEIPTS);
     Set<Long> lost;
-    try (Cluster cluster = Cluster.of(spec.output())) {
-      Ledger ledger = Ledger.read(cluster, spec.ledger());
-      committed = new HashMap<>(ledger.tokens(spec.runId()));
-      lost = Receipts.lost(receipts.get(), ledger, spec.identity(), spec.runId());
+    try {
+      Outcome outcome = settle(receipts.get());
+      committed = new HashMap<>(outcome.committed());
+      lost = outcome.lost();
     } catch (TidetableException e) {
       throw Failures.inTask(e);
     }
@@ -99,35 +92,36 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     }
   }
 
+  /**
+   * The tokens of each writer's last committed transaction, and of the restored ones that were
+   * lost.
+   */
+  record Outcome(Map<Integer, Long> committed, Set<Long> lost) {}
+
+  /**
+   * Holds a checkpoint's receipts against those of the outputs, once earlier attempts are shut out.
+   */
+  abstract Outcome settle(Iterable<byte[]> restored);
+
+  /**
+   * Takes a result that is new or was lost, and {@linkplain #keep keeps} what is for its outputs.
+   */
+  abstract void send(Outgoing value);
+
+  /** A transaction has all its results, and its checkpoint is about to be taken. */
+  abstract void onSealed(Receipt receipt);
+
+  /**
+   * That checkpoint is complete. The transaction is committed when this returns, or the task fails.
+   */
+  abstract void onCheckpointed(Journal journal, Receipt receipt);
+
   @Override
-  public void processElement(StreamRecord<Outgoing> element) {
-    if (element.getValue() instanceof Outgoing.Late late) {
-      try {
-        for (int row = 0; row < late.rows().size(); row++) {
-          // The rows of one event share a place, and the event is sent once.
-          if (row == 0 || late.rows().places()[row] != late.rows().places()[row - 1]) {
-            send(
-                new Outgoing.Refused(
-                    late.groupId(), lateEvents.eventOf(late.rows(), row, late.reason())));
-          }
-        }
-      } catch (TidetableException e) {
-        throw Failures.inTask(e);
-      }
-    } else if (element.getValue() instanceof Outgoing.RejectedByStep rejected) {
-      for (int row = 0; row < rejected.rows().rowCount(); row++) {
-        send(
-            new Outgoing.Refused(
-                rejected.groupId(),
-                RowEvents.rejected(
-                    Origin.step(rejected.step()),
-                    rejected.rows(),
-                    row,
-                    GroupId.toKey(rejected.groupId()),
-                    rejected.reason())));
-      }
-    } else {
+  public final void processElement(StreamRecord<Outgoing> element) {
+    try {
       send(element.getValue());
+    } catch (TidetableException e) {
+      throw Failures.inTask(e);
     }
   }
 
@@ -150,7 +144,7 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     sealed
         .values()
         .forEach(journal -> Objects.requireNonNull(tokens.get(writer())).add(journal.token()));
-    receipts.update(List.of(StoredJson.write(new Receipts(Manifest.FORMAT, spec.runId(), tokens))));
+    receipts.update(List.of(StoredJson.write(new Receipts(Manifest.FORMAT, runId, tokens))));
     if (!sealed.isEmpty()) {
       KeyedStateCheckpointOutputStream raw = context.getRawKeyedOperatorStateOutput();
       DataOutputStream out =
@@ -164,15 +158,18 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
   }
 
   /**
-   * The committer is in this task and hears first. If its commit fails, the task fails before it
-   * takes another snapshot, so no checkpoint ever lacks a journal that is still needed.
+   * If a commit fails, the task fails before it takes another snapshot, so no checkpoint ever lacks
+   * a journal that is still needed.
    */
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
     super.notifyCheckpointComplete(checkpointId);
     while (!sealed.isEmpty() && sealed.firstKey() <= checkpointId) {
       try (Journal journal = sealed.pollFirstEntry().getValue()) {
+        onCheckpointed(journal, new Receipt(runId, writer(), journal.token()));
         committed.put(writer(), journal.token());
+      } catch (TidetableException e) {
+        throw Failures.inTask(e);
       }
     }
   }
@@ -182,7 +179,6 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     if (sealed != null) {
       sealed.values().forEach(Journal::close);
       open.close();
-      lateEvents.close();
     }
     super.close();
   }
@@ -192,24 +188,29 @@ public final class OutboxOperator extends AbstractStreamOperator<Outgoing>
     return true;
   }
 
-  private void send(Outgoing value) {
+  final void keep(Outgoing value) {
     int keyGroups = getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
     open.add(KeyGroupRangeAssignment.assignToKeyGroup(value.groupId(), keyGroups), value, codec);
+  }
+
+  /** Has the present transaction committed, if only for its receipt. */
+  final void keepReceipt() {
+    open.use();
+  }
+
+  final void forward(Outgoing value) {
     output.collect(new StreamRecord<>(value));
   }
 
   private void seal(long checkpointId) {
     if (!open.isEmpty()) {
-      output.collect(
-          new StreamRecord<>(
-              new Outgoing.Sealed(
-                  GroupId.UNGROUPED, new Ledger.Receipt(spec.runId(), writer(), open.token()))));
+      onSealed(new Receipt(runId, writer(), open.token()));
       sealed.put(checkpointId, open);
       open = new Journal();
     }
   }
 
-  private int writer() {
+  final int writer() {
     return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
   }
 

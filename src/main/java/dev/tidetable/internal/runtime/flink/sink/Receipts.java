@@ -1,10 +1,10 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
-import dev.tidetable.internal.resume.Identity;
+import dev.tidetable.internal.io.StoredJson;
+import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.internal.resume.Ledger;
 import dev.tidetable.internal.resume.Manifest;
 import dev.tidetable.internal.resume.Refusals;
-import dev.tidetable.internal.resume.StoredJson;
 import dev.tidetable.table.TidetableException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,17 +36,21 @@ public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens
     if (ledger.manifest() == null) {
       throw Refusals.ledgerIsGone(identity);
     }
-    Map<Integer, Long> committed = ledger.tokens(runId);
+    if (!ledger.manifest().runId().equals(runId) && parts.iterator().hasNext()) {
+      throw ofAnotherRun(identity);
+    }
+    return lost(parts, ledger.tokens(runId), identity, runId);
+  }
+
+  /** As above, for outputs whose writers have last committed these tokens. */
+  static Set<Long> lost(
+      Iterable<byte[]> parts, Map<Integer, Long> committed, Identity identity, String runId) {
     Map<Integer, List<Long>> known = new HashMap<>();
     for (byte[] json : parts) {
       Receipts part = StoredJson.read(json, Receipts.class, "the restored state");
       Manifest.requireKnownFormat(part.format());
-      if (!part.runId().equals(runId) || !ledger.manifest().runId().equals(runId)) {
-        throw new TidetableException(
-            "the restored state is of another run than "
-                + identity.name()
-                + ", or from before its last --fresh; restore one of its own, or start over with"
-                + " --fresh");
+      if (!part.runId().equals(runId)) {
+        throw ofAnotherRun(identity);
       }
       known.putAll(part.tokens());
     }
@@ -67,5 +71,13 @@ public record Receipts(int format, String runId, Map<Integer, List<Long>> tokens
       lost.addAll(tokens.subList(last + 1, tokens.size()));
     });
     return lost;
+  }
+
+  private static TidetableException ofAnotherRun(Identity identity) {
+    return new TidetableException(
+        "the restored state is of another run than "
+            + identity.name()
+            + ", or from before its last --fresh; restore one of its own, or start over with"
+            + " --fresh");
   }
 }

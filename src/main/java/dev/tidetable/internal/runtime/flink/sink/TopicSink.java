@@ -1,7 +1,6 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
 import dev.tidetable.internal.connector.kafka.Clients;
-import dev.tidetable.internal.resume.Ownership;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -40,29 +39,28 @@ public final class TopicSink
   private static final String GUARANTEE_OFF = "tidetable.faultRun.guaranteeOff";
 
   private final SinkSpec spec;
-  private final Ownership owner;
+
   private final TwoPhaseCommittingStatefulSink<
           ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
       kafka;
 
-  public TopicSink(SinkSpec spec, Ownership owner) {
+  public TopicSink(SinkSpec spec) {
     this.spec = spec;
-    this.owner = owner;
+
     this.kafka =
         KafkaSink.<ProducerRecord<byte[], byte[]>>builder()
             .setKafkaProducerConfig(
                 Clients.producerProperties(
-                    spec.output(), spec.rules().maxMessageBytes(), spec.transactionTimeout()))
+                    spec.owner().home(), spec.maxMessageBytes(), spec.transactionTimeout()))
             .setProperty("register.producer.metrics", "false")
             .setDeliveryGuarantee(
                 Boolean.getBoolean(GUARANTEE_OFF)
                     ? DeliveryGuarantee.AT_LEAST_ONCE
                     : DeliveryGuarantee.EXACTLY_ONCE)
-            .setTransactionalIdPrefix(owner.transactionPrefix())
+            .setTransactionalIdPrefix(spec.owner().transactionPrefix())
             // The other strategy leaves one transactional id on the broker for every checkpoint.
             .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
-            .setRecordSerializer(
-                new AsTheyAre(spec.output().name(), spec.rejected(), spec.ledger().name()))
+            .setRecordSerializer(new AsTheyAre(spec.topics()))
             .build();
   }
 
@@ -104,7 +102,7 @@ public final class TopicSink
   @Override
   public Committer<KafkaCommittable> createCommitter(CommitterInitContext context)
       throws IOException {
-    return new StrictCommitter(kafka.createCommitter(context), owner);
+    return new StrictCommitter(kafka.createCommitter(context), spec.owner());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
+import dev.tidetable.internal.connector.kafka.ReceiptTopic;
 import dev.tidetable.internal.connector.kafka.RejectedRecords;
 import dev.tidetable.internal.connector.kafka.RowSender;
 import dev.tidetable.internal.connector.kafka.TopicRules;
@@ -12,7 +13,10 @@ import dev.tidetable.table.TidetableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
@@ -46,7 +50,7 @@ final class TopicSinkWriter
   private final PrecommittingStatefulSinkWriter<
           ProducerRecord<byte[], byte[]>, KafkaWriterState, KafkaCommittable>
       kafka;
-  private final RowSender sender;
+  private final Map<String, RowSender> senders = new HashMap<>();
   private final Consumer<Rejected> rejectResult = this::rejectResult;
   private @Nullable TopicRules rejectedRules;
   private boolean written;
@@ -59,7 +63,10 @@ final class TopicSinkWriter
           kafka) {
     this.spec = spec;
     this.kafka = kafka;
-    this.sender = new RowSender(spec.output().name(), spec.rules(), spec.format(), this::send);
+    spec.outputs()
+        .forEach((name, output) ->
+            senders.put(
+                name, new RowSender(output.topic(), output.rules(), output.format(), this::send)));
   }
 
   @Override
@@ -67,11 +74,14 @@ final class TopicSinkWriter
     written = true;
     try {
       if (value instanceof Outgoing.Results results) {
-        sender.send(results.rows(), GroupId.toKey(results.groupId()), rejectResult);
+        Objects.requireNonNull(senders.get(results.output()))
+            .send(results.rows(), GroupId.toKey(results.groupId()), rejectResult);
       } else if (value instanceof Outgoing.Refused refused) {
         setAside(refused.event());
       } else {
-        send(((Outgoing.Sealed) value).receipt().toRecord(spec.ledger().name()));
+        send(
+            ReceiptTopic.recordOf(
+                ((Outgoing.Sealed) value).receipt(), spec.owner().ledger().name()));
       }
     } catch (TidetableException e) {
       throw Failures.inTask(e);
@@ -130,7 +140,7 @@ final class TopicSinkWriter
     if (rejectedRules == null) {
       rejectedRules = spec.fetchRejectedRules();
     }
-    send(RejectedRecords.of(event, spec.rejected(), rejectedRules));
+    send(RejectedRecords.of(event, spec.owner().rejected(), rejectedRules));
   }
 
   private void send(ProducerRecord<byte[], byte[]> record) {

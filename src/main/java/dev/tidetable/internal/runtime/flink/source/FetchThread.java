@@ -6,25 +6,30 @@ import dev.tidetable.internal.connector.kafka.TopicFetcher;
 import dev.tidetable.internal.engine.Gatherer;
 import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.engine.HeapGuard;
+import dev.tidetable.internal.format.json.RowEvents;
+import dev.tidetable.internal.plan.Merge;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.progress.Watermarks;
-import dev.tidetable.internal.runtime.flink.data.Failures;
+import dev.tidetable.internal.resume.InputStart;
+import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.rows.Place;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
+import dev.tidetable.internal.spi.Origin;
+import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.options.OnError;
 import dev.tidetable.table.TidetableException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches, parses and routes records beside the task's own thread, which must never block. */
+/** Fetches, parses and routes one input's records beside the task's own thread. */
 final class FetchThread implements AutoCloseable {
   /**
    * What one fetch gave. Its rows and its offsets take effect together, so no row is held back at a
@@ -50,8 +55,9 @@ final class FetchThread implements AutoCloseable {
   private final SourceSpec spec;
   private final int reader;
   private final int lanes;
-  private final FutureCompletingBlockingQueue<Delivery> deliveries =
-      new FutureCompletingBlockingQueue<>(2);
+  private final int rank;
+  private final InputStart start;
+  private final Deliveries deliveries;
   private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::run, "tidetable-fetcher");
   private final Gatherer gatherer;
@@ -64,15 +70,18 @@ final class FetchThread implements AutoCloseable {
   private SourceEvents.@Nullable Own told;
   private long toldAt;
   private volatile @Nullable TopicFetcher fetcher;
-  private volatile @Nullable Throwable failure;
+
   private volatile boolean closed;
 
-  FetchThread(SourceSpec spec, int reader, int lanes) {
+  FetchThread(SourceSpec spec, int rank, int reader, int lanes, Deliveries deliveries) {
+    this.rank = rank;
+    this.start = spec.inputs().get(rank);
+    this.deliveries = deliveries;
     this.spec = spec;
     this.reader = reader;
     this.lanes = lanes;
     ToIntFunction<String> laneOf = Parcel.lanes(Parcel.KEY_GROUPS, lanes);
-    this.gatherer = new Gatherer(spec.request().ordering().groupBy(), lanes, laneOf);
+    this.gatherer = new Gatherer(start.input().request().ordering().groupBy(), lanes, laneOf);
     this.router = new ControlRouter(lanes, laneOf);
     thread.setDaemon(true);
   }
@@ -85,47 +94,25 @@ final class FetchThread implements AutoCloseable {
     order(topic -> {
       topic.recall(newestBefore);
       positions.forEach(topic::assign);
-      topic.stopAt(spec.goal().untilEnd() ? spec.backlog() : null);
-      if (spec.goal().goesOnLater() && spec.request().ordering().matters()) {
+      topic.stopAt(spec.goal().untilEnd() ? start.backlog() : null);
+      if (spec.goal().goesOnLater() && start.input().request().ordering().matters()) {
         topic.leaveUnsettledRows();
       }
       partitions += positions.size();
     });
   }
 
-  void hear(InputProgress.Report others) {
-    order(topic -> topic.hear(others));
-  }
-
-  /** The next delivery, or null. A failure comes only after all that was fetched before it. */
-  @Nullable Delivery poll() {
-    Throwable thrown = failure;
-    Delivery delivery = deliveries.poll();
-    if (delivery == null && thrown != null) {
-      if (thrown instanceof OutOfMemoryError) {
-        throw Failures.inTask(HeapGuard.refusal("the run is"));
-      }
-      throw thrown instanceof TidetableException known
-          ? Failures.inTask(known)
-          : new IllegalStateException("reading " + spec.topic().name() + " failed", thrown);
-    }
-    return delivery;
-  }
-
-  CompletableFuture<Void> isAvailable() {
-    return failure == null
-        ? deliveries.getAvailabilityFuture()
-        : FutureCompletingBlockingQueue.AVAILABLE;
-  }
-
-  void wakeTask() {
-    deliveries.notifyAvailable();
+  void hear(SourceEvents.Others others) {
+    order(topic -> {
+      topic.hear(others.peers());
+      topic.hearOtherInputs(others.otherInputs());
+    });
   }
 
   @Override
   public void close() {
     closed = true;
-    deliveries.wakeUpPuttingThread(0);
+    deliveries.release(rank);
     order(topic -> {});
     try {
       thread.join(Clients.PATIENCE.toMillis());
@@ -145,17 +132,14 @@ final class FetchThread implements AutoCloseable {
   private void run() {
     try (TopicFetcher topic =
         new TopicFetcher(
-            spec.topic(),
-            spec.format(),
-            spec.request(),
-            spec.backlog(),
-            reader,
-            lanes,
-            spec.goal().countsWindows())) {
+            start.input(), start.backlog(), reader, lanes, spec.goal().countsWindows())) {
       fetcher = topic;
       topic.hear(InputProgress.Report.UNHEARD);
+      if (spec.merge() != null) {
+        topic.hearOtherInputs(InputProgress.Report.UNHEARD);
+      }
       Delivery last = null;
-      while (!closed) {
+      while (!closed && !deliveries.hasFailed()) {
         for (Consumer<TopicFetcher> order = orders.poll(); order != null; order = orders.poll()) {
           order.accept(topic);
         }
@@ -165,22 +149,27 @@ final class FetchThread implements AutoCloseable {
             || !next.parcels().isEmpty()
             || next.watermark() != last.watermark()
             || next.tell()) {
-          deliveries.put(0, next);
+          deliveries.put(next);
           last = next;
         }
       }
+    } catch (TidetableException e) {
+      deliveries.fail(e);
+    } catch (OutOfMemoryError e) {
+      deliveries.fail(HeapGuard.refusal("the run is"));
     } catch (InterruptedException | RuntimeException | Error e) {
-      failure = e;
-      wakeTask();
+      deliveries.fail(
+          new IllegalStateException("reading " + spec.topic(rank).name() + " failed", e));
     }
   }
 
   private Delivery route(TopicFetcher.Fetched fetched) {
-    fetched.batches().forEach(gatherer::add);
+    List<Rejected> rejected = new ArrayList<>(fetched.rejected());
+    fetched.batches().forEach(batch -> gather(batch, rejected));
 
     gatheredPositions.putAll(fetched.positions());
-    SourceEvents.Own own = new SourceEvents.Own(partitions, fetched.report());
-    boolean setAside = !fetched.rejected().isEmpty() || fetched.tombstones() > 0;
+    SourceEvents.Own own = new SourceEvents.Own(rank, partitions, fetched.report());
+    boolean setAside = !rejected.isEmpty() || fetched.tombstones() > 0;
     if (!setAside && fetched.controls().isEmpty() && waitsForMore(fetched)) {
       // The other readers still hear of the progress, or they would pause.
       return new Delivery(
@@ -189,7 +178,7 @@ final class FetchThread implements AutoCloseable {
     List<Parcel> parcels = new ArrayList<>();
     gatherer.take().forEach(rows -> parcels.add(Parcel.of(rows)));
     if (setAside) {
-      parcels.add(Parcel.of(GroupedBatch.EMPTY, fetched.rejected(), fetched.tombstones()));
+      parcels.add(Parcel.of(GroupedBatch.EMPTY, rejected, fetched.tombstones()));
     }
     parcels.addAll(router.route(fetched.controls()));
     Map<Integer, ReadPosition> positions = Map.copyOf(gatheredPositions);
@@ -197,6 +186,32 @@ final class FetchThread implements AutoCloseable {
     deliveredWatermark = fetched.watermark();
 
     return new Delivery(parcels, positions, deliveredWatermark, fetched.newest(), own, isNews(own));
+  }
+
+  private void gather(Batch batch, List<Rejected> rejected) {
+    Merge merge = spec.merge();
+    Batch rows =
+        merge == null
+            ? batch
+            : merge.conform(batch, (row, reason) -> rejected.add(misfit(row, reason)));
+    if (rows.size() > 0) {
+      gatherer.add(rows);
+    }
+  }
+
+  private Rejected misfit(Batch row, String reason) {
+    long place = Place.withinInput(row.places()[0], spec.inputs().size());
+    Rejected event =
+        RowEvents.rejected(
+            new Origin(spec.topic(rank).name(), Place.partition(place), Place.offset(place)),
+            row.rows(),
+            0,
+            null,
+            reason);
+    if (start.input().request().onError() == OnError.FAIL) {
+      throw new TidetableException(event.describe() + "; --on-error reject sets such events aside");
+    }
+    return event;
   }
 
   private boolean waitsForMore(TopicFetcher.Fetched fetched) {
@@ -213,7 +228,9 @@ final class FetchThread implements AutoCloseable {
     boolean news =
         told == null
             || told.partitions() != own.partitions()
-            || (lanes > 1 && !told.equals(own) && System.nanoTime() - toldAt > TELL_NANOS);
+            || (lanes * spec.inputs().size() > 1
+                && !told.equals(own)
+                && System.nanoTime() - toldAt > TELL_NANOS);
     if (news) {
       told = own;
       toldAt = System.nanoTime();

@@ -7,12 +7,11 @@ import dev.tidetable.internal.resume.RunLock;
 import dev.tidetable.internal.runtime.flink.data.Failures;
 import dev.tidetable.table.TidetableException;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -21,78 +20,81 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connector's enumerator, which also passes each reader's progress on to the others. As the one
- * part of the job that exists once, it holds the run's lock.
+ * The connector's enumerators, one for each input. It also passes each reader's progress on to the
+ * others, and as the one part of the job that exists once, it holds the run's lock.
  */
-final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
+final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, EnumeratorState> {
   private final SourceSpec spec;
   private final SplitEnumeratorContext<KafkaPartitionSplit> context;
-  private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> kafka;
-  private final Map<Integer, SourceEvents.Own> heard = new HashMap<>();
-  private final Map<Integer, SourceEvents.Others> told = new HashMap<>();
-  private final NavigableMap<Long, Map<Integer, Long>> positions = new TreeMap<>();
+  private final List<InputEnumerator> inputs;
   private @Nullable RunLock lock;
   private @Nullable FenceWatch watch;
 
   TopicEnumerator(
       SourceSpec spec,
       SplitEnumeratorContext<KafkaPartitionSplit> context,
-      SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> kafka) {
+      List<InputEnumerator> inputs) {
     this.spec = spec;
     this.context = context;
-    this.kafka = kafka;
+    this.inputs = inputs;
   }
 
   @Override
   public void start() {
     // The connector makes its client here, at every restart of the whole job.
-    BrokerAddress.awaitName(spec.topic().bootstrap());
+    spec.inputs().forEach(start -> BrokerAddress.awaitName(start.input().topic().bootstrap()));
     lock = new RunLock(spec.claim(), this::end);
     watch = new FenceWatch(spec.claim().owner(), lock::refuse);
-    kafka.start();
+    inputs.forEach(input -> input.kafka.start());
   }
 
   @Override
   public void handleSourceEvent(int reader, SourceEvent event) {
     if (event instanceof SourceEvents.Positions stored) {
-      positions
-          .computeIfAbsent(stored.checkpointId(), id -> new HashMap<>())
-          .putAll(stored.offsets());
+      inputs.get(stored.rank()).hear(stored);
     } else if (event instanceof SourceEvents.Own own) {
-      heard.put(reader, own);
+      inputs.get(own.rank()).hear(reader, own);
       tellReaders();
     }
   }
 
+  /** The connector gives splits out unasked. */
   @Override
-  public void handleSplitRequest(int reader, @Nullable String host) {
-    kafka.handleSplitRequest(reader, host);
-  }
+  public void handleSplitRequest(int reader, @Nullable String host) {}
 
   @Override
   public void addSplitsBack(List<KafkaPartitionSplit> splits, int reader) {
-    heard.remove(reader);
-    told.remove(reader);
-    kafka.addSplitsBack(splits, reader);
+    Map<Integer, List<KafkaPartitionSplit>> byRank =
+        splits.stream().collect(Collectors.groupingBy(TopicSplit::rankOf));
+    for (int rank = 0; rank < inputs.size(); rank++) {
+      inputs.get(rank).forget(reader);
+      inputs.get(rank).kafka.addSplitsBack(byRank.getOrDefault(rank, List.of()), reader);
+    }
   }
 
   @Override
   public void addReader(int reader) {
-    kafka.addReader(reader);
+    inputs.forEach(input -> input.kafka.addReader(reader));
   }
 
   @Override
-  public KafkaSourceEnumState snapshotState(long checkpointId) throws Exception {
+  public EnumeratorState snapshotState(long checkpointId) throws Exception {
     // No checkpoint means no commit, so a copy without the lock writes nothing that readers see.
     Objects.requireNonNull(lock).await();
-    return kafka.snapshotState(checkpointId);
+    List<KafkaSourceEnumState> states = new ArrayList<>();
+    for (InputEnumerator input : inputs) {
+      states.add(input.kafka.snapshotState(checkpointId));
+    }
+    return new EnumeratorState(states);
   }
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) throws Exception {
-    kafka.notifyCheckpointComplete(checkpointId);
-    Objects.requireNonNull(lock).publish(positions.getOrDefault(checkpointId, Map.of()));
-    positions.headMap(checkpointId, true).clear();
+    for (int rank = 0; rank < inputs.size(); rank++) {
+      inputs.get(rank).kafka.notifyCheckpointComplete(checkpointId);
+      Objects.requireNonNull(lock)
+          .publish(spec.topic(rank), inputs.get(rank).takePositions(checkpointId));
+    }
   }
 
   @Override
@@ -103,7 +105,9 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
     if (lock != null) {
       lock.close();
     }
-    kafka.close();
+    for (InputEnumerator input : inputs) {
+      input.kafka.close();
+    }
   }
 
   private void end(TidetableException refusal) {
@@ -113,27 +117,27 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Kafk
   }
 
   private void tellReaders() {
-    long covered = heard.values().stream().mapToLong(SourceEvents.Own::partitions).sum();
-    boolean complete = covered >= Math.max(spec.partitions(), knownPartitions());
-    for (int reader : heard.keySet()) {
-      InputProgress.Report others =
-          complete ? InputProgress.Report.NOBODY : InputProgress.Report.UNHEARD;
-      for (Map.Entry<Integer, SourceEvents.Own> other : heard.entrySet()) {
-        others = other.getKey() == reader ? others : others.and(other.getValue().report());
+    List<Boolean> complete = inputs.stream().map(InputEnumerator::isComplete).toList();
+    for (int rank = 0; rank < inputs.size(); rank++) {
+      InputProgress.Report otherInputs = InputProgress.Report.NOBODY;
+      for (int other = 0; other < inputs.size(); other++) {
+        otherInputs =
+            other == rank
+                ? otherInputs
+                : otherInputs.and(inputs.get(other).report(reader -> true, complete.get(other)));
       }
-      SourceEvents.Others news = new SourceEvents.Others(complete, others);
-      if (context.registeredReaders().containsKey(reader) && !news.equals(told.put(reader, news))) {
-        context.sendEventToSourceReader(reader, news);
+      InputEnumerator input = inputs.get(rank);
+      for (int reader : input.readers()) {
+        SourceEvents.Others news =
+            new SourceEvents.Others(
+                rank,
+                complete.get(rank),
+                input.report(peer -> peer != reader, complete.get(rank)),
+                otherInputs);
+        if (context.registeredReaders().containsKey(reader) && input.isNews(reader, news)) {
+          context.sendEventToSourceReader(reader, news);
+        }
       }
-    }
-  }
-
-  private int knownPartitions() {
-    try {
-      // The connector's snapshot only copies its list of splits, and nothing else shows that list.
-      return kafka.snapshotState(0).splits().size();
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
     }
   }
 }

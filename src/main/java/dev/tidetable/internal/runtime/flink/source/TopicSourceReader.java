@@ -1,15 +1,12 @@
 package dev.tidetable.internal.runtime.flink.source;
 
-import dev.tidetable.internal.connector.kafka.ReadPosition;
-import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.runtime.flink.data.WindowQuota;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -17,29 +14,28 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
-import org.jspecify.annotations.Nullable;
 
-/** Gives Flink the parcels and watermarks of some partitions. Its watermarks are in nanoseconds. */
+/**
+ * Gives Flink the parcels of some partitions of each input, and the least of the inputs'
+ * watermarks, in nanoseconds.
+ */
 final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSplit> {
   private final SourceSpec spec;
-  private final SourceReaderContext context;
-  private final FetchThread fetching;
-  private final Map<Integer, ReadPosition> positions = new TreeMap<>();
-  private FetchThread.@Nullable Delivery last;
-  private Newest newest = Newest.NONE;
-  private boolean complete;
+  private final Deliveries deliveries;
+  private final List<InputReader> inputs;
 
   TopicSourceReader(SourceSpec spec, SourceReaderContext context) {
     this.spec = spec;
-    this.context = context;
-    // Every operator of the job has the same parallelism, so a lane is one window subtask.
-    this.fetching =
-        new FetchThread(spec, context.getIndexOfSubtask(), context.currentParallelism());
+    this.deliveries = new Deliveries(spec.inputs().size());
+    this.inputs =
+        IntStream.range(0, spec.inputs().size())
+            .mapToObj(rank -> new InputReader(spec, rank, context, deliveries))
+            .toList();
   }
 
   @Override
   public void start() {
-    fetching.start();
+    inputs.forEach(InputReader::start);
   }
 
   @Override
@@ -47,59 +43,42 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
     if (isDone()) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    FetchThread.Delivery delivery = fetching.poll();
+    FetchThread.Delivery delivery = deliveries.poll();
     if (delivery != null) {
       delivery.parcels().forEach(output::collect);
-      positions.putAll(delivery.positions());
-      // Until the fetcher has all the splits, it does not know what they recall.
-      boolean hasAll = delivery.own().partitions() == positions.size();
-      newest = hasAll ? delivery.newest() : newest.and(delivery.newest());
-      if (delivery.tell()) {
-        context.sendSourceEventToCoordinator(delivery.own());
-      }
-      last = delivery;
+      inputs.get(delivery.own().rank()).take(delivery);
     }
-    // A watermark from before a partition was assigned would pass over that partition's rows.
-    if (complete && last != null && last.own().partitions() == positions.size()) {
-      boolean drains = last.watermark() == Watermarks.END && spec.goal().drain();
-      output.emitWatermark(new Watermark(drains ? Watermarks.FINAL : last.watermark()));
+    long watermark = inputs.stream().mapToLong(InputReader::watermark).min().orElseThrow();
+    if (watermark != Watermarks.NONE) {
+      boolean drains = watermark == Watermarks.END && spec.goal().drain();
+      output.emitWatermark(new Watermark(drains ? Watermarks.FINAL : watermark));
     }
     return delivery == null ? InputStatus.NOTHING_AVAILABLE : InputStatus.MORE_AVAILABLE;
   }
 
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return isDone() ? new CompletableFuture<>() : fetching.isAvailable();
+    return isDone() ? new CompletableFuture<>() : deliveries.isAvailable();
   }
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    Map<Integer, ReadPosition> added = new HashMap<>();
-    splits.forEach(split -> added.put(split.getPartition(), TopicSplit.positionOf(split)));
-    positions.putAll(added);
-    splits.forEach(split -> newest = newest.and(TopicSplit.newestOf(split)));
-    fetching.assign(added, newest);
+    splits.stream()
+        .collect(Collectors.groupingBy(TopicSplit::rankOf))
+        .forEach((rank, own) -> inputs.get(rank).addSplits(own));
   }
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
     SourceEvents.Others others = (SourceEvents.Others) event;
-    fetching.hear(others.report());
-    if (complete != others.complete()) {
-      complete = others.complete();
-      fetching.wakeTask();
+    if (inputs.get(others.rank()).hear(others)) {
+      deliveries.wakeTask();
     }
   }
 
   @Override
   public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
-    Map<Integer, Long> offsets = new HashMap<>();
-    positions.forEach((partition, position) -> offsets.put(partition, position.offset()));
-    context.sendSourceEventToCoordinator(new SourceEvents.Positions(checkpointId, offsets));
-    return positions.entrySet().stream()
-        .<KafkaPartitionSplit>map(
-            next -> new TopicSplit(spec.topic().partition(next.getKey()), next.getValue(), newest))
-        .toList();
+    return inputs.stream().flatMap(input -> input.snapshot(checkpointId)).toList();
   }
 
   @Override
@@ -107,7 +86,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
 
   @Override
   public void close() {
-    fetching.close();
+    inputs.forEach(InputReader::close);
   }
 
   private boolean isDone() {

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.runtime.flink.state;
 
-import dev.tidetable.internal.resume.DamagedState;
+import dev.tidetable.internal.io.DamagedState;
 import dev.tidetable.internal.resume.FileChecksum;
 import dev.tidetable.internal.resume.StateFolder;
 import dev.tidetable.table.TidetableException;

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.resume;
+package dev.tidetable.internal.io;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;

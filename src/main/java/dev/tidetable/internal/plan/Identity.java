@@ -1,21 +1,31 @@
-package dev.tidetable.internal.resume;
+package dev.tidetable.internal.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidetable.internal.chain.StepName;
+import dev.tidetable.internal.spi.Sink;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.Serializable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What makes two starts the same run. A function's code is no part of it, so a mended one goes on.
  *
  * @param parameters one text for each of {@code functions}
  * @param windows the options that decide how rows are timed and cut
+ * @param input the topic, or for several inputs each name and topic in the order of their ranks
+ * @param output the same, for the outputs
  */
 public record Identity(
     String name,
@@ -38,8 +48,29 @@ public record Identity(
     }
   }
 
+  /** {@code name} is null for the default, and {@code outputs} describes those of the spec. */
+  public static Identity of(RunSpec spec, @Nullable String name, String outputs) {
+    List<StepName> steps = spec.chain().steps().stream().map(StepName::of).toList();
+    List<Input> inputs =
+        spec.inputs().stream().sorted(Comparator.comparingInt(Input::rank)).toList();
+    Sink main = Objects.requireNonNull(spec.outputs().byName().get(Outputs.MAIN));
+    return new Identity(
+        name == null ? defaultName(spec.first().source().name(), main.name()) : name,
+        steps.stream().map(StepName::name).toList(),
+        steps.stream().map(StepName::parameters).toList(),
+        spec.windows().groupBy(),
+        spec.windows().describeWindows()
+            + inputs.stream()
+                .map(input -> timedBy(input, spec.windows()))
+                .collect(Collectors.joining()),
+        inputs.stream()
+            .map(input -> label(input) + input.source().name())
+            .collect(Collectors.joining(", ")),
+        outputs);
+  }
+
   /** The name of a run between two topics that was given none. */
-  public static String defaultName(String input, String output) {
+  private static String defaultName(String input, String output) {
     String name = (input + "-to-" + output).replaceFirst("^[.-]", "_$0");
     return name.length() <= LONGEST_NAME
         ? name
@@ -55,7 +86,7 @@ public record Identity(
   }
 
   /** Refuses to go on from {@code stored} unless this is the same run. */
-  void requireSameAs(Identity stored, String where, boolean acceptsChanges) {
+  public void requireSameAs(Identity stored, String where, boolean acceptsChanges) {
     String fixed =
         Stream.of(
                 difference("name", stored.name, name),
@@ -96,13 +127,32 @@ public record Identity(
     }
   }
 
+  /** The options that turn a field into the rows' times. Time windows name their zone already. */
+  private static String timedBy(Input input, WindowSpec windows) {
+    ReadOptions read = input.source().readOptions();
+    if (read.time() == null) {
+      return "";
+    }
+    ZoneId zone = read.zone().normalized();
+    ZoneId named = windows.duration() == null ? ZoneOffset.UTC : windows.zone().normalized();
+    return " --time "
+        + label(input)
+        + read.time()
+        + (read.timeFormat() == null ? "" : " --time-format " + label(input) + read.timeFormat())
+        + (zone.equals(named) ? "" : " --zone " + label(input) + zone);
+  }
+
+  private static String label(Input input) {
+    return input.request().slot().isMerged() ? input.name() + "=" : "";
+  }
+
   private static Optional<String> difference(String what, String before, String now) {
     return before.equals(now)
         ? Optional.empty()
         : Optional.of(what + " \"" + before + "\", not \"" + now + "\"");
   }
 
-  static String digest(String text) {
+  public static String digest(String text) {
     return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().substring(24);
   }
 }

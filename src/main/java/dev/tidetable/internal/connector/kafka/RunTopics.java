@@ -1,8 +1,5 @@
-package dev.tidetable.internal.resume;
+package dev.tidetable.internal.connector.kafka;
 
-import dev.tidetable.internal.connector.kafka.Cluster;
-import dev.tidetable.internal.connector.kafka.KafkaErrors;
-import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.table.TidetableException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,25 +17,25 @@ import org.jspecify.annotations.Nullable;
  * The two topics that a run keeps beside its output. They are replicated like it, since one
  * transaction covers all three, and the results are of no use to the run without its ledger.
  */
-final class RunTopics {
+public final class RunTopics {
   private static final String POLICY = "cleanup.policy";
   private static final String IN_SYNC = "min.insync.replicas";
 
   private RunTopics() {}
 
-  static void createLedger(Cluster cluster, String ledger, String output) {
+  public static void createLedger(Cluster cluster, String ledger, String output) {
     // Only closed segments are compacted, and a start reads the whole topic.
     create(cluster, ledger, output, Map.of(POLICY, "compact", "segment.ms", "3600000"));
     // Another may have made it first. And a missing permission should show now, not next time.
     requireCompacted(cluster, ledger);
   }
 
-  static void createRejected(Cluster cluster, String rejected, String output) {
+  public static void createRejected(Cluster cluster, String rejected, String output) {
     create(cluster, rejected, output, Cluster.KEEPS_ROWS);
   }
 
   /** Refuses a ledger from which the broker would delete a key's last record. */
-  static void requireCompacted(Cluster cluster, String ledger) {
+  public static void requireCompacted(Cluster cluster, String ledger) {
     String policy;
     try {
       ConfigEntry entry = setting(cluster, ledger, POLICY);

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.resume;
+package dev.tidetable.internal.io;
 
 import dev.tidetable.table.TidetableException;
 
@@ -19,12 +19,12 @@ public final class DamagedState extends TidetableException {
   }
 
   /** The file and what is wrong with it, with no advice. */
-  String finding() {
+  public String finding() {
     return finding;
   }
 
   /** The refusal of a start that has nothing else to go on from. */
-  TidetableException beyondRepair() {
+  public TidetableException beyondRepair() {
     return new TidetableException(
         finding
             + ". Nothing else that is stored matches the run's results: put the file back from a"
