@@ -39,7 +39,7 @@ class ArchitectureTest {
     part("expression");
     part("builtin", "function", "expression", "format", "connector");
     part("loader", "function", "chain", "chain", "builtin", "connector");
-    part("resume", "plan", "format", "connector");
+    part("resume", "chain", "plan", "format", "connector");
     part("runtime", "engine", "plan");
     part("runtime.local", "function", "chain", "plan", "engine", "format", "runtime");
     part(

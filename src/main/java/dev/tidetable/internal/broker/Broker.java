@@ -3,6 +3,7 @@ package dev.tidetable.internal.broker;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class Broker implements AutoCloseable {
           Map.entry("broker.session.timeout.ms", "5000"),
           Map.entry("broker.heartbeat.interval.ms", "250"));
 
+  private static final int MOST_TRIES = 3;
+
   private final KafkaRaftServer server;
   private final DataFolder folder;
   private final int port;
@@ -60,6 +64,19 @@ public final class Broker implements AutoCloseable {
    * @param settings Kafka's own broker settings, which win over the defaults
    */
   public static Broker start(int port, @Nullable Path dir, Map<String, String> settings) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return startOnce(port, dir, settings);
+      } catch (TidetableException e) {
+        // Any process may take a port between its being found free and Kafka's binding it.
+        if (tries == MOST_TRIES || !(ExceptionUtils.getRootCause(e) instanceof BindException)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static Broker startOnce(int port, @Nullable Path dir, Map<String, String> settings) {
     Ports ports = Ports.find(port);
     DataFolder folder = dir == null ? DataFolder.temporary() : DataFolder.open(dir);
     KafkaRaftServer server = null;
