@@ -13,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -26,10 +28,16 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Keeps input arriving while the command line's process meets one seeded fault after another. */
+/**
+ * Keeps two inputs arriving, one of them seconds behind, while the command line's process meets one
+ * seeded fault after another. It has two outputs that commit together, and one that commits apart.
+ */
 final class FaultRun implements AutoCloseable {
   private static final Duration TRANSACTION_TIMEOUT = Duration.ofSeconds(3);
   private static final int SIGTERM_BEFORE_HANDLER = 143;
+
+  /** Three seconds of the second input. */
+  private static final int EVENTS_BEHIND = 400;
 
   /** A job that gets stuck then shows why. */
   private static final String LOG_RESTARTS =
@@ -60,12 +68,13 @@ final class FaultRun implements AutoCloseable {
 
   FaultRun(Path dir, long seed, boolean guaranteed) {
     this.broker = BrokerProcess.start(dir.resolve("broker"), Map.of());
-    this.run = new SumRun(broker, dir).append(500);
+    this.run = new SumRun(broker, dir, broker.newTopic("behind", 2)).append(500);
     this.random = new Random(seed);
     this.guaranteed = guaranteed;
   }
 
-  SumRun.Verdict inflict(int faults) {
+  /** Each output's verdict. */
+  List<SumRun.Verdict> inflict(int faults) {
     Instant begin = Instant.now();
     CompletableFuture<Void> feed =
         CompletableFuture.runAsync(this::feed, work -> new Thread(work).start());
@@ -83,13 +92,13 @@ final class FaultRun implements AutoCloseable {
     feeding = false;
     feed.join();
     job.close();
-    launch("--until", "end").run().succeeded();
-    SumRun.Verdict verdict = run.verdict();
-    assertThat(broker.readCommitted(run.in).size())
+    launch("--until=end", "--idle=0s").run().succeeded();
+    List<SumRun.Verdict> verdicts = run.verdicts();
+    assertThat(broker.readCommitted(run.in).size() + broker.readCommitted(run.secondIn).size())
         .as("events in the input")
-        .isEqualTo(verdict.expected());
-    System.out.printf("%d faults, %d starts: %s%n", faults, starts, verdict);
-    return verdict;
+        .isEqualTo(verdicts.getFirst().expected());
+    System.out.printf("%d faults, %d starts: %s%n", faults, starts, verdicts);
+    return verdicts;
   }
 
   @Override
@@ -204,10 +213,21 @@ final class FaultRun implements AutoCloseable {
   private void feed() {
     List<Future<RecordMetadata>> sent = new ArrayList<>();
     try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of())) {
+      Queue<ProducerRecord<byte[], byte[]>> behind = new ArrayDeque<>();
       while (feeding) {
-        run.next(20).forEach(event -> sent.add(producer.send(stampedNow(event))));
+        for (ProducerRecord<byte[], byte[]> event : run.next(20)) {
+          if (event.topic().equals(run.in)) {
+            sent.add(producer.send(stampedNow(event)));
+          } else {
+            behind.add(event);
+          }
+        }
+        while (behind.size() > EVENTS_BEHIND) {
+          sent.add(producer.send(stampedNow(behind.remove())));
+        }
         Await.sleep(Duration.ofMillis(50));
       }
+      behind.forEach(event -> sent.add(producer.send(stampedNow(event))));
     }
     sent.forEach(receipt -> Await.result(receipt::get));
   }

@@ -3,6 +3,7 @@ package dev.tidetable.internal.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,21 +18,23 @@ class FaultRunIT {
   @Test
   void eachResultIsThereOnce() {
     try (FaultRun run = new FaultRun(dir, SEED, true)) {
-      SumRun.Verdict verdict = run.inflict(Integer.getInteger("faults", 12));
-      assertThat(verdict.isExact()).as(verdict.toString()).isTrue();
+      assertThat(run.inflict(Integer.getInteger("faults", 12)))
+          .hasSize(3)
+          .allMatch(SumRun.Verdict::isExact);
     }
   }
 
   @Test
   void theCheckFailsWithTheGuaranteeOff() {
-    assertThat(withNoGuarantee(3).repeated()).isPositive();
+    // The guarantee that is off is that of the two outputs which commit together.
+    assertThat(withNoGuarantee(3).subList(0, 2)).allMatch(verdict -> verdict.repeated() > 0);
   }
 
   /**
    * With no transaction, a kill can leave a receipt ahead of the checkpoint, which no start
    * accepts.
    */
-  private SumRun.Verdict withNoGuarantee(int tries) {
+  private List<SumRun.Verdict> withNoGuarantee(int tries) {
     try (FaultRun run = new FaultRun(dir.resolve("try-" + tries), 1, false)) {
       return run.inflict(8);
     } catch (AssertionError e) {

@@ -27,6 +27,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.assertj.core.api.Assertions;
+import org.jspecify.annotations.Nullable;
 
 /** A running sum for each key between two new topics, and a check that uses none of the product. */
 final class SumRun {
@@ -48,9 +49,20 @@ final class SumRun {
   final String in;
   final String out = KafkaFixture.uniqueName("sums");
   final Path state;
+
+  /**
+   * If it is not null, it has every third of each key's events, and the results have two copies.
+   */
+  final @Nullable String secondIn;
+
   private volatile int events;
 
   SumRun(KafkaFixture kafka, Path dir) {
+    this(kafka, dir, null);
+  }
+
+  SumRun(KafkaFixture kafka, Path dir, @Nullable String secondIn) {
+    this.secondIn = secondIn;
     this.kafka = kafka;
     this.in = kafka.newTopic("readings", PARTITIONS);
     this.state = dir.resolve(out);
@@ -65,8 +77,10 @@ final class SumRun {
     events += count;
     return IntStream.range(events - count, events)
         .mapToObj(i ->
-            KafkaFixture.event(
-                in, i % KEYS % PARTITIONS, FIRST_MILLIS + i, "k" + i % KEYS, body(i)))
+            secondIn != null && i / KEYS % 3 == 0
+                ? KafkaFixture.event(secondIn, null, FIRST_MILLIS + i, "k" + i % KEYS, body(i))
+                : KafkaFixture.event(
+                    in, i % KEYS % PARTITIONS, FIRST_MILLIS + i, "k" + i % KEYS, body(i)))
         .toList();
   }
 
@@ -77,9 +91,27 @@ final class SumRun {
 
   /** The arguments of {@code run}, for the command line or a cluster. */
   List<String> arguments(String... more) {
-    List<String> all = new ArrayList<>(List.of("cumsum", "column=R", "--group-by", "key"));
-    all.addAll(List.of("--rows", "10", "--in", kafka.uri(in), "--out", kafka.uri(out)));
+    List<String> all = new ArrayList<>(List.of("cumsum", "column=R"));
+    if (secondIn != null) {
+      all.addAll(List.of("then", "tee", "to=near", "then", "tee", "to=far"));
+    }
+    all.addAll(
+        List.of(
+            "--group-by", "key", "--rows", "10", "--in", kafka.uri(in), "--out", kafka.uri(out)));
     all.addAll(List.of("--state", state.toUri().toString(), "--on-error", "reject"));
+    if (secondIn != null) {
+      // Under another address, an output commits apart, as one on another cluster does.
+      String far =
+          "far=kafka://" + kafka.bootstrap() + "," + kafka.bootstrap() + "/" + out + "-far";
+      all.addAll(
+          List.of(
+              "--in",
+              kafka.uri(secondIn),
+              "--out",
+              "near=" + kafka.uri(out + "-near"),
+              "--out",
+              far));
+    }
     all.addAll(List.of(more));
     return all;
   }
@@ -184,6 +216,17 @@ final class SumRun {
   }
 
   Verdict verdict() {
+    return verdict(out);
+  }
+
+  /** Of each output of results. */
+  List<Verdict> verdicts() {
+    return secondIn == null
+        ? List.of(verdict())
+        : List.of(verdict(), verdict(out + "-near"), verdict(out + "-far"));
+  }
+
+  private Verdict verdict(String topic) {
     long[] sums = new long[events];
     for (int i = 0; i < events; i++) {
       sums[i] = (i < KEYS ? 0 : sums[i - KEYS]) + (isUnreadable(i) ? 0 : value(i));
@@ -193,7 +236,7 @@ final class SumRun {
     int repeated = 0;
     int wrong = 0;
     int outOfOrder = 0;
-    for (ConsumerRecord<byte[], byte[]> result : kafka.readCommitted(out)) {
+    for (ConsumerRecord<byte[], byte[]> result : kafka.readCommitted(topic)) {
       int i = (int) (result.timestamp() - FIRST_MILLIS);
       String key = text(result.key());
       long sum = Await.result(() -> JSON.readTree(result.value())).path("sum").asLong(-1);

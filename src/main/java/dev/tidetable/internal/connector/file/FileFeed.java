@@ -112,6 +112,11 @@ final class FileFeed implements Feed {
   }
 
   @Override
+  public boolean knowsColumns() {
+    return input.rowCount() > 0 || input.schema().size() > 0;
+  }
+
+  @Override
   public void close() {
     // A thread that waits on a pipe cannot be woken, and goes with the process.
     if (awaited == null) {
