@@ -1,6 +1,7 @@
 package dev.tidetable.table;
 
 import dev.tidetable.internal.text.Digits;
+import dev.tidetable.internal.text.Powers;
 import java.math.BigDecimal;
 
 /** Which numbers a type of decimals holds. None is ever rounded. */
@@ -18,7 +19,7 @@ final class Decimals {
     if (fixed.precision() > Digits.IN_A_LONG) {
       return true;
     }
-    long limit = Digits.tenTo(fixed.precision());
+    long limit = Powers.ofTen(fixed.precision());
     return unscaled > -limit && unscaled < limit;
   }
 

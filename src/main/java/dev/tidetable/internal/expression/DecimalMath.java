@@ -1,6 +1,7 @@
 package dev.tidetable.internal.expression;
 
 import dev.tidetable.internal.text.Digits;
+import dev.tidetable.internal.text.Powers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -93,7 +94,7 @@ public final class DecimalMath {
   }
 
   private static int compareShifted(long value, int shift, long other) {
-    long factor = Digits.tenTo(shift);
+    long factor = Powers.ofTen(shift);
     long shifted = value * factor;
     boolean overflows = Math.multiplyHigh(value, factor) != shifted >> 63;
     return overflows ? Long.signum(value) : Long.compare(shifted, other);
@@ -120,8 +121,8 @@ public final class DecimalMath {
     if (Math.abs(a.scaleOfUnscaled() - b.scaleOfUnscaled()) > Digits.IN_A_LONG) {
       return slowly(type, a, b, exact);
     }
-    long ofA = Digits.tenTo(scale - a.scaleOfUnscaled());
-    long ofB = Digits.tenTo(scale - b.scaleOfUnscaled());
+    long ofA = Powers.ofTen(scale - a.scaleOfUnscaled());
+    long ofB = Powers.ofTen(scale - b.scaleOfUnscaled());
     return combine(
         type,
         a,

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.io;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.tidetable.internal.text.Powers;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,7 @@
 package dev.tidetable.internal.io;
 
 import dev.tidetable.internal.text.Digits;
+import dev.tidetable.internal.text.Powers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;

@@ -1,22 +1,13 @@
 package dev.tidetable.internal.text;
 
 import java.math.BigDecimal;
-import java.util.stream.LongStream;
 
 /** Between doubles and decimal digits. */
 public final class Digits {
   /** Any number of this many digits fits a long. */
   public static final int IN_A_LONG = 18;
 
-  private static final long[] TENS =
-      LongStream.iterate(1, power -> power * 10).limit(IN_A_LONG + 1).toArray();
-
   private Digits() {}
-
-  /** Ten to a power of at most {@link #IN_A_LONG}. */
-  public static long tenTo(int power) {
-    return TENS[power];
-  }
 
   /** A finite double as the fewest digits that give it back; a whole one as the long that it is. */
   public static BigDecimal of(double value) {
@@ -29,7 +20,7 @@ public final class Digits {
   public static double toDouble(long unscaled, int scale) {
     // Both are exact as doubles, so the division is the only rounding.
     return scale <= IN_A_LONG && unscaled > -(1L << 53) && unscaled < 1L << 53
-        ? (double) unscaled / (double) TENS[scale]
+        ? (double) unscaled / (double) Powers.ofTen(scale)
         : BigDecimal.valueOf(unscaled, scale).doubleValue();
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.cells;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import dev.tidetable.internal.io.Powers;
+import dev.tidetable.internal.text.Powers;
 import java.util.Locale;
 
 /** Reads a number from a range of characters. An instance serves one thread. */

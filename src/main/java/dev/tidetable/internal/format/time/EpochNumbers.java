@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.time;
 
-import dev.tidetable.internal.io.Powers;
+import dev.tidetable.internal.text.Powers;
 import dev.tidetable.table.TimeColumn;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

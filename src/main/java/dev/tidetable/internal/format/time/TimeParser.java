@@ -1,8 +1,8 @@
 package dev.tidetable.internal.format.time;
 
 import dev.tidetable.internal.format.time.TimeSpellings.Spelled;
-import dev.tidetable.internal.io.Powers;
 import dev.tidetable.internal.text.Grid;
+import dev.tidetable.internal.text.Powers;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.options.RepeatedHour;
 import dev.tidetable.table.TidetableException;

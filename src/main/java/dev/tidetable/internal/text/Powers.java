@@ -1,4 +1,4 @@
-package dev.tidetable.internal.io;
+package dev.tidetable.internal.text;
 
 /** The powers of ten that a long holds. */
 public final class Powers {
