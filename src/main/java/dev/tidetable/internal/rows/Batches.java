@@ -1,9 +1,9 @@
 package dev.tidetable.internal.rows;
 
 import dev.tidetable.internal.sort.StableOrder;
+import dev.tidetable.table.Column;
 import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.DoubleArrayColumn;
-import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
@@ -23,13 +23,14 @@ public final class Batches {
   public static long weight(Timetable rows) {
     long bytes = (16 + 9L * rows.columnCount()) * rows.rowCount();
     for (int i = 0; i < rows.columnCount(); i++) {
+      Column column = rows.column(i);
       bytes +=
-          switch (rows.column(i)) {
-            case PrimitiveColumn primitives -> 0;
-            case TextColumn texts -> weight(texts);
-            case DecimalColumn decimals ->
-                decimals.unscaled() == null ? DECIMAL_BYTES * decimals.size() : 0;
-            case DoubleArrayColumn arrays -> weight(arrays);
+          switch (column.type().kind()) {
+            case LONG, DOUBLE, BOOLEAN, TIME -> 0;
+            case TEXT -> weight((TextColumn) column);
+            case DECIMAL ->
+                ((DecimalColumn) column).unscaled() == null ? DECIMAL_BYTES * column.size() : 0;
+            case DOUBLE_ARRAY -> weight((DoubleArrayColumn) column);
           };
     }
     return bytes;
