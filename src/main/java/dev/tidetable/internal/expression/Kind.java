@@ -15,6 +15,7 @@ enum Kind {
   final String words;
 
   /** The type for a column of this kind in which every cell is missing. */
+  @SuppressWarnings("ImmutableEnumChecker") // A ColumnType never changes.
   final ColumnType blank;
 
   Kind(String words, ColumnType blank) {
