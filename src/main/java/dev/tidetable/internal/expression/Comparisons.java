@@ -74,7 +74,7 @@ final class Comparisons {
           double x = Kernels.real(nearA, row);
           double y = Kernels.real(nearB, row);
           if (x != y) {
-            return Double.isNaN(x) || Double.isNaN(y)
+            return (Double.isNaN(x) || Double.isNaN(y))
                 ? outcomes.unordered
                 : outcomes.of(x < y ? -1 : 1);
           }
