@@ -8,6 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a column's type from the majority of its values. Missing values do not vote. */
+@SuppressWarnings("EnumOrdinal") // It only indexes the counts, and is never stored.
 public final class TypeVotes {
   /** How many rows or events vote. */
   public static final int SAMPLE_SIZE = 1000;
