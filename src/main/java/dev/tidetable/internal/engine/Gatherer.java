@@ -1,5 +1,6 @@
 package dev.tidetable.internal.engine;
 
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.Batches;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ public final class Gatherer {
     this.groupBy = groupBy;
     this.lanes = lanes;
     this.laneOf = laneOf;
-    this.mostWeight = Math.min(MOST_WEIGHT, Runtime.getRuntime().maxMemory() / 32 / lanes);
+    this.mostWeight = Math.min(MOST_WEIGHT, HeapShare.GATHERING.bytes() / lanes);
   }
 
   public void add(Batch batch) {

@@ -47,11 +47,17 @@ public final class TimeSorter implements AutoCloseable {
   private long lastTime = Long.MIN_VALUE;
   private long lastPlace = Long.MIN_VALUE;
 
+  private @Nullable SorterShare share;
   private @Nullable DiskRuns runs;
   private boolean giving;
 
   public TimeSorter() {
-    this(true, heapShare());
+    this(true, new SorterShare());
+  }
+
+  private TimeSorter(boolean sorts, SorterShare share) {
+    this(sorts, share.bytes());
+    this.share = share;
   }
 
   TimeSorter(boolean sorts, long budget) {
@@ -68,12 +74,7 @@ public final class TimeSorter implements AutoCloseable {
 
   /** One that only holds the rows, and gives them back in the order in which they were added. */
   public static TimeSorter keepingOrder() {
-    return new TimeSorter(false, heapShare());
-  }
-
-  /** Sorting takes up to four times this, and a run may sort both its input and its results. */
-  private static long heapShare() {
-    return Math.min(Runtime.getRuntime().maxMemory() / 10, 256 << 20);
+    return new TimeSorter(false, new SorterShare());
   }
 
   /** The columns of all the batches so far, as by {@link CommonSchema}. */
@@ -117,6 +118,9 @@ public final class TimeSorter implements AutoCloseable {
   public void close() {
     pieces.clear();
     held.clear();
+    if (share != null) {
+      share.close();
+    }
     if (runs != null) {
       runs.close();
     }

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.connector.kafka;
 
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.LookAhead;
 import dev.tidetable.internal.rows.Batch;
@@ -23,7 +24,7 @@ final class BacklogLook {
   /** Findings are handed on in ever longer stretches, so that a crash loses only part of a pass. */
   private static final Duration FIRST_STRETCH = Duration.ofSeconds(4);
 
-  private static final long HEAP_BYTES_PER_STEP = 1024;
+  private static final long HEAP_BYTES_PER_STEP = 32;
 
   private final RecordFormat format;
   private final FeedRequest request;
@@ -41,7 +42,7 @@ final class BacklogLook {
     }
     this.decoder = new RecordDecoder(format, grouping);
     this.mostSteps =
-        (int) Math.min(1 << 20, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_STEP)
+        (int) Math.min(1 << 20, HeapShare.LOOK_AHEAD.bytes() / HEAP_BYTES_PER_STEP)
             / Math.max(1, partitions);
   }
 

@@ -1,5 +1,6 @@
 package dev.tidetable.internal.connector.kafka;
 
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.io.Pause;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.InputProgress;
@@ -52,7 +53,7 @@ public final class TopicFetcher implements AutoCloseable {
   private static final int BACKLOG_RECORDS = 5_000;
 
   /** A guess at a waiting row's share of the heap, with its copies in a checkpoint. */
-  private static final int BYTES_PER_CELL = 128;
+  private static final int BYTES_PER_CELL = 32;
 
   /**
    * What one fetch gave.
@@ -125,7 +126,7 @@ public final class TopicFetcher implements AutoCloseable {
     this.look = new BacklogLook(format, request, backlog.ends().size());
     this.checksTime = request.isForRun() && format.read().schema().size() == 0;
     this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
-    this.fetchWeight = Math.min(FETCH_WEIGHT, Runtime.getRuntime().maxMemory() / 128 / readers);
+    this.fetchWeight = Math.min(FETCH_WEIGHT, HeapShare.FETCH.bytes() / readers);
     this.decoder = new RecordDecoder(format, request.columns());
     this.rejections = new Rejections(request.onError());
     long cells =
@@ -136,7 +137,7 @@ public final class TopicFetcher implements AutoCloseable {
     long heldRows =
         format.read().order() == Order.ARRIVAL
             ? Long.MAX_VALUE
-            : Runtime.getRuntime().maxMemory() / BYTES_PER_CELL / cells / readers;
+            : HeapShare.WAITING_ROWS.bytes() / BYTES_PER_CELL / cells / readers;
     this.progress =
         new InputProgress(
             request.maxDelay(),
@@ -147,7 +148,7 @@ public final class TopicFetcher implements AutoCloseable {
     if (request.slot().isMerged()) {
       progress.quietAfter(request.options().get(FeedRequest.IDLE));
     }
-    this.budget = new PollBudget(Runtime.getRuntime().maxMemory() / 32 / readers);
+    this.budget = new PollBudget(HeapShare.POLL.bytes() / readers);
     this.consumer =
         budget.consumer(
             topic, sparing ? Map.of("max.poll.records", String.valueOf(SPARING_ROWS)) : Map.of());

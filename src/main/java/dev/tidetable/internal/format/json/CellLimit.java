@@ -1,5 +1,6 @@
 package dev.tidetable.internal.format.json;
 
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.table.TidetableException;
 
 /**
@@ -13,7 +14,9 @@ final class CellLimit {
   private static final long OF_EVENT = 4_000_000;
 
   /** A batch is copied several times on its way to the output. */
-  private static final long OF_BATCH = Math.min(OF_EVENT, Runtime.getRuntime().maxMemory() / 512);
+  private static final int BYTES_PER_CELL = 32;
+
+  private static final long OF_BATCH = Math.min(OF_EVENT, HeapShare.BATCH.bytes() / BYTES_PER_CELL);
 
   private static final int TIME_AND_KEY = 2;
 

@@ -2,6 +2,7 @@ package dev.tidetable.internal.format.json;
 
 import dev.tidetable.internal.format.cells.TypeVotes;
 import dev.tidetable.internal.format.time.TimeParser;
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.internal.spi.RunTypes.Decision;
 import dev.tidetable.internal.spi.RunTypes.Question;
@@ -46,7 +47,7 @@ final class JsonColumns {
   private final Map<String, FittedColumn> onTrial = new LinkedHashMap<>();
   private final Map<String, Decision> widenings = new LinkedHashMap<>();
 
-  private final long maxCells = Runtime.getRuntime().maxMemory() / 4 / CELL_BYTES;
+  private final long maxCells = HeapShare.LARGEST_TABLE.bytes() / CELL_BYTES;
   private Schema lastSchema = Schema.EMPTY;
   private boolean asked;
 

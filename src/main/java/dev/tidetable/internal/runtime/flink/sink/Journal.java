@@ -1,5 +1,6 @@
 package dev.tidetable.internal.runtime.flink.sink;
 
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.io.ScratchFile;
 import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.internal.runtime.flink.data.Codecs;
@@ -29,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  * an {@link Outgoing}. A length of 0 ends it.
  */
 final class Journal implements AutoCloseable {
-  private static final long MOST_ON_HEAP =
-      Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
+  private static final long MOST_ON_HEAP = Math.min(64 << 20, HeapShare.JOURNAL.bytes());
   private static final int HEADER_BYTES = Integer.BYTES + Long.BYTES;
   private static final int ARRAY_OVERHEAD = 24;
 

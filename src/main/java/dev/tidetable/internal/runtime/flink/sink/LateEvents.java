@@ -5,6 +5,7 @@ import dev.tidetable.internal.connector.kafka.Rejections;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.TopicScan;
 import dev.tidetable.internal.format.json.RowEvents;
+import dev.tidetable.internal.io.HeapShare;
 import dev.tidetable.internal.rows.Place;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;
@@ -86,7 +87,7 @@ final class LateEvents implements AutoCloseable {
             .flatMap(records -> records.values().stream())
             .mapToLong(record -> 200L + record.serializedValueSize())
             .sum();
-    if (bytes > Runtime.getRuntime().maxMemory() / 32) {
+    if (bytes > HeapShare.LATE_EVENTS.bytes()) {
       fetched.clear();
     }
   }
