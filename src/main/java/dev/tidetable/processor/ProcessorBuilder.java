@@ -20,6 +20,7 @@ import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,9 +97,14 @@ public final class ProcessorBuilder {
     return set(WindowSpec.ROWS, count).set(WindowSpec.DURATION, null);
   }
 
-  /** Windows of this length, on the clock and calendar of the input's zone. */
+  /** Windows of this length, on the clock and calendar of the run's {@link #zone}. */
   public ProcessorBuilder duration(Duration length) {
     return set(WindowSpec.DURATION, length);
+  }
+
+  /** The zone of the run's windows. By default it is the first input's. */
+  public ProcessorBuilder zone(ZoneId zone) {
+    return set(WindowSpec.ZONE, zone);
   }
 
   /** Gives each combination of these columns' values its own windows and state. */

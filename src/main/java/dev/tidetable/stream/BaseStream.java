@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the kinds of stream share. {@code S} is the kind, so that its settings chain. */
 abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream implements EventStream
-    permits KafkaStream, FileStream, InMemoryStream, TestStream {
+    permits KafkaStream, FileStream, InMemoryStream, TestStream, ConnectorStream {
+  static final Duration USUAL_TIMEOUT = Duration.ofSeconds(5);
+
   private static final int PREVIEW_ROWS = 8;
 
   private int rows = WindowSpec.DEFAULT_ROWS;

@@ -5,12 +5,30 @@ import dev.tidetable.options.StartAt;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
+import java.util.Map;
 
 /**
  * A sequence of timestamped rows that is read a window at a time and only ever appended to. A
  * stream has one reading position, and serves one thread.
  */
 public sealed interface EventStream extends AutoCloseable permits BaseStream {
+  /**
+   * The stream at a location, written as on the command line: {@code kafka://HOST:PORT/TOPIC}, a
+   * path, a glob or "-". Nothing is contacted yet. {@link KafkaStream} and {@link FileStream} have
+   * more settings.
+   */
+  static EventStream of(String location) {
+    return of(location, Map.of());
+  }
+
+  /**
+   * As above, with properties for the stream's client, such as Kafka's. They are never logged or
+   * stored.
+   */
+  static EventStream of(String location, Map<?, ?> properties) {
+    return new ConnectorStream(location, properties);
+  }
+
   /** The topic's or the file's name. */
   String name();
 

@@ -1,6 +1,7 @@
 package dev.tidetable.stream;
 
 import dev.tidetable.internal.connector.kafka.Cluster;
+import dev.tidetable.internal.connector.kafka.KafkaConnector;
 import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
 import dev.tidetable.internal.connector.kafka.RecordFormat;
 import dev.tidetable.internal.connector.kafka.Topic;
@@ -9,7 +10,6 @@ import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.ReadOptions;
-import dev.tidetable.table.UsageException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -31,7 +31,7 @@ public final class KafkaStream extends BaseStream<KafkaStream> {
   private MissingTopic missing = MissingTopic.CREATE;
   private int partitions = 1;
   private boolean transactional = true;
-  private Duration timeout = Duration.ofSeconds(5);
+  private Duration timeout = USUAL_TIMEOUT;
   private final Map<Integer, Long> eventPositions = new HashMap<>();
 
   private KafkaStream(Topic topic) {
@@ -86,10 +86,7 @@ public final class KafkaStream extends BaseStream<KafkaStream> {
 
   /** Sets the number of partitions for when this stream creates its topic. The default is 1. */
   public KafkaStream partitions(int count) {
-    if (count < 1) {
-      throw new UsageException("--partitions must be 1 or more, not " + count);
-    }
-    partitions = count;
+    partitions = KafkaConnector.requirePartitions(count);
     return this;
   }
 

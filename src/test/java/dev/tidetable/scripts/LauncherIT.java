@@ -16,6 +16,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The script's own logic, around stand-ins for Maven and Java. DistributionIT has real ones. */
 class LauncherIT {
@@ -120,6 +122,34 @@ class LauncherIT {
     Processes.Finished run = launch(far).run().succeeded();
     assertThat(run.stdout()).contains(checkout.resolve("lib/tidetable.jar").toString());
     assertThat(run.stderr()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          files | run f --in a.csv --in b.csv
+          topic | run f --in kafka://h:1/a --in kafka://h:1/b
+          topic | run f --in kafka://h:1/a --out rejected=kafka://h:1/b --out-time kafka://h:1/c
+          topic | write kafka://h:1/a kafka://h:1/b
+          job   | run f -o kafka://h:1/b --in=a=kafka://h:1/a
+          topic | run @job.args
+          job   | run @job.args --out out=kafka://h:1/b
+          files | run f --in a.csv --time @timestamp
+          """)
+  void takesTheClassArchiveOfItsKindOfWork(String kind, String line) throws IOException {
+    Files.delete(checkout.resolve("pom.xml"));
+    Files.writeString(
+        dir.resolve("job.args"),
+        "\uFEFF# --out kafka://h:1/old\r\nf --in \\\r\n'kafka://h:1/a'\r\n");
+    Path lib = Files.createDirectories(checkout.resolve("lib"));
+    Path java = dir.resolve("tools/bin/java");
+    Files.createFile(lib.resolve(kind + ".jsa"));
+    Path stamp = Files.writeString(lib.resolve(kind + ".stamp"), java + " " + lib + "\n");
+    Files.setLastModifiedTime(stamp, Files.getLastModifiedTime(java));
+    assertThat(launch(script, line.split(" ")).env("TIDETABLE_JAVA_OPTS", "").run().stdout())
+        .contains("-XX:SharedArchiveFile=" + lib.resolve(kind + ".jsa"));
   }
 
   @Test

@@ -2,12 +2,10 @@ package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Spelling;
-import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
-import dev.tidetable.options.RepeatedHour;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -24,34 +22,35 @@ final class Converters {
 
   static CommandLine register(CommandLine line) {
     line.registerConverter(Duration.class, Converters::duration);
-    line.registerConverter(ZoneId.class, Converters::zone);
+
     line.registerConverter(Long.class, Converters::whole);
     line.registerConverter(Integer.class, Converters::small);
     line.registerConverter(int.class, Converters::small);
-    choice(line, Order.class);
-    choice(line, Late.class);
-    choice(line, OnError.class);
-    choice(line, MissingTopic.class);
-    choice(line, KafkaType.class);
-    choice(line, RepeatedHour.class);
+    register(line, Order.class);
+    register(line, Late.class);
+    register(line, OnError.class);
+    register(line, MissingTopic.class);
+
     return line;
   }
 
-  private static <E extends Enum<E>> void choice(CommandLine line, Class<E> type) {
-    line.registerConverter(
-        type,
-        text -> {
-          List<String> names =
-              Arrays.stream(type.getEnumConstants())
-                  .map(value -> value.name().toLowerCase(Locale.ROOT))
-                  .toList();
-          int index = names.indexOf(text.toLowerCase(Locale.ROOT));
-          if (index < 0) {
-            throw new TypeConversionException(
-                "\"" + text + "\" is none of " + String.join(", ", names));
-          }
-          return type.getEnumConstants()[index];
-        });
+  private static <E extends Enum<E>> void register(CommandLine line, Class<E> type) {
+    line.registerConverter(type, text -> choice(type, text));
+  }
+
+  static <E extends Enum<E>> E choice(Class<E> type, String text) {
+    List<String> names = names(type);
+    int index = names.indexOf(text.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new TypeConversionException("\"" + text + "\" is none of " + String.join(", ", names));
+    }
+    return type.getEnumConstants()[index];
+  }
+
+  static List<String> names(Class<? extends Enum<?>> type) {
+    return Arrays.stream(type.getEnumConstants())
+        .map(value -> value.name().toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   private static Duration duration(String text) {
@@ -62,7 +61,7 @@ final class Converters {
     }
   }
 
-  private static ZoneId zone(String text) {
+  static ZoneId zone(String text) {
     try {
       // The offset itself is the default, which gives way to a zone in a file's header.
       ZoneId zone = ZoneId.of(text);
@@ -85,7 +84,7 @@ final class Converters {
     }
   }
 
-  private static int small(String text) {
+  static int small(String text) {
     long value = whole(text);
     if (value != (int) value) {
       throw new TypeConversionException(text + " is past the limit of " + Integer.MAX_VALUE);

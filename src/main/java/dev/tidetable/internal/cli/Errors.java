@@ -5,6 +5,8 @@ import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.UsageException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Set;
 import picocli.CommandLine;
@@ -17,7 +19,7 @@ final class Errors {
 
   private Errors() {}
 
-  static int statusOf(Runnable command, boolean verbose) {
+  static int statusOf(Runnable command, Arguments arguments) {
     try {
       command.run();
       return 0;
@@ -28,9 +30,11 @@ final class Errors {
       if (isClosedPipe(e)) {
         return 0;
       }
-      Stderr.say(describe(e));
-      if (verbose) {
-        e.printStackTrace(System.err);
+      Stderr.say(arguments.withoutSecrets(describe(e)));
+      if (arguments.isVerbose()) {
+        StringWriter trace = new StringWriter();
+        e.printStackTrace(new PrintWriter(trace));
+        System.err.print(arguments.withoutSecrets(trace.toString()));
       }
       return e instanceof UsageException || e instanceof CommandLine.ParameterException
           ? WRONG_ARGUMENTS

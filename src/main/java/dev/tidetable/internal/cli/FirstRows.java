@@ -4,9 +4,8 @@ import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.runtime.local.SetAside;
 import dev.tidetable.internal.runtime.local.WindowReader;
 import dev.tidetable.internal.spi.FeedRequest;
-import dev.tidetable.internal.spi.StreamParts;
+import dev.tidetable.internal.spi.Source;
 import dev.tidetable.options.StartAt;
-import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
@@ -17,19 +16,19 @@ final class FirstRows {
 
   private FirstRows() {}
 
-  static Timetable of(StreamOptions options, String location) {
-    EventStream stream = options.input(location);
-    if (options.rejected != null) {
+  static Timetable of(Streams streams) {
+    Source source = streams.source(streams.input());
+    if (streams.rejected().isPresent()) {
       throw new UsageException(
           "--rejected is for read, write and run; --on-error reject passes over bad rows here");
     }
-    try (ProgressLine progress = new ProgressLine(stream, null);
+    try (ProgressLine progress = new ProgressLine(source, null);
         SetAside setAside = new SetAside(null, Stderr::say, progress);
         WindowReader reader =
             new WindowReader(
-                StreamParts.of(stream).source(),
-                WindowSpec.forReading(COUNT, null, options.zone, options.order),
-                FeedRequest.everything(StartAt.BEGINNING, options.onError),
+                source,
+                WindowSpec.forReading(COUNT, null, streams.zone(), source.readOptions().order()),
+                FeedRequest.everything(StartAt.BEGINNING, streams.onError()),
                 setAside)) {
       return reader.next(Duration.ZERO);
     }

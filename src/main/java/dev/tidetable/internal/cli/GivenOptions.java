@@ -1,6 +1,7 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.table.UsageException;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Refuses options that would do nothing where they were given. */
@@ -18,5 +19,10 @@ final class GivenOptions {
         throw new UsageException(option + " is for " + purpose);
       }
     }
+  }
+
+  /** The option's values as they were typed; none if the command lacks it. */
+  static List<String> values(CommandSpec command, String option) {
+    return has(command, option) ? command.findOption(option).stringValues() : List.of();
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -44,7 +45,7 @@ public final class Main {
           "package",
           "broker",
           "completion");
-  private static final String VERBOSE = "--verbose";
+  private static final String LOG_LEVEL = "org.slf4j.simpleLogger.defaultLogLevel";
 
   @Option(
       names = {"-h", "--help"},
@@ -54,7 +55,7 @@ public final class Main {
   boolean help;
 
   @Option(
-      names = VERBOSE,
+      names = Arguments.VERBOSE,
       scope = ScopeType.INHERIT,
       description = "Shows stack traces, and Kafka's and Flink's logs.")
   boolean verbose;
@@ -66,11 +67,7 @@ public final class Main {
 
   public static void main(String[] args) {
     List<String> words = new ArrayList<>(List.of(args));
-    boolean verbose = words.contains(VERBOSE);
-    if (System.getProperty("org.slf4j.simpleLogger.defaultLogLevel") == null || verbose) {
-      System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
-      System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
-    }
+
     boolean underFlink = isUnderFlinkRun();
     if (underFlink && (words.isEmpty() || !COMMANDS.contains(words.get(0)))) {
       words.add(0, "run");
@@ -79,21 +76,19 @@ public final class Main {
       Stdout.install();
       Runtime.getRuntime().addShutdownHook(new Thread(OpenWrites::abortAll));
     }
-    int status = run(words, underFlink);
+    int status = run(words, underFlink, Main::setUpLogging);
     // Flink's client has work of its own to do after a main method that went well.
     if (status != 0 || !underFlink) {
       System.exit(status);
     }
   }
 
-  /** Does a command, and returns its exit status. */
-  static int run(List<String> given, boolean underFlink) {
-    List<String> words = new ArrayList<>(given);
-    if (words.indexOf("help") == 0) {
-      words.remove(0);
-      words.add("--help");
-    }
-    return Errors.statusOf(() -> execute(words, underFlink), words.contains(VERBOSE));
+  /**
+   * Does a command, and returns its exit status. {@code verbose} is told before the work starts.
+   */
+  static int run(List<String> given, boolean underFlink, Consumer<Boolean> verbose) {
+    Arguments arguments = new Arguments(given);
+    return Errors.statusOf(() -> execute(arguments, underFlink, verbose), arguments);
   }
 
   /**
@@ -131,8 +126,19 @@ public final class Main {
     };
   }
 
-  private static void execute(List<String> words, boolean underFlink) {
-    String first = words.stream().filter(word -> !word.equals(VERBOSE)).findFirst().orElse(null);
+  private static void setUpLogging(boolean verbose) {
+    if (System.getProperty(LOG_LEVEL) == null || verbose) {
+      System.setProperty(LOG_LEVEL, verbose ? "info" : "off");
+      System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+    }
+  }
+
+  private static void execute(Arguments arguments, boolean underFlink, Consumer<Boolean> verbose) {
+    String first = arguments.command();
+    if (first != null && first.startsWith("@")) {
+      throw new UsageException(
+          "a file of arguments comes after the command: tidetable run " + first);
+    }
     if (first != null && !first.startsWith("-") && !COMMANDS.contains(first)) {
       throw new UsageException(Spelling.unknown("command", first, COMMANDS));
     }
@@ -144,7 +150,11 @@ public final class Main {
               + " run\"");
     }
     CommandLine line = commandLine(first, underFlink);
-    CommandLine.ParseResult parsed = line.parseArgs(words.toArray(new String[0]));
+    if ("run".equals(first)) {
+      arguments.expand(line.getSubcommands().get(first).getCommandSpec());
+    }
+    verbose.accept(arguments.isVerbose());
+    CommandLine.ParseResult parsed = line.parseArgs(arguments.words().toArray(new String[0]));
     if (CommandLine.printHelpIfRequested(parsed)) {
       return;
     }

@@ -28,8 +28,8 @@ record NamedLocation(@Nullable String name, String location) {
     if (named.name == null || !named.isPath()) {
       return named;
     }
-    boolean hasRest = exists(named.location);
-    if (!exists(text)) {
+    boolean hasRest = FileConnector.exists(named.location);
+    if (!FileConnector.exists(text)) {
       if (!hasRest) {
         throw new TidetableException(
             "cannot read %s: no such file, nor is there %s for an input named %s"
@@ -83,16 +83,11 @@ record NamedLocation(@Nullable String name, String location) {
         && !location.contains("://");
   }
 
-  private static boolean exists(String location) {
-    return FileConnector.exists(location);
-  }
-
-  private UsageException ambiguous(String flag) {
+  UsageException ambiguous(String flag) {
     return new UsageException(flag + " " + name + "=" + location + " reads two ways; " + waysOut());
   }
 
-  /** Says how to write each of the two meanings. */
-  String waysOut() {
+  private String waysOut() {
     return "write ./%1$s=%2$s for the file of that name, or %1$s=./%2$s to name a stream"
         .formatted(name, location);
   }

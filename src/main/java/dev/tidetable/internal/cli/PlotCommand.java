@@ -84,16 +84,17 @@ final class PlotCommand implements Runnable {
       description = "Only rows before this time.")
   @Nullable String to;
 
-  @Mixin StreamOptions streams;
+  @Mixin StreamOptions options;
 
   @Override
   public void run() {
     ImageFormat format = ImageFormat.of(output);
     columns.remove(Timetable.TIMESTAMP);
+    Streams streams = options.of(location);
     // Opened first, so that a wrong folder is found before a long read.
     try (PendingFile file = new PendingFile(output, false)) {
-      Plot plot = read();
-      file.out().write(plot.draw(format, heading(), streams.zone, overlay));
+      Plot plot = read(streams);
+      file.out().write(plot.draw(format, heading(), streams.zone(), overlay));
       file.publish();
       Stderr.say("plotted " + Amounts.of(plot.rowCount(), "row") + " in " + output);
     } catch (IOException e) {
@@ -101,7 +102,7 @@ final class PlotCommand implements Runnable {
     }
   }
 
-  private Plot read() {
+  private Plot read(Streams streams) {
     List<String> named = new ArrayList<>(columns);
     named.addAll(columns.isEmpty() ? List.of() : groupBy);
     Selection selection =
@@ -109,11 +110,9 @@ final class PlotCommand implements Runnable {
             named.stream().distinct().toList(),
             to == null ? null : streams.instant("--to", to),
             Long.MAX_VALUE,
-            streams.order == Order.TIME);
+            options.order == Order.TIME);
     Plot plot = new Plot(columns, groupBy);
-    try (Reading reading =
-        new Reading(
-            streams, streams.input(location), selection.columnsToRead(), streams.start(from))) {
+    try (Reading reading = new Reading(streams, selection.columnsToRead(), streams.start(from))) {
       for (Timetable rows = reading.next();
           rows != null;
           rows = selection.isComplete() ? null : reading.next()) {

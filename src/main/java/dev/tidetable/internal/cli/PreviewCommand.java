@@ -16,10 +16,11 @@ final class PreviewCommand implements Runnable {
   @Parameters(paramLabel = "STREAM", description = "kafka://HOST:PORT/TOPIC, a file, or -.")
   String location;
 
-  @Mixin StreamOptions streams;
+  @Mixin StreamOptions options;
 
   @Override
   public void run() {
-    System.out.print(AlignedOutput.preview(FirstRows.of(streams, location), streams.zone));
+    Streams streams = options.of(location);
+    System.out.print(AlignedOutput.preview(FirstRows.of(streams), streams.zone()));
   }
 }

@@ -1,9 +1,8 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.spi.Progress;
+import dev.tidetable.internal.spi.Source;
 import dev.tidetable.internal.text.Terminal;
-import dev.tidetable.stream.EventStream;
-import dev.tidetable.stream.FileStream;
 import java.time.Duration;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -30,9 +29,9 @@ final class ProgressLine implements Progress, AutoCloseable {
    *
    * @param work what is done with a file's rows once all are read; null for no bar meanwhile
    */
-  ProgressLine(EventStream input, @Nullable String work) {
+  ProgressLine(Source input, @Nullable String work) {
     this.work = work;
-    this.ofBytes = input instanceof FileStream;
+    this.ofBytes = !input.waitsForRows();
   }
 
   @Override

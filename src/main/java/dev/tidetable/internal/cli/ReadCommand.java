@@ -7,12 +7,8 @@ import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Progress;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.spi.Source;
-import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.options.Order;
 import dev.tidetable.options.StartAt;
-import dev.tidetable.stream.EventStream;
-import dev.tidetable.stream.FileStream;
-import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import java.util.ArrayList;
@@ -75,43 +71,44 @@ final class ReadCommand implements Runnable {
       paramLabel = "FORMAT",
       order = 6,
       description = StreamOptions.FORMATS + "Default: a table on a terminal, CSV in a pipe.")
-  @Nullable String format;
+  List<String> format;
 
-  @Mixin StreamOptions streams;
+  @Mixin StreamOptions options;
 
   @Override
   public void run() {
     if (limit != null && limit < 0) {
       throw new UsageException("--limit must be 0 or more, not " + limit);
     }
+    Streams streams = options.of(location, FileEndpoint.STANDARD);
     Selection selection =
         new Selection(
             columns,
             to == null ? null : streams.instant("--to", to),
             limit == null ? Long.MAX_VALUE : limit,
-            streams.order == Order.TIME);
-    EventStream input = streams.input(location, FileEndpoint.STANDARD);
+            options.order == Order.TIME);
+    Source input = streams.source(streams.input());
     StartAt start = streams.start(from);
     if (follow
-        && input instanceof FileStream
-        && !(location.equals(FileEndpoint.STANDARD) && streams.order == Order.ARRIVAL)) {
+        && !input.waitsForRows()
+        && !(streams.input().isStandard() && options.order == Order.ARRIVAL)) {
       throw new UsageException(
           "--follow is for a Kafka topic; for a growing file, use: tail -n +1 -f FILE | tidetable"
               + " read - --order arrival");
     }
-    try (SinkWriter out =
-        StreamParts.of(streams.outputFile(FileEndpoint.STANDARD, format)).sink().write()) {
-      if (follow && input instanceof KafkaStream) {
-        follow(StreamParts.of(input).source(), start, selection, out);
+    try (SinkWriter out = streams.sink(streams.output()).write()) {
+      if (follow && input.waitsForRows()) {
+        follow(streams, start, selection, out);
       } else {
-        printPresent(input, start, selection, out);
+        printPresent(streams, start, selection, out);
       }
       out.commit();
     }
   }
 
-  private void printPresent(EventStream input, StartAt start, Selection selection, SinkWriter out) {
-    try (Reading reading = new Reading(streams, input, selection.columnsToRead(), start)) {
+  private static void printPresent(
+      Streams streams, StartAt start, Selection selection, SinkWriter out) {
+    try (Reading reading = new Reading(streams, selection.columnsToRead(), start)) {
       out.write(selection.take(reading.header()));
       for (Timetable rows = reading.next();
           rows != null;
@@ -125,17 +122,15 @@ final class ReadCommand implements Runnable {
     }
   }
 
-  private void follow(Source topic, StartAt start, Selection selection, SinkWriter out) {
+  private static void follow(Streams streams, StartAt start, Selection selection, SinkWriter out) {
     AtomicBoolean stopped = new AtomicBoolean();
     Signals.onStop(() -> stopped.set(true));
-    EventStream rejected = streams.rejectedStream();
-    FeedRequest request = new FeedRequest(selection.columnsToRead(), start, streams.onError);
+
+    FeedRequest request = new FeedRequest(selection.columnsToRead(), start, streams.onError());
     try (SetAside setAside =
             new SetAside(
-                rejected == null ? null : StreamParts.of(rejected).sink(),
-                Stderr::say,
-                Progress.NONE);
-        FollowedRows rows = new FollowedRows(topic, request, setAside)) {
+                streams.rejected().map(streams::sink).orElse(null), Stderr::say, Progress.NONE);
+        FollowedRows rows = new FollowedRows(streams.source(streams.input()), request, setAside)) {
       boolean last = false;
       while (!last && !selection.isComplete()) {
         last = stopped.get();

@@ -4,10 +4,8 @@ import dev.tidetable.internal.runtime.local.PresentRows;
 import dev.tidetable.internal.runtime.local.SetAside;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Source;
-import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.options.StartAt;
-import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import org.jspecify.annotations.Nullable;
@@ -18,29 +16,18 @@ final class Reading implements AutoCloseable {
   private final SetAside setAside;
   private final PresentRows rows;
 
-  Reading(StreamOptions options, EventStream input, Columns columns, StartAt from) {
-    this(options, input, columns, from, null);
+  Reading(Streams streams, Columns columns, StartAt from) {
+    this(streams, columns, from, null);
   }
 
   /** {@code work} is as for {@link ProgressLine}. */
-  Reading(
-      StreamOptions options,
-      EventStream input,
-      Columns columns,
-      StartAt from,
-      @Nullable String work) {
-    EventStream rejected = options.rejectedStream();
-    progress = new ProgressLine(input, work);
+  Reading(Streams streams, Columns columns, StartAt from, @Nullable String work) {
+    Source source = streams.source(streams.input());
+    progress = new ProgressLine(source, work);
     setAside =
-        new SetAside(
-            rejected == null ? null : StreamParts.of(rejected).sink(), Stderr::say, progress);
+        new SetAside(streams.rejected().map(streams::sink).orElse(null), Stderr::say, progress);
     try (progress) {
-      Source source = StreamParts.of(input).source();
-      rows =
-          new PresentRows(
-              source,
-              new FeedRequest(columns, from, source.onError(options.onError, rejected != null)),
-              setAside);
+      rows = new PresentRows(source, new FeedRequest(columns, from, streams.onError()), setAside);
     } catch (RuntimeException e) {
       setAside.close();
       throw e;

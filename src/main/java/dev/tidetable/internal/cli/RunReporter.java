@@ -1,13 +1,15 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.spi.Source;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Terminal;
 import dev.tidetable.options.Order;
 import dev.tidetable.processor.RunListener;
 import dev.tidetable.processor.RunSummary;
-import dev.tidetable.stream.EventStream;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * Shows a run on standard error: its notices, a status line or progress bar, and its closing
@@ -17,7 +19,7 @@ final class RunReporter implements RunListener, AutoCloseable {
   private static final long ON_TERMINAL_MILLIS = 500;
   private static final long IN_LOG_MILLIS = 10_000;
 
-  private final String input;
+  private final String inputs;
   private final boolean live;
   private final boolean rewritesLine;
   private final ProgressLine progress;
@@ -25,12 +27,13 @@ final class RunReporter implements RunListener, AutoCloseable {
   private long shownAt = System.currentTimeMillis();
   private String shown = "";
 
-  RunReporter(EventStream input, boolean live, boolean printsResults, Order order) {
-    this.input = input.name();
+  RunReporter(List<Source> inputs, boolean live, boolean printsResults, Order order) {
+    this.inputs = inputs.stream().map(Source::name).collect(Collectors.joining(" and "));
     this.live = live;
     this.rewritesLine = Terminal.isStderr() && !(printsResults && Terminal.isStdout());
     // In time order, no result is printed before the last row is in.
-    this.progress = new ProgressLine(input, rewritesLine || order == Order.TIME ? "running" : null);
+    this.progress =
+        new ProgressLine(inputs.getFirst(), rewritesLine || order == Order.TIME ? "running" : null);
   }
 
   @Override
@@ -42,7 +45,7 @@ final class RunReporter implements RunListener, AutoCloseable {
   public void started() {
     started = true;
     if (live) {
-      Stderr.say("running on " + input + "; Ctrl-C stops");
+      Stderr.say("running on " + inputs + "; Ctrl-C stops");
     }
   }
 

@@ -16,10 +16,10 @@ final class SchemaCommand implements Runnable {
   @Parameters(paramLabel = "STREAM", description = "kafka://HOST:PORT/TOPIC, a file, or -.")
   String location;
 
-  @Mixin StreamOptions streams;
+  @Mixin StreamOptions options;
 
   @Override
   public void run() {
-    System.out.println(SchemaJson.write(FirstRows.of(streams, location).schema()));
+    System.out.println(SchemaJson.write(FirstRows.of(options.of(location)).schema()));
   }
 }

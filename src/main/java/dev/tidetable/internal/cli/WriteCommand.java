@@ -2,20 +2,15 @@ package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.connector.file.FileEndpoint;
 import dev.tidetable.internal.connector.kafka.BrokerWait;
-import dev.tidetable.internal.connector.kafka.Cluster;
-import dev.tidetable.internal.connector.kafka.KafkaEndpoint;
-import dev.tidetable.internal.connector.kafka.Topic;
+import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.SinkWriter;
-import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.StartAt;
-import dev.tidetable.stream.EventStream;
-import dev.tidetable.stream.KafkaStream;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
-import org.apache.kafka.clients.admin.TopicDescription;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -81,7 +76,7 @@ final class WriteCommand implements Runnable {
       paramLabel = "COL",
       order = 5,
       description = "Also writes the time into the body, as this field.")
-  @Nullable String outTime;
+  List<String> outTime;
 
   @Option(
       names = "--format",
@@ -89,9 +84,9 @@ final class WriteCommand implements Runnable {
       paramLabel = "FORMAT",
       order = 6,
       description = StreamOptions.FORMATS + "For a file or -. Default: by the file's extension.")
-  @Nullable String format;
+  List<String> format;
 
-  @Mixin StreamOptions streams;
+  @Mixin StreamOptions options;
 
   @Override
   @SuppressWarnings("try")
@@ -102,34 +97,37 @@ final class WriteCommand implements Runnable {
   }
 
   private void write() {
-    EventStream input = streams.input(source, target);
-    EventStream output = output();
-    if (GivenOptions.has(streams.command, "--partitions")
-        && StreamParts.of(output).sink() instanceof KafkaEndpoint endpoint) {
-      reportOtherPartitions(endpoint.topic());
+    Streams streams = options.of(source, target);
+    CommandStream output = streams.output();
+    Sink sink = streams.sink(output);
+    // A topic is read up to its present end, so it can take a copy of itself.
+    if (output.isFile() && streams.source(streams.input()).isChangedBy(sink)) {
+      throw new UsageException(
+          "the write would add to its own input, " + source + "; name another output");
     }
-    try (SinkWriter sink = StreamParts.of(output).sink().write()) {
-      long written = copy(input, sink);
-      if (KafkaOptions.isTopic(target)) {
+    streams.compare(output);
+    try (SinkWriter writer = sink.write()) {
+      long written = copy(streams, writer);
+      if (!output.isFile()) {
         // Cut short now, the write would end as a failure with its rows perhaps committed.
         Signals.onStop(() -> Stderr.say("finishing the commit; a second signal cuts it short"));
       }
-      sink.commit();
-      report(written, output);
+      writer.commit();
+      String kind = output.isFile() && !output.isStandard() ? "the file " : "";
+      Stderr.say("wrote " + Amounts.of(written, "row") + " to " + kind + sink.name());
     }
   }
 
   /** The input is closed before the commit, so that nothing is left to fail after it. */
-  private long copy(EventStream input, SinkWriter sink) {
+  private long copy(Streams streams, SinkWriter sink) {
     long written = 0;
     try (Reading reading =
         new Reading(
             streams,
-            input,
             key == null ? Columns.all() : Columns.all().any(key),
             StartAt.BEGINNING,
             target.equals(FileEndpoint.STANDARD) ? null : "writing")) {
-      if (reading.isLive() && KafkaOptions.isTopic(target) && !noTransaction) {
+      if (reading.isLive() && !streams.output().isFile() && !noTransaction) {
         Stderr.say(
             "readers see no row until the input ends, as the write is one transaction; for an"
                 + " endless pipe give --no-transaction");
@@ -145,53 +143,6 @@ final class WriteCommand implements Runnable {
       reading.finish();
     }
     return written;
-  }
-
-  private void report(long written, EventStream output) {
-    boolean toFile = !KafkaOptions.isTopic(target) && !target.equals(FileEndpoint.STANDARD);
-    Stderr.say(
-        "wrote "
-            + Amounts.of(written, "row")
-            + (toFile ? " to the file " : " to ")
-            + output.name());
-  }
-
-  private void reportOtherPartitions(Topic topic) {
-    try (Cluster cluster = Cluster.of(topic)) {
-      TopicDescription found = cluster.find(topic.name());
-      if (found != null && found.partitions().size() != partitions) {
-        Stderr.say(
-            topic.name()
-                + " exists and keeps its "
-                + Amounts.of(found.partitions().size(), "partition")
-                + "; --partitions is for a topic that is created");
-      }
-    }
-  }
-
-  private EventStream output() {
-    if (!KafkaOptions.isTopic(target)) {
-      GivenOptions.refuse(
-          streams.command,
-          "an output topic",
-          "--missing-topic",
-          "--partitions",
-          "--no-transaction",
-          "--out-time");
-      if (FileEndpoint.covers(source, target)) {
-        throw new UsageException(
-            "the write would add to its own input, " + source + "; name another output");
-      }
-      return streams.outputFile(target, format);
-    }
-    GivenOptions.refuse(streams.command, "a file or the terminal; a topic gets JSON", "--format");
-    KafkaStream topic =
-        streams
-            .typed(streams.kafka.topic(target))
-            .missingTopic(missingTopic)
-            .partitions(partitions);
-    topic = outTime == null ? topic : topic.timeInBody(outTime);
-    return noTransaction ? topic.withoutTransactions() : topic;
   }
 
   /** A column that was named {@code key} goes into the body under that name, so nothing is lost. */

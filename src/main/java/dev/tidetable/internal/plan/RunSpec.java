@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
  */
 public record RunSpec(
     List<Input> inputs, Chain chain, WindowSpec windows, Outputs outputs, boolean resumes) {
-  /** The first input gives the zone and the order. */
+  /** The first input gives the order, and the zone unless the run has its own. */
   public static RunSpec of(
       Map<String, Source> sources, Chain chain, Outputs outputs, Options given) {
     List<String> ranked = Inputs.ranked(sources, chain);
@@ -39,7 +39,11 @@ public record RunSpec(
     Options options =
         given
             .with(FeedRequest.ON_ERROR, chosen)
-            .with(WindowSpec.ZONE, first.readOptions().zone())
+            .with(
+                WindowSpec.ZONE,
+                given.given().containsKey(WindowSpec.ZONE)
+                    ? given.get(WindowSpec.ZONE)
+                    : first.readOptions().zone())
             .with(WindowSpec.ORDER, first.readOptions().order());
     WindowSpec windows =
         WindowSpec.of(

@@ -20,7 +20,7 @@ final class InProcess {
     System.setOut(new PrintStream(printed, true, UTF_8));
     System.setErr(new PrintStream(said, true, UTF_8));
     try {
-      int status = Main.run(words(line, values), false);
+      int status = Main.run(words(line, values), false, verbose -> {});
       return new Finished(status, printed.toString(UTF_8), said.toString(UTF_8));
     } finally {
       System.setOut(out);

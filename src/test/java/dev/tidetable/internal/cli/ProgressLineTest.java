@@ -3,6 +3,7 @@ package dev.tidetable.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.spi.StreamParts;
 import dev.tidetable.stream.FileStream;
 import dev.tidetable.testing.Await;
 import java.io.ByteArrayOutputStream;
@@ -27,7 +28,8 @@ class ProgressLineTest {
   @Test
   void longWorkShowsABarOnATerminalOnlyAndErasesIt() {
     System.setErr(new PrintStream(shown, true, UTF_8));
-    try (ProgressLine progress = new ProgressLine(FileStream.of("in.csv"), "writing")) {
+    try (ProgressLine progress =
+        new ProgressLine(StreamParts.of(FileStream.of("in.csv")).source(), "writing")) {
       Await.sleep(Duration.ofMillis(800));
       progress.at(10 * MB, 100 * MB);
       progress.close();
