@@ -114,7 +114,7 @@ class ArgumentFileTest {
         "cumsum --rows -Xssl.key.password=%s",
         "-X sasl.jaas.config=Module required password=\"%s\";",
         "ssl.key.password=%s",
-        "ssl.key.password = %s",
+        "cumsum -X ssl.key.password= %s",
         "cumsum kafka://me:%s@127.0.0.1:1/t"
       })
   void noErrorShowsASecret(String slip) throws IOException {
