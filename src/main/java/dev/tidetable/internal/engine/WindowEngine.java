@@ -235,6 +235,7 @@ public final class WindowEngine {
       }
       case Control.Passed passed -> held.removeIf(id -> !staysHeld(id, passed));
       case Control.ReadBefore(long newest) -> advice.recall(newest);
+      case Control.Notice(String message) -> output.notice(message);
       case Control.CaughtUp caughtUp -> timers.caughtUp(caughtUp);
       case Control.Outage outage -> {
         long millis = timers.uncounted(outage);

@@ -12,6 +12,7 @@ public sealed interface Control extends Serializable
         Control.ReadBefore,
         Control.CaughtUp,
         Control.Outage,
+        Control.Notice,
         PresentEnd {
   /** A group has rows ahead that the watermark would not wait for. */
   record Held(String groupId, Hold hold) implements Control {}
@@ -33,4 +34,7 @@ public sealed interface Control extends Serializable
 
   /** Between two moments of the clock the broker did not answer, so no row could come. */
   record Outage(long fromMillis, long toMillis) implements Control {}
+
+  /** Something that a person should hear of, from a reader that has no way to tell them. */
+  record Notice(String message) implements Control {}
 }

@@ -62,8 +62,8 @@ final class SurveyedInput {
   }
 
   /**
-   * Takes the stored types, under those that the user gives. The topic is sampled only if they do
-   * not cover what is read.
+   * Takes the stored types, under those that the user gives. Only a first start takes types from
+   * the topic.
    *
    * @param checksSteps whether the steps may have changed since those types were stored
    */
@@ -76,8 +76,11 @@ final class SurveyedInput {
     format = asked.format().withRead(asked.format().read().withSchema(types));
     List<String> unknown = new ArrayList<>(asked.request().columns().names());
     unknown.removeAll(types.with(Timetable.KEY, ColumnType.TEXT).names());
-    if (stored == null || types.size() == 0 || !unknown.isEmpty()) {
+    if (stored == null) {
       format = survey.typed(format, asked.request(), starts);
+    } else if (types.size() == 0 || (checksSteps && !unknown.isEmpty())) {
+      // Only for its refusals. The job may have settled other types, which are in its state.
+      survey.typed(format, asked.request(), starts);
     }
     isComplete = checksSteps && committed.countFrom(starts) > 0 && types().size() > 0;
   }

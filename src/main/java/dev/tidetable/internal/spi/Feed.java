@@ -39,6 +39,11 @@ public interface Feed extends AutoCloseable {
    */
   default void hearOtherInputs(InputProgress.Report others) {}
 
+  /**
+   * Settles the types of late columns with the feeds that it is merged with, from its first poll.
+   */
+  default void share(RunTypes types) {}
+
   /** False if the stream had no row by which to tell its columns. */
   default boolean knowsColumns() {
     return schema().size() > 0;

@@ -1,5 +1,7 @@
 package dev.tidetable.internal.spi;
 
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +13,18 @@ public final class LocalTypes implements RunTypes {
 
   public LocalTypes(List<Decision> made) {
     decisions.addAll(made);
+  }
+
+  /** The types of a run whose inputs together have these columns at its start. */
+  public static LocalTypes of(Schema merged) {
+    List<Decision> made = new ArrayList<>();
+    for (String name : merged.names()) {
+      made.add(new Decision(Question.NEW_COLUMN, name, merged.type(name)));
+      if (merged.type(name) == ColumnType.DOUBLE) {
+        made.add(new Decision(Question.WIDENING, name, ColumnType.DOUBLE));
+      }
+    }
+    return new LocalTypes(made);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.ManualClock;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.internal.spi.SinkWriter;
 import dev.tidetable.internal.spi.Source;
@@ -107,7 +108,8 @@ public final class TestTopic implements Source, Sink {
     private final FeedRequest request;
     private final FeedListener listener;
     private final Rejections rejections;
-    private final RecordDecoder decoder;
+    private final RecordFormat typed;
+    private RecordDecoder decoder;
     private InputProgress progress;
     private int position;
 
@@ -121,8 +123,8 @@ public final class TestTopic implements Source, Sink {
               : 0;
       List<ConsumerRecord<byte[], byte[]>> sample =
           records.subList(position, Math.min(records.size(), position + TopicScan.SAMPLE_SIZE));
-      this.decoder =
-          new RecordDecoder(TopicSurvey.typed(name, format, request, sample), request.columns());
+      this.typed = TopicSurvey.typed(name, format, request, sample);
+      this.decoder = new RecordDecoder(typed, request.columns());
       this.progress = start();
     }
 
@@ -184,6 +186,11 @@ public final class TestTopic implements Source, Sink {
     @Override
     public void hearOtherInputs(InputProgress.Report others) {
       progress.hearOtherInputs(others);
+    }
+
+    @Override
+    public void share(RunTypes types) {
+      decoder = new RecordDecoder(typed, request.columns(), types);
     }
 
     @Override

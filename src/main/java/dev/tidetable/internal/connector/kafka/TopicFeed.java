@@ -5,6 +5,8 @@ import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
+import dev.tidetable.internal.spi.LocalTypes;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.table.Schema;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class TopicFeed implements Feed {
   private final Map<Integer, Long> starts;
   private final Map<Integer, ReadPosition> positions = new HashMap<>();
   private InputProgress.Report report = InputProgress.Report.UNHEARD;
+  private RunTypes types = new LocalTypes();
   private Backlog backlog;
   private boolean looksAhead;
   private Newest newest = Newest.NONE;
@@ -62,6 +65,7 @@ public final class TopicFeed implements Feed {
     }
     fetched.rejected().forEach(listener::rejected);
     listener.skipped(fetched.tombstones());
+    fetched.notices().forEach(listener::notice);
     positions.putAll(fetched.positions());
     newest = fetched.newest();
     report = fetched.report();
@@ -113,6 +117,11 @@ public final class TopicFeed implements Feed {
   }
 
   @Override
+  public void share(RunTypes shared) {
+    types = shared;
+  }
+
+  @Override
   public boolean isLive() {
     return stopsAt == null;
   }
@@ -147,6 +156,7 @@ public final class TopicFeed implements Feed {
       TopicFetcher opened =
           new TopicFetcher(
               new TopicInput(topic, format, request.lookingAhead(looksAhead)),
+              types,
               backlog,
               0,
               1,

@@ -12,6 +12,7 @@ import dev.tidetable.internal.rows.Batches;
 import dev.tidetable.internal.rows.Place;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -65,6 +66,7 @@ public final class TopicFetcher implements AutoCloseable {
       List<Batch> batches,
       List<Rejected> rejected,
       int tombstones,
+      List<String> notices,
       Map<Integer, ReadPosition> positions,
       List<Control> controls,
       long watermark,
@@ -78,6 +80,7 @@ public final class TopicFetcher implements AutoCloseable {
     final List<Rejected> rejected = new ArrayList<>();
     final Map<Integer, ReadPosition> positions = new HashMap<>();
     final List<Control> controls = new ArrayList<>();
+    final List<String> notices = new ArrayList<>();
     int tombstones;
     int records;
     long weight;
@@ -116,7 +119,12 @@ public final class TopicFetcher implements AutoCloseable {
    * @param sparing whether to read little more than is needed, at the cost of speed
    */
   public TopicFetcher(
-      TopicInput input, Backlog backlog, int reader, int ofThisInput, boolean sparing) {
+      TopicInput input,
+      RunTypes types,
+      Backlog backlog,
+      int reader,
+      int ofThisInput,
+      boolean sparing) {
     this.input = input;
     this.topic = input.topic();
     this.format = input.format();
@@ -127,13 +135,13 @@ public final class TopicFetcher implements AutoCloseable {
     this.checksTime = request.isForRun() && format.read().schema().size() == 0;
     this.fetchRecords = sparing ? 1 : FETCH_RECORDS;
     this.fetchWeight = Math.min(FETCH_WEIGHT, HeapShare.FETCH.bytes() / readers);
-    this.decoder = new RecordDecoder(format, request.columns());
+    this.decoder = new RecordDecoder(format, request.columns(), types);
     this.rejections = new Rejections(request.onError());
     long cells =
         4L
             + (request.columns().readsOthers()
                 ? format.read().schema().size()
-                : request.columns().names().size());
+                : request.columns().declared().size());
     long heldRows =
         format.read().order() == Order.ARRIVAL
             ? Long.MAX_VALUE
@@ -190,6 +198,7 @@ public final class TopicFetcher implements AutoCloseable {
 
   /** Takes in the latest time of the rows that were read before a restart. */
   public void recall(Newest newestBefore) {
+    checksTime &= newestBefore.equals(Newest.NONE);
     progress.recall(newestBefore);
     untold.add(new Control.ReadBefore(newestBefore.asOf(TimeColumn.toNanos(Instant.now()))));
   }
@@ -256,6 +265,7 @@ public final class TopicFetcher implements AutoCloseable {
         polls.batches,
         polls.rejected,
         polls.tombstones,
+        polls.notices,
         polls.positions,
         polls.controls,
         progress.watermark(),
@@ -330,6 +340,7 @@ public final class TopicFetcher implements AutoCloseable {
       polls.weight += event.value() == null ? 0 : event.value().length;
     }
     polls.tombstones += decoded.tombstones();
+    polls.notices.addAll(decoded.notices());
     Batch batch = request.deliver(decoded.batch());
     if (batch.size() > 0) {
       polls.batches.add(batch);

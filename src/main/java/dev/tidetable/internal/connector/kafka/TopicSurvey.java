@@ -82,7 +82,8 @@ public final class TopicSurvey {
     if (question.isPresent()) {
       throw new TidetableException(question.get());
     }
-    Schema schema = RecordDecoder.infer(format, request.columns(), sample);
+    // A named column that has only been null gets no type yet, but it is there.
+    Schema schema = RecordDecoder.infer(format, request.columns().whereFound(), sample);
     Schema given = format.read().schema();
     for (String name : given.names()) {
       schema = schema.has(name) ? schema : schema.with(name, given.type(name));
@@ -97,7 +98,9 @@ public final class TopicSurvey {
     }
     for (String name :
         decoded.batch().size() == 0 ? List.<String>of() : request.columns().names()) {
-      if (!schema.has(name) && !name.equals(Timetable.KEY)) {
+      if (!schema.has(name)
+          && !name.equals(Timetable.KEY)
+          && !RecordDecoder.infer(format, request.columns(), sample).has(name)) {
         throw new TidetableException(
             "the first events of "
                 + topic

@@ -6,6 +6,8 @@ import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.spi.Feed;
+import dev.tidetable.internal.spi.LocalTypes;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.table.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,6 +30,8 @@ final class MergedFeed implements Feed {
     this.feeds = feeds;
     this.merge = merge;
     this.misfit = misfit;
+    RunTypes types = LocalTypes.of(merge.schema());
+    feeds.forEach(feed -> feed.share(types));
     this.watermarks = new long[feeds.size()];
     Arrays.fill(watermarks, Watermarks.NONE);
   }

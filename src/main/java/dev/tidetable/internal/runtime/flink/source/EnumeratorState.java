@@ -15,7 +15,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  *
  * @param inputs the connector's own state for each, in the order of their ranks
  */
-public record EnumeratorState(List<KafkaSourceEnumState> inputs) {
+public record EnumeratorState(List<KafkaSourceEnumState> inputs, StoredTypes types) {
   /** Format 1 has the state of one input, under the connector's own version. */
   static final class Serializer implements SimpleVersionedSerializer<EnumeratorState> {
     /** Added to the format's version, it is past any of the connector's. */
@@ -32,18 +32,21 @@ public record EnumeratorState(List<KafkaSourceEnumState> inputs) {
     public byte[] serialize(EnumeratorState state) throws IOException {
       DataOutputSerializer out = new DataOutputSerializer(256);
       SimpleVersionedSerialization.writeVersionAndSerializeList(kafka, state.inputs(), out);
+      state.types().write(out);
       return out.getCopyOfBuffer();
     }
 
     @Override
     public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
       if (version < OWN_VERSIONS) {
-        return new EnumeratorState(List.of(kafka.deserialize(version, bytes)));
+        return new EnumeratorState(
+            List.of(kafka.deserialize(version, bytes)), StoredTypes.OF_FORMAT_ONE);
       }
       Manifest.requireKnownFormat(version - OWN_VERSIONS);
+      DataInputDeserializer in = new DataInputDeserializer(bytes);
       return new EnumeratorState(
-          SimpleVersionedSerialization.readVersionAndDeserializeList(
-              kafka, new DataInputDeserializer(bytes)));
+          SimpleVersionedSerialization.readVersionAndDeserializeList(kafka, in),
+          StoredTypes.read(in));
     }
   }
 }

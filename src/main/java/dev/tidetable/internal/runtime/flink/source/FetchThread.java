@@ -8,6 +8,7 @@ import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.engine.HeapGuard;
 import dev.tidetable.internal.format.json.RowEvents;
 import dev.tidetable.internal.plan.Merge;
+import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.progress.Watermarks;
@@ -17,6 +18,7 @@ import dev.tidetable.internal.rows.Place;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;
+import dev.tidetable.internal.spi.RunTypes;
 import dev.tidetable.options.OnError;
 import dev.tidetable.table.TidetableException;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ final class FetchThread implements AutoCloseable {
   private final int rank;
   private final InputStart start;
   private final Deliveries deliveries;
+  private final RunTypes types;
   private final Queue<Consumer<TopicFetcher>> orders = new ConcurrentLinkedQueue<>();
   private final Thread thread = new Thread(this::run, "tidetable-fetcher");
   private final Gatherer gatherer;
@@ -73,7 +76,9 @@ final class FetchThread implements AutoCloseable {
 
   private volatile boolean closed;
 
-  FetchThread(SourceSpec spec, int rank, int reader, int lanes, Deliveries deliveries) {
+  FetchThread(
+      SourceSpec spec, int rank, int reader, int lanes, Deliveries deliveries, RunTypes types) {
+    this.types = types;
     this.rank = rank;
     this.start = spec.inputs().get(rank);
     this.deliveries = deliveries;
@@ -132,7 +137,7 @@ final class FetchThread implements AutoCloseable {
   private void run() {
     try (TopicFetcher topic =
         new TopicFetcher(
-            start.input(), start.backlog(), reader, lanes, spec.goal().countsWindows())) {
+            start.input(), types, start.backlog(), reader, lanes, spec.goal().countsWindows())) {
       fetcher = topic;
       topic.hear(InputProgress.Report.UNHEARD);
       if (spec.merge() != null) {
@@ -170,7 +175,9 @@ final class FetchThread implements AutoCloseable {
     gatheredPositions.putAll(fetched.positions());
     SourceEvents.Own own = new SourceEvents.Own(rank, partitions, fetched.report());
     boolean setAside = !rejected.isEmpty() || fetched.tombstones() > 0;
-    if (!setAside && fetched.controls().isEmpty() && waitsForMore(fetched)) {
+    List<Control> controls = new ArrayList<>(fetched.controls());
+    fetched.notices().forEach(message -> controls.add(new Control.Notice(message)));
+    if (!setAside && controls.isEmpty() && waitsForMore(fetched)) {
       // The other readers still hear of the progress, or they would pause.
       return new Delivery(
           List.of(), Map.of(), deliveredWatermark, fetched.newest(), own, isNews(own));
@@ -180,7 +187,7 @@ final class FetchThread implements AutoCloseable {
     if (setAside) {
       parcels.add(Parcel.of(GroupedBatch.EMPTY, rejected, fetched.tombstones()));
     }
-    parcels.addAll(router.route(fetched.controls()));
+    parcels.addAll(router.route(controls));
     Map<Integer, ReadPosition> positions = Map.copyOf(gatheredPositions);
     gatheredPositions.clear();
     deliveredWatermark = fetched.watermark();

@@ -3,6 +3,7 @@ package dev.tidetable.internal.runtime.flink.source;
 import dev.tidetable.internal.connector.kafka.ReadPosition;
 import dev.tidetable.internal.progress.Newest;
 import dev.tidetable.internal.progress.Watermarks;
+import dev.tidetable.internal.spi.RunTypes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +24,24 @@ final class InputReader implements AutoCloseable {
   private Newest newest = Newest.NONE;
   private boolean complete;
 
-  InputReader(SourceSpec spec, int rank, SourceReaderContext context, Deliveries deliveries) {
+  InputReader(
+      SourceSpec spec,
+      int rank,
+      SourceReaderContext context,
+      Deliveries deliveries,
+      RunTypes types) {
     this.spec = spec;
     this.rank = rank;
     this.context = context;
     // Every operator of the job has the same parallelism, so a lane is one window subtask.
     this.fetching =
         new FetchThread(
-            spec, rank, context.getIndexOfSubtask(), context.currentParallelism(), deliveries);
+            spec,
+            rank,
+            context.getIndexOfSubtask(),
+            context.currentParallelism(),
+            deliveries,
+            types);
   }
 
   void start() {

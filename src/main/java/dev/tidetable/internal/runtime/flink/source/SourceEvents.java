@@ -1,12 +1,13 @@
 package dev.tidetable.internal.runtime.flink.source;
 
 import dev.tidetable.internal.progress.InputProgress;
+import dev.tidetable.internal.spi.RunTypes;
+import dev.tidetable.internal.spi.RunTypes.Decision;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
 
-/**
- * What the readers and their enumerator tell each other. Each event is about the input of one rank.
- */
+/** What the readers and their enumerator tell each other. A rank names an input. */
 final class SourceEvents {
   private SourceEvents() {}
 
@@ -25,4 +26,16 @@ final class SourceEvents {
   /** From a reader: its offsets in a checkpoint. */
   record Positions(int rank, long checkpointId, Map<Integer, Long> offsets)
       implements SourceEvent {}
+
+  /** From a reader: its call of {@link RunTypes#settle} with this number, from 1. */
+  record Proposed(long number, int known, List<Decision> decisions) implements SourceEvent {}
+
+  /**
+   * To a reader: the decisions on types that it has not been sent yet.
+   *
+   * @param answered the number of the call that this answers
+   */
+  record Decided(List<Decision> decisions, long answered) implements SourceEvent {
+    static final long UNASKED = 0;
+  }
 }

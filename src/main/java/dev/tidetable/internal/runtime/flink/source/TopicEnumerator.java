@@ -21,22 +21,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's enumerators, one for each input. It also passes each reader's progress on to the
- * others, and as the one part of the job that exists once, it holds the run's lock.
+ * others, and as the one part of the job that exists once, it holds the run's lock and settles its
+ * types.
  */
 final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, EnumeratorState> {
   private final SourceSpec spec;
   private final SplitEnumeratorContext<KafkaPartitionSplit> context;
   private final List<InputEnumerator> inputs;
+  private final EnumeratorTypes types;
   private @Nullable RunLock lock;
   private @Nullable FenceWatch watch;
 
   TopicEnumerator(
       SourceSpec spec,
       SplitEnumeratorContext<KafkaPartitionSplit> context,
-      List<InputEnumerator> inputs) {
+      List<InputEnumerator> inputs,
+      EnumeratorTypes types) {
     this.spec = spec;
     this.context = context;
     this.inputs = inputs;
+    this.types = types;
   }
 
   @Override
@@ -55,6 +59,8 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Enum
     } else if (event instanceof SourceEvents.Own own) {
       inputs.get(own.rank()).hear(reader, own);
       tellReaders();
+    } else if (event instanceof SourceEvents.Proposed proposed) {
+      types.hear(reader, proposed);
     }
   }
 
@@ -74,6 +80,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Enum
 
   @Override
   public void addReader(int reader) {
+    types.addReader(reader);
     inputs.forEach(input -> input.kafka.addReader(reader));
   }
 
@@ -85,7 +92,7 @@ final class TopicEnumerator implements SplitEnumerator<KafkaPartitionSplit, Enum
     for (InputEnumerator input : inputs) {
       states.add(input.kafka.snapshotState(checkpointId));
     }
-    return new EnumeratorState(states);
+    return new EnumeratorState(states, types.snapshot());
   }
 
   @Override

@@ -86,7 +86,8 @@ public final class TopicSource implements Source<Parcel, KafkaPartitionSplit, En
                   : kafka.restoreEnumerator(own, state.inputs().get(own.rank())),
               start.partitions()));
     }
-    return new TopicEnumerator(spec, context, inputs);
+    StoredTypes stored = state == null ? StoredTypes.NONE : state.types();
+    return new TopicEnumerator(spec, context, inputs, new EnumeratorTypes(spec, context, stored));
   }
 
   private KafkaSource<String> kafkaSource(InputStart start) {

@@ -22,14 +22,16 @@ import org.apache.flink.core.io.InputStatus;
 final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSplit> {
   private final SourceSpec spec;
   private final Deliveries deliveries;
+  private final ReaderTypes types;
   private final List<InputReader> inputs;
 
   TopicSourceReader(SourceSpec spec, SourceReaderContext context) {
     this.spec = spec;
     this.deliveries = new Deliveries(spec.inputs().size());
+    this.types = new ReaderTypes(context::sendSourceEventToCoordinator);
     this.inputs =
         IntStream.range(0, spec.inputs().size())
-            .mapToObj(rank -> new InputReader(spec, rank, context, deliveries))
+            .mapToObj(rank -> new InputReader(spec, rank, context, deliveries, types))
             .toList();
   }
 
@@ -70,8 +72,10 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
 
   @Override
   public void handleSourceEvents(SourceEvent event) {
-    SourceEvents.Others others = (SourceEvents.Others) event;
-    if (inputs.get(others.rank()).hear(others)) {
+    if (event instanceof SourceEvents.Decided decided) {
+      types.hear(decided);
+    } else if (event instanceof SourceEvents.Others others
+        && inputs.get(others.rank()).hear(others)) {
       deliveries.wakeTask();
     }
   }
@@ -86,6 +90,7 @@ final class TopicSourceReader implements SourceReader<Parcel, KafkaPartitionSpli
 
   @Override
   public void close() {
+    types.close();
     inputs.forEach(InputReader::close);
   }
 
