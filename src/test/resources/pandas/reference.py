@@ -1,4 +1,4 @@
-# Makes the inputs and the expected results of AsofPandasTest and AsofTopicsIT.
+# Makes the inputs and the expected results of the tests that use PandasCase.
 # Run it in this folder, with pandas installed: python reference.py
 import numpy as np
 import pandas as pd

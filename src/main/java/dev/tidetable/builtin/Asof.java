@@ -11,8 +11,6 @@ import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +75,7 @@ public record Asof(
   /** A run calls what {@link #prepare} gives instead. Here only the rows tell whose a column is. */
   @Override
   public Result<State> apply(Window window, State state) {
-    return prepare(new StepContext(Map.of(), Optional.empty(), window.groupBy()))
-        .apply(window, state);
+    return prepare(Checks.noRun(window)).apply(window, state);
   }
 
   @Override

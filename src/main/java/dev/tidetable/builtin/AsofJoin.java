@@ -4,14 +4,12 @@ import dev.tidetable.builtin.Asof.State;
 import dev.tidetable.builtin.AsofLayout.Part;
 import dev.tidetable.function.Result;
 import dev.tidetable.internal.builtin.Memo;
-import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TextColumn;
-import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
@@ -26,14 +24,7 @@ final class AsofJoin {
 
   private record Heading(List<String> names, List<ColumnType> types) {
     Schema schema() {
-      for (String name : names) {
-        if (names.indexOf(name) != names.lastIndexOf(name)) {
-          throw new TidetableException(
-              "two columns would be named "
-                  + Grid.quoted(name)
-                  + "; give the input another name, as --in NAME=STREAM");
-        }
-      }
+      Checks.distinct(names, "give the input another name, as --in NAME=STREAM");
       return Schema.of(names, types);
     }
   }

@@ -108,8 +108,12 @@ final class AsofLayout {
         && (sides.learns() || sides.right().contains(name));
   }
 
+  /** A later step that reads quotes.price says that both sides have a price. */
   private boolean isLeft(String name) {
-    return sides.left().contains(name) || claimed.has(name) || isShared(name);
+    return sides.left().contains(name)
+        || sides.expected().contains(asof.with() + "." + name)
+        || claimed.has(name)
+        || isShared(name);
   }
 
   private boolean isShared(String name) {

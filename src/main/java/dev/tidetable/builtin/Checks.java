@@ -1,13 +1,17 @@
 package dev.tidetable.builtin;
 
+import dev.tidetable.function.StepContext;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The checks and the help of parameters that several functions have. */
@@ -45,6 +49,22 @@ final class Checks {
       all = name.equals(Timetable.TIMESTAMP) ? all : all.any(name);
     }
     return all;
+  }
+
+  /** For a function that is called as it is, by a unit test, and not as a run has prepared it. */
+  static StepContext noRun(Window window) {
+    return new StepContext(Map.of(), Optional.empty(), window.groupBy(), ZoneOffset.UTC);
+  }
+
+  /** Refuses results with two columns of one name. */
+  static void distinct(List<String> results, String wayOut) {
+    Set<String> seen = new HashSet<>();
+    for (String name : results) {
+      if (!seen.add(name)) {
+        throw new TidetableException(
+            "two columns would be named " + Grid.quoted(name) + "; " + wayOut);
+      }
+    }
   }
 
   /** A result that took the name of a group's column would leave no sign of whose it is. */

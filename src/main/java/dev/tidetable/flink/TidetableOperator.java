@@ -141,7 +141,9 @@ public final class TidetableOperator {
   public SingleOutputStreamOperator<Timetable> applyTo(DataStream<Timetable> tables) {
     List<String> groupBy = options.get(WindowSpec.GROUP_BY);
     Chain chain =
-        Steps.prepare(new Chain(steps), new StepContext(Map.of(), Optional.empty(), groupBy));
+        Steps.prepare(
+            new Chain(steps),
+            new StepContext(Map.of(), Optional.empty(), groupBy, options.get(WindowSpec.ZONE)));
     WindowSpec spec = WindowSpec.of(options, chain.takesLateRows());
     chain.checkPortable();
     StreamExecutionEnvironment job = tables.getExecutionEnvironment();

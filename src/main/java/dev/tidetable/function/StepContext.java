@@ -1,6 +1,7 @@
 package dev.tidetable.function;
 
 import dev.tidetable.table.Schema;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.Set;
  * @param emptyInputs the names of those that have had no rows yet, and so may have more columns
  * @param columns those of the windows that this step will get; empty if only its rows can tell
  * @param groupBy the columns that rows are grouped by
+ * @param zone that of the run's time windows, and of times that name none
  * @param before the steps before this one, as they were given
  * @param after the steps after it
  */
@@ -22,10 +24,12 @@ public record StepContext(
     Set<String> emptyInputs,
     Optional<Schema> columns,
     List<String> groupBy,
+    ZoneId zone,
     List<StreamFunction<?>> before,
     List<StreamFunction<?>> after) {
   /** For a function that is its run's only step, and has no empty input. */
-  public StepContext(Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy) {
-    this(inputs, Set.of(), columns, groupBy, List.of(), List.of());
+  public StepContext(
+      Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy, ZoneId zone) {
+    this(inputs, Set.of(), columns, groupBy, zone, List.of(), List.of());
   }
 }

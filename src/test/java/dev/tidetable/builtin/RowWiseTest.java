@@ -58,8 +58,8 @@ class RowWiseTest {
             FunctionHelp.ofBuiltins().stream()
                 .map(FunctionHelp::name)
                 .filter(name -> !names.contains(name)))
-        .as("asof has a test of its own")
-        .containsExactly("asof", "stats", "spectrum");
+        .as("the joins have tests of their own")
+        .containsExactly("asof", "lookup", "stats", "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());
   }
 

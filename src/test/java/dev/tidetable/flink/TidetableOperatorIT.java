@@ -37,6 +37,7 @@ import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.test.junit5.MiniClusterExtension;
 import org.apache.flink.util.Collector;
 import org.example.RunningSum;
+import org.example.Triage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -162,6 +163,22 @@ class TidetableOperatorIT {
                 .union(late)
                 .executeAndCollect(10))
         .containsExactlyInAnyOrder("sum 1", "sum 3", "sum 64", "sum 126", "late 3");
+  }
+
+  @Test
+  void whatAFunctionWritesOrRejectsGoesToSideOutputs() throws Exception {
+    DataStream<Timetable> tables = Tables.of(readings(job(1, Map.of()), 1, 3, 5));
+    var low = TidetableOperator.of("triage", new Triage()).applyTo(tables);
+    DataStream<Timetable> high = low.getSideOutput(TidetableOperator.output("high"));
+    DataStream<Timetable> rejected = low.getSideOutput(TidetableOperator.REJECTED_ROWS);
+    assertThat(
+            Tables.toEvents(low, String.class, row -> "low " + row.get("x"))
+                .union(Tables.toEvents(high, String.class, row -> "high " + row.get("x")))
+                .union(
+                    Tables.toEvents(
+                        rejected, String.class, row -> row.get("x") + ": " + row.get("reason")))
+                .executeAndCollect(10))
+        .containsExactlyInAnyOrder("low 1", "high 5", "3: x is 3");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.tidetable.builtin.FillMissing;
 import dev.tidetable.builtin.Filter;
 import dev.tidetable.builtin.Highpass;
 import dev.tidetable.builtin.Lfilter;
+import dev.tidetable.builtin.Lookup;
 import dev.tidetable.builtin.Lowpass;
 import dev.tidetable.builtin.MapColumns;
 import dev.tidetable.builtin.Movmax;
@@ -57,6 +58,7 @@ final class Builtins {
     all.put("select", Select.class);
     all.put("tee", Tee.class);
     all.put("asof", Asof.class);
+    all.put("lookup", Lookup.class);
     all.put("stats", Stats.class);
     all.put("spectrum", Spectrum.class);
     return Collections.unmodifiableMap(all);

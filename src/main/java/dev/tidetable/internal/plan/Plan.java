@@ -56,6 +56,7 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
             Set.copyOf(empty),
             Optional.of(columns).filter(unused -> isComplete),
             groupBy,
+            spec.windows().zone(),
             List.of(),
             List.of());
     return new Plan(spec, merge, Steps.prepare(spec.chain(), first));

@@ -44,6 +44,7 @@ public final class Steps {
         first.emptyInputs(),
         columns,
         first.groupBy(),
+        first.zone(),
         steps.subList(0, position),
         steps.subList(position + 1, steps.size()));
   }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
@@ -29,8 +30,8 @@ class FunctionReferenceTest {
       row does not count towards a `length`. A length takes in at most 10,000,000 rows. A duration
       leaves out a row that is exactly that old.
 
-      `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select` and `tee` take late rows. By default the others
-      see each group's rows only in time order, and a row that comes too late for that is rejected.
+      `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select`, `tee` and `lookup` take late rows. By default
+      the others see each group's rows only in time order, and a row that comes too late for that is rejected.
 
       Whole numbers count to their last digit, also past 2^53, where a double has too few; a result that
       is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
@@ -44,6 +45,49 @@ class FunctionReferenceTest {
 
       """
           .formatted(REGENERATE);
+
+  /** What the page says under a function's help, which has to stay short. */
+  private static final Map<String, String> DETAILS =
+      Map.of(
+          "asof",
+          """
+          For `trades` with `price` and `size`, and `quotes` with `price` and `bid`, the results have `source`,
+          `symbol`, `price`, `size`, `quotes.price` and `bid`, each with the type that its own input has. The
+          matches are those of pandas' `merge_asof`: a cell that is missing in the matched row stays missing.
+          `columns=timestamp,bid` gives only `quotes.timestamp` and `bid`.
+
+              tidetable run filter 'where=source != "trades" || coalesce(size, 0) > 100' \\
+                  then asof with=quotes then asof with=fx --in trades.csv --in quotes.csv --in fx.csv
+
+          A step before `asof` gets the rows of every input. So a `filter` has to let those of `with` pass,
+          and the column `source` has to stay. A column that `map` computes belongs to the inputs that have
+          all that it is computed from. The first `asof` passes the rows of `fx` on to the second.
+
+          Which input has which column is settled at each start, from its first rows. A topic also has every
+          column that its `--schema` names. No value is dropped if that proves incomplete:
+
+          | at the start | later | result |
+          |---|---|---|
+          | `quotes` has no `venue` | a quote has one | `quotes.venue`. A trade's own is `venue` |
+          | only `quotes` has `bid` | a trade has one | `trades.bid`. The quote's is still `bid` |
+          | an input is an empty topic | quotes have a `price` | `price`, until a trade of that group has one too; from that trade on, `quotes.price` |
+
+          In the last case, a group's first trades would get the quote's `price` if they lack their own. To
+          rule that out, name `price` in the schema of `trades`, or read `quotes.price` in the next step.
+          """,
+          "lookup",
+          """
+          The input's type says what a key in the file means. The text `7` matches `7` and `7.0`, and so does the
+          number 7, but `007` matches only the text `007`. A missing key matches nothing. `on=key=machine`
+          matches a topic's key with the file's column `machine`.
+
+          A date in the file is just a column, in the run's `--zone`. The run's other options are not about
+          this file. Its `key` and `timestamp` always become `limits.key` and `limits.timestamp`. If the input
+          later gains a column that the file has, the input's becomes `body.high`.
+
+          The table is sent to Flink with the function, so a cluster's nodes need not have the file. To take in
+          a change, stop the run and start it again; rows that were done before keep the old values.
+          """);
 
   @Test
   void thePageIsUpToDate() throws IOException {
@@ -88,6 +132,7 @@ class FunctionReferenceTest {
         page.append("| `%s` | %s | %s |\n".formatted(entry.name(), entry.need(), entry.meaning()));
       }
       page.append("\n**Result.** ").append(help.result()).append('\n');
+      page.append(DETAILS.containsKey(help.name()) ? "\n" + DETAILS.get(help.name()) : "");
     }
     return page.toString();
   }

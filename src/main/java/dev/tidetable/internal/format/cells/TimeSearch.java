@@ -49,6 +49,9 @@ public final class TimeSearch {
   public static TimeColumns find(Sample sample, TextRequest request) {
     TimeSearch search = new TimeSearch(sample, request);
     String wanted = request.options().time();
+    if (TimeColumns.NO_NAME.equals(wanted)) {
+      return TimeColumns.NONE;
+    }
     TimeColumns times = wanted == null ? search.choose() : search.given(wanted);
     search.refuseDoubtfulCentury(times);
     return search.withMidnightPlaced(times);

@@ -57,6 +57,9 @@ public final class ZoneSearch {
   public static LocalZone find(
       Sample sample, TimeColumns times, List<String> units, String above, TextRequest request) {
     ReadOptions options = request.options();
+    if (times.equals(TimeColumns.NONE)) {
+      return LocalZone.of(options, null);
+    }
     List<String> values = sample.values(times.time());
     for (int column : new int[] {times.clock(), times.time()}) {
       String unit = column >= 0 && column < units.size() ? " " + units.get(column) : "";

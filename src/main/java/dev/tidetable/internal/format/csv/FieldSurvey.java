@@ -78,7 +78,9 @@ final class FieldSurvey {
       // Where the writer quotes only what needs it, quotes around a number mark it as text.
       boolean markedAsText =
           row.quoted().get(position)
-              && !row.quoted().get(timePosition)
+              && (timePosition < 0
+                  ? row.quoted().cardinality() < row.width()
+                  : !row.quoted().get(timePosition))
               && cell.indexOf(delimiter) < 0;
       if (cell.isEmpty() || (!markedAsText && Words.isMissing(cell))) {
         if (lastResort != ColumnType.LONG && (!cell.isEmpty() || row.quoted().get(position))) {

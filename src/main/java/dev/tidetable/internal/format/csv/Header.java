@@ -3,6 +3,7 @@ package dev.tidetable.internal.format.csv;
 import dev.tidetable.internal.format.cells.DecimalMark;
 import dev.tidetable.internal.format.cells.Names;
 import dev.tidetable.internal.format.cells.NumberScanner;
+import dev.tidetable.internal.format.cells.TimeColumns;
 import dev.tidetable.internal.format.cells.TimeProbe;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.cells.ZoneSearch;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -40,7 +42,23 @@ record Header(List<String> names, List<String> units, String zone, long lines, b
    * @param wanted the names that the reader asks for
    */
   static Header find(List<TextRow> rows, List<String> wanted, ReadOptions options) {
-    return new Search(rows, wanted, options).run();
+    return TimeColumns.NO_NAME.equals(options.time())
+        ? withoutTimes(rows, wanted)
+        : new Search(rows, wanted, options).run();
+  }
+
+  /** Any cell may be a word here, so only the names tell the header from a title. */
+  private static Header withoutTimes(List<TextRow> rows, List<String> wanted) {
+    int width = DialectSearch.usualWidth(rows);
+
+    Predicate<TextRow> hasWanted =
+        row -> wanted.stream().anyMatch(name -> !Names.find(Search.names(row), name).isEmpty());
+    return rows.stream()
+        .filter(hasWanted.and(row -> row.extent() > 1 || width == 1))
+        .findFirst()
+        .or(() -> rows.stream().filter(row -> row.extent() >= Math.min(width, 2)).findFirst())
+        .map(row -> new Header(Search.names(row), List.of(), "", row.nextLine(), true))
+        .orElse(new Header(List.of(), List.of(), "", 0, false));
   }
 
   private enum Holds {

@@ -43,6 +43,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file of JSON Lines, or of JSON whose rows are the objects of an array. */
@@ -194,6 +195,10 @@ public final class JsonFile implements PieceReader {
   private int[] readTimes(EventRows rows, RowTimeReader times, List<Piece.BadLine> badLines) {
     int[] eventOf = rows.events();
     String field = layout == null ? Timetable.TIMESTAMP : layout.timeField();
+    if (field == null) {
+      Arrays.stream(eventOf).forEach(event -> times.keep(events.get(event).line() - line()));
+      return IntStream.range(0, eventOf.length).toArray();
+    }
     TextColumn dates = layout == null ? null : rows.rows().text(field);
     String clockField = layout == null ? null : layout.clockField();
     TextColumn clocks = clockField == null ? null : rows.rows().text(clockField);

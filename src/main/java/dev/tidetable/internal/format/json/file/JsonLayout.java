@@ -40,7 +40,7 @@ final class JsonLayout {
   private final Map<String, String> fieldOfName = new HashMap<>();
   private final ClockForm form;
   private final LocalZone zone;
-  private final String timeField;
+  private final @Nullable String timeField;
   private final @Nullable String clockField;
 
   /** {@code fields} are those of the sample, and at least one. */
@@ -56,7 +56,7 @@ final class JsonLayout {
     TimeColumns times = TimeSearch.find(first, request);
     form = times.form();
     zone = ZoneSearch.find(first, times, List.of(), "", request);
-    timeField = fields.get(times.time());
+    timeField = times.time() < 0 ? null : fields.get(times.time());
     clockField = times.clock() < 0 ? null : fields.get(times.clock());
     List<String> names = NameMatch.of(written, request);
     for (int i = 0; i < fields.size(); i++) {
@@ -94,7 +94,7 @@ final class JsonLayout {
     return zone;
   }
 
-  String timeField() {
+  @Nullable String timeField() {
     return timeField;
   }
 
@@ -125,7 +125,8 @@ final class JsonLayout {
     if (roomForKey && request.columns().types(Timetable.KEY).contains(ColumnType.TEXT)) {
       wanted = wanted.text(fieldOfName.getOrDefault(Timetable.KEY, Timetable.KEY));
     }
-    wanted = clockField == null ? wanted.text(timeField) : wanted.text(timeField).text(clockField);
+    wanted = timeField == null ? wanted : wanted.text(timeField);
+    wanted = clockField == null ? wanted : wanted.text(clockField);
     Schema given = request.options().schema();
     List<String> typed = new ArrayList<>();
     List<ColumnType> types = new ArrayList<>();
