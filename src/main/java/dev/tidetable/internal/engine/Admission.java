@@ -10,12 +10,12 @@ import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.stream.IntStream;
 
 /** Lets rows into their group, and deals with those that are late or do not fit. */
 final class Admission {
   private final WindowSpec spec;
+  private final WindowPolicy policy;
   private final Counts counts;
   private final EngineOutput output;
   private final boolean asTheyCome;
@@ -24,12 +24,18 @@ final class Admission {
   private boolean reportedLate;
   private boolean reportedUnusable;
 
-  Admission(WindowSpec spec, Counts counts, DelayAdvice advice, EngineOutput output) {
+  Admission(
+      WindowSpec spec,
+      WindowPolicy policy,
+      Counts counts,
+      DelayAdvice advice,
+      EngineOutput output) {
     this.spec = spec;
+    this.policy = policy;
     this.counts = counts;
     this.advice = advice;
     this.output = output;
-    this.asTheyCome = spec.order() == Order.ARRIVAL && spec.duration() == null;
+    this.asTheyCome = spec.order() == Order.ARRIVAL && policy.takesAnyTime();
   }
 
   /** The latest time of any row so far. */
@@ -45,14 +51,14 @@ final class Admission {
       earliest = Math.min(earliest, time);
       newest = Math.max(newest, time);
     }
-    if (earliest >= group.floor || asTheyCome) {
+    long floor = policy.floor(group);
+    if (earliest >= floor || asTheyCome) {
       append(id, group, batch, from, to);
       return;
     }
     Batch late =
-        batch.take(
-            IntStream.range(from, to).filter(row -> times.bits(row) < group.floor).toArray());
-    tellOfLate(id, group, late, advice.enough(group, earliest, now));
+        batch.take(IntStream.range(from, to).filter(row -> times.bits(row) < floor).toArray());
+    tellOfLate(id, group, late, advice.enough(floor, group.lastSeen, earliest, now));
     if (spec.keepsLateRows()) {
       append(id, group, batch, from, to);
       return;
@@ -60,8 +66,7 @@ final class Admission {
     counts.add(Figure.REJECTED_LATE, late.size());
     setAside(id, late, "late: " + why(group));
     Batch rest =
-        batch.take(
-            IntStream.range(from, to).filter(row -> times.bits(row) >= group.floor).toArray());
+        batch.take(IntStream.range(from, to).filter(row -> times.bits(row) >= floor).toArray());
     if (rest.size() > 0) {
       append(id, group, rest, 0, rest.size());
     }
@@ -70,10 +75,11 @@ final class Admission {
   /** Rejects the late rows that an earlier start kept, if this one would not have. */
   void readmit(String id, Group group, long now) {
     PendingRows pending = group.pending;
-    boolean hasLate = pending.size() > 0 && pending.earliest() < group.floor;
+    long floor = policy.floor(group);
+    boolean hasLate = pending.size() > 0 && pending.earliest() < floor;
     if (hasLate && spec.late() == Late.REJECT && !asTheyCome) {
       pending.sort();
-      Batch late = pending.first(pending.countUpTo(group.floor - 1));
+      Batch late = pending.first(pending.countUpTo(floor - 1));
       pending.drop(late.size());
       counts.add(Figure.WAITING, -late.size());
       admit(id, group, late, 0, late.size(), now);
@@ -134,9 +140,6 @@ final class Admission {
   }
 
   private String why(Group group) {
-    Instant floor = TimeColumn.toInstant(group.floor);
-    return spec.duration() == null
-        ? "the function already has a row of " + floor
-        : "its time window has closed, as have all up to " + floor;
+    return policy.whyLate(TimeColumn.toInstant(policy.floor(group)));
   }
 }

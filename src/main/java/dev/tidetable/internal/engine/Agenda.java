@@ -5,8 +5,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups by the time at which they need attention. An entry is never taken back: the engine skips
- * one whose time its group no longer has. Nothing here is stored, since the groups give it all.
+ * Groups by the time at which they need attention. An entry is never taken back: {@link Timers}
+ * skips one whose time its group no longer has. Nothing here is stored, since the groups give it
+ * all.
  *
  * <p>It is a heap with its times in one array. In a PriorityQueue of entries, each comparison among
  * 100,000 groups is a cache miss.

@@ -32,6 +32,7 @@ final class ChainCalls implements Window.Listener {
   private static final int MOST_DELAYS = 256;
 
   private final Chain chain;
+  private final boolean rowWise;
   private final boolean survivesOverflow;
   private final EngineOutput output;
   private final Counts counts;
@@ -47,8 +48,14 @@ final class ChainCalls implements Window.Listener {
     this.counts = counts;
     this.namedOutputs = chain.namedOutputs();
     this.chain = chain;
+    this.rowWise = chain.rowWise();
     this.survivesOverflow = survivesOverflow;
     this.output = output;
+  }
+
+  /** Whether the results are the same wherever windows are cut. */
+  boolean isRowWise() {
+    return rowWise;
   }
 
   Outcome apply(Window window, Group group) {

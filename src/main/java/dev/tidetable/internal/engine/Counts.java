@@ -90,4 +90,12 @@ public final class Counts {
   public Counts copy() {
     return since(new Counts());
   }
+
+  /** Adds a group to the figures, or with -1 takes it out while it changes. */
+  void addGroup(Group group, WindowPolicy policy, int sign) {
+    if (!group.isEmpty()) {
+      add(Figure.GROUPS, sign);
+      add(Figure.OPEN_WINDOWS, (long) sign * policy.openWindows(group));
+    }
+  }
 }

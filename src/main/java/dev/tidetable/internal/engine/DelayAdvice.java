@@ -51,16 +51,16 @@ final class DelayAdvice {
   }
 
   /** In milliseconds, rounded up so that it also does when the timing differs a little. */
-  long enough(Group group, long lateTime, long now) {
+  long enough(long floor, long lastSeen, long lateTime, long now) {
     long byRows =
         Duration.between(
-                TimeColumn.toInstant(lateTime), TimeColumn.toInstant(Math.max(group.floor, newest)))
+                TimeColumn.toInstant(lateTime), TimeColumn.toInstant(Math.max(floor, newest)))
             .plusNanos(999_999)
             .toMillis();
     Map.Entry<Long, Long> passed = releasedAt.higherEntry(lateTime);
     long byClock =
         Math.max(
-            now - group.lastSeen,
+            now - lastSeen,
             maxDelay.toMillis() + 1 + (passed == null ? 0 : now - passed.getValue()));
     long seconds = (Math.max(byRows, byClock) + 999) / 1000;
     return 1000

@@ -80,4 +80,18 @@ final class Frontier {
     PresentEnd reached = presentEnd();
     return reached == null ? now - group.lastSeen : reached.silence(group.lastSeen);
   }
+
+  /** Whether the group has released rows, which are then sorted. */
+  boolean sortIfReleased(Group group) {
+    boolean any = group.pending.size() > 0 && group.pending.earliest() <= of(group);
+    if (any) {
+      group.pending.sort();
+    }
+    return any;
+  }
+
+  /** How many of the group's sorted rows are released. */
+  int released(Group group) {
+    return group.pending.countUpTo(of(group));
+  }
 }

@@ -3,10 +3,7 @@ package dev.tidetable.internal.engine;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.progress.Hold;
 import dev.tidetable.internal.progress.Watermarks;
-import dev.tidetable.internal.rows.Batch;
-import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.table.TidetableException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -19,23 +16,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Group {
   static final long NEVER = Long.MAX_VALUE;
+  static final long NO_CURSOR = Long.MIN_VALUE;
   private static final byte[] NO_STATE = {};
-  private static final int HOLD_FOLLOWS = 2;
+
   private static final int FEW_ROWS = 4096;
 
   final PendingRows pending;
 
   /**
-   * A row earlier than this is late. Flink does not store watermarks, so each group keeps its own.
+   * The {@link WindowPolicy}'s own note of how far its windows have run. Flink does not store
+   * watermarks, so this also tells which rows are late.
    */
-  long floor = Long.MIN_VALUE;
+  long cursor = NO_CURSOR;
 
   /** By the clock, in milliseconds: when a row last came, and since when a short window waits. */
   long lastSeen;
 
   long waitingSince = NEVER;
 
-  /** The times of this group's live entries in the engine's two agendas. */
+  /** The times of this group's live entries in the two indexes of the {@link Timers}. */
   long dueAt = NEVER;
 
   long alarmAt = NEVER;
@@ -72,9 +71,17 @@ public final class Group {
     return pending.size();
   }
 
-  /** Whether it has neither state nor rows. All that a forgotten group keeps is its floor. */
+  /** Whether it has neither state nor rows. All that a forgotten group keeps is its cursor. */
   public boolean isEmpty() {
-    return states == null && storedStates.length == 0 && pending.size() == 0;
+    return !hasStates() && pending.size() == 0;
+  }
+
+  boolean hasStates() {
+    return states != null || storedStates.length > 0;
+  }
+
+  void restoreStates(byte[] json) {
+    storedStates = json;
   }
 
   /** Refuses a stored group whose state or waiting rows the functions cannot use. */
@@ -103,6 +110,10 @@ public final class Group {
   void forgetStates() {
     states = null;
     storedStates = NO_STATE;
+  }
+
+  List<Hold> holds() {
+    return holds;
   }
 
   boolean isHeld() {
@@ -144,7 +155,7 @@ public final class Group {
   /** A deep copy. Users change state in place while a checkpoint is being written. */
   public Group copy() {
     Group copy = new Group(pending.copy());
-    copy.floor = floor;
+    copy.cursor = cursor;
     copy.lastSeen = lastSeen;
     copy.waitingSince = waitingSince;
     copy.dueAt = dueAt;
@@ -157,42 +168,5 @@ public final class Group {
       copy.storedStates = statesAsJson();
     }
     return copy;
-  }
-
-  /** Changes nothing here, since it runs beside the job. */
-  public void write(TableCodec out) {
-    out.putLong(floor)
-        .putLong(lastSeen)
-        .putLong(waitingSince)
-        .putLong(dueAt)
-        .putLong(alarmAt)
-        .putBytes(statesAsJson());
-    for (Hold hold : holds) {
-      hold.write(out.putInt(HOLD_FOLLOWS));
-    }
-    if (pending.size() > 0) {
-      out.putInt(pending.isSorted() ? 1 : 0).putBatch(pending.first(pending.size()));
-    }
-  }
-
-  /** Reads what {@link #write} wrote, which must be all that is left in the buffer. */
-  public static Group read(TableCodec codec, ByteBuffer in) {
-    Group group = new Group();
-    group.floor = in.getLong();
-    group.lastSeen = in.getLong();
-    group.waitingSince = in.getLong();
-    group.dueAt = in.getLong();
-    group.alarmAt = in.getLong();
-    group.storedStates = TableCodec.getBytes(in);
-    while (in.hasRemaining()) {
-      int tag = in.getInt();
-      if (tag == HOLD_FOLLOWS) {
-        group.hold(Hold.read(in));
-      } else {
-        Batch rows = codec.getBatch(in);
-        group.pending.append(rows, 0, rows.size(), tag == 1);
-      }
-    }
-    return group;
   }
 }

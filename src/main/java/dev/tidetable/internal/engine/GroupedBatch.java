@@ -139,4 +139,9 @@ public record GroupedBatch(Batch batch, String[] ids, int[] ends) {
       this.id = id;
     }
   }
+
+  /** Each batch as the rows of one group. */
+  public static List<GroupedBatch> ungrouped(List<Batch> batches) {
+    return batches.stream().map(batch -> of(batch, List.of())).toList();
+  }
 }

@@ -12,6 +12,7 @@ import dev.tidetable.internal.progress.PresentEnd;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.TableCodec;
+import dev.tidetable.internal.spi.StateStore;
 import dev.tidetable.table.Timetable;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -57,7 +58,7 @@ final class Simulation implements InstantSource, EngineOutput {
   private int[] backlogEnds;
   private int[] ends;
   private LookAhead.Mark[] looked;
-  private GroupStore groups;
+  private StateStore<Group> groups;
   private WindowEngine engine;
   private Checkpoint checkpoint;
 
@@ -180,7 +181,7 @@ final class Simulation implements InstantSource, EngineOutput {
       // As Flink does it: the copy goes on, and the original is written.
       Group original = groups.get(id);
       groups.put(id, original.copy());
-      original.write(codec.start());
+      GroupFormat.write(original, codec.start());
       ByteBuffer bytes = codec.finish();
       stored.put(id, Arrays.copyOf(bytes.array(), bytes.limit()));
     }
@@ -199,11 +200,12 @@ final class Simulation implements InstantSource, EngineOutput {
     rejected.subList(checkpoint.rejected(), rejected.size()).clear();
     positions = checkpoint.positions().clone();
     looked = checkpoint.looked().clone();
-    groups = GroupStore.inMemory();
+    groups = new HeapStore();
     checkpoint
         .groups()
         .forEach((id, bytes) ->
-            groups.put(id, Group.read(new TableCodec(), TableCodec.wrap(bytes, 0, bytes.length))));
+            groups.put(
+                id, GroupFormat.read(new TableCodec(), TableCodec.wrap(bytes, 0, bytes.length))));
     boolean scheduled = step < STEPS_WITH_STOPS && random.nextInt(3) > 0;
     long askedAt = now;
     backlogEnds = IntStream.range(0, partitions).map(p -> topic.committedEnd(p, now)).toArray();

@@ -295,7 +295,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
                     .with(WindowSpec.FORGET_AFTER, forgetAfter),
                 /* takesLateRows= */ false),
             new Chain(List.of(unchanged)),
-            GroupStore.inMemory(),
+            new HeapStore(),
             this,
             this);
   }

@@ -97,7 +97,9 @@ class FormatOneChainIT {
   @Test
   void aSavepointGivesOnlyTheDaysThatWereOpen() throws IOException {
     ProcessorBuilder run = install("stopped", /* withReceipts= */ true);
-    run.then(new Stats("sum")).parallelism(3).build().drain();
+    run.then(new Stats("sum")).parallelism(3).build().runToEnd();
+    // This start reads the state in the format to which the first has changed it.
+    run.parallelism(2).build().drain();
 
     assertThat(results("count", "first", "last", "sum"))
         .containsExactlyInAnyOrderElementsOf(days(OPEN_DAY));

@@ -1,9 +1,9 @@
 package dev.tidetable.internal.runtime.flink;
 
 import dev.tidetable.internal.engine.Group;
-import dev.tidetable.internal.engine.GroupStore;
 import dev.tidetable.internal.runtime.flink.data.CodecSerializer;
 import dev.tidetable.internal.runtime.flink.data.Codecs;
+import dev.tidetable.internal.spi.StateStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's groups in Flink's keyed state: one ValueState for each. */
-final class KeyedGroups implements GroupStore {
+final class KeyedGroups implements StateStore<Group> {
   private static final String NAME = "groups";
 
   private final KeyedStateBackend<String> backend;

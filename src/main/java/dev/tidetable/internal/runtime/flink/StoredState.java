@@ -1,7 +1,7 @@
 package dev.tidetable.internal.runtime.flink;
 
 import dev.tidetable.internal.engine.Counts.Figure;
-import dev.tidetable.internal.engine.GroupStore;
+import dev.tidetable.internal.engine.Group;
 import dev.tidetable.internal.io.DamagedState;
 import dev.tidetable.internal.io.IoErrors;
 import dev.tidetable.internal.io.StoredJson;
@@ -13,6 +13,7 @@ import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.runtime.flink.sink.Receipts;
 import dev.tidetable.internal.runtime.flink.source.TopicSplit;
 import dev.tidetable.internal.runtime.flink.state.StateFiles;
+import dev.tidetable.internal.spi.StateStore;
 import dev.tidetable.table.TidetableException;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -60,7 +61,9 @@ import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
  * @param counts over all the run's starts, by name
  */
 public record StoredState(
-    Map<Integer, Map<Integer, Long>> positions, Map<String, Long> counts, GroupStore groups) {
+    Map<Integer, Map<Integer, Long>> positions,
+    Map<String, Long> counts,
+    StateStore<Group> groups) {
   private static final ClassLoader LOADER = StoredState.class.getClassLoader();
 
   public static StoredState read(String snapshot) {

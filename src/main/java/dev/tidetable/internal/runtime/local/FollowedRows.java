@@ -30,8 +30,10 @@ public final class FollowedRows implements AutoCloseable {
   /** The rows that need wait no longer; with {@code last}, all that have been fetched. */
   public List<Timetable> poll(boolean last) {
     Feed.Chunk chunk = feed.poll();
-    chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
-    engine.advance(last ? Watermarks.FINAL : chunk.watermark());
+    engine.take(
+        GroupedBatch.ungrouped(chunk.batches()),
+        chunk.controls(),
+        last ? Watermarks.FINAL : chunk.watermark());
     List<Timetable> rows = List.copyOf(ready);
     ready.clear();
     return rows;

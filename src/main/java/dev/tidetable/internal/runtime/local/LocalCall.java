@@ -108,9 +108,7 @@ public final class LocalCall implements AutoCloseable {
     if (gathers && !reachedEnd && !gatherer.hasEnough()) {
       return true;
     }
-    gatherer.take().forEach(engine::add);
-    chunk.controls().forEach(engine::hear);
-    engine.advance(reachedEnd ? atEnd() : chunk.watermark());
+    engine.take(gatherer.take(), chunk.controls(), reachedEnd ? atEnd() : chunk.watermark());
     readUpTo = reachedEnd ? readUpTo : Math.max(readUpTo, chunk.watermark());
     if (feed.isLive()) {
       engine.tick();

@@ -2,7 +2,7 @@ package dev.tidetable.internal.runtime.local;
 
 import dev.tidetable.internal.engine.Counts;
 import dev.tidetable.internal.engine.EngineOutput;
-import dev.tidetable.internal.engine.GroupStore;
+import dev.tidetable.internal.engine.HeapStore;
 import dev.tidetable.internal.engine.WindowEngine;
 import dev.tidetable.internal.format.json.RowEvents;
 import dev.tidetable.internal.plan.Goal;
@@ -112,7 +112,7 @@ public final class LocalDriver implements Driver {
             new WindowEngine(
                 spec.windows(),
                 plan.chain(),
-                GroupStore.inMemory(),
+                new HeapStore(),
                 new Results(),
                 InstantSource.system()));
   }

@@ -1,8 +1,9 @@
 package dev.tidetable.internal.runtime.local;
 
 import dev.tidetable.internal.engine.Group;
-import dev.tidetable.internal.engine.GroupStore;
+import dev.tidetable.internal.engine.GroupFormat;
 import dev.tidetable.internal.rows.TableCodec;
+import dev.tidetable.internal.spi.StateStore;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,19 +19,21 @@ final class StoredGroups {
   private StoredGroups() {}
 
   /** Groups that are written and read back at every use, as at a restart. */
-  static GroupStore storedGroups() {
+  static StateStore<Group> storedGroups() {
     Map<String, byte[]> stored = new HashMap<>();
     TableCodec codec = new TableCodec();
-    return new GroupStore() {
+    return new StateStore<>() {
       @Override
       public @Nullable Group get(String id) {
         byte[] bytes = stored.get(id);
-        return bytes == null ? null : Group.read(codec, TableCodec.wrap(bytes, 0, bytes.length));
+        return bytes == null
+            ? null
+            : GroupFormat.read(codec, TableCodec.wrap(bytes, 0, bytes.length));
       }
 
       @Override
       public void put(String id, Group group) {
-        group.write(codec.start());
+        GroupFormat.write(group, codec.start());
         ByteBuffer bytes = codec.finish();
         stored.put(id, Arrays.copyOf(bytes.array(), bytes.limit()));
       }

@@ -81,10 +81,12 @@ public final class WindowReader implements AutoCloseable {
   /** Gives the engine what has come. False at the end. */
   private boolean fetch() {
     Feed.Chunk chunk = feed.poll();
-    chunk.batches().forEach(batch -> engine.add(GroupedBatch.of(batch, List.of())));
-    chunk.controls().forEach(engine::hear);
+
     boolean ended = chunk.watermark() >= Watermarks.END;
-    engine.advance(ended ? Watermarks.FINAL : chunk.watermark());
+    engine.take(
+        GroupedBatch.ungrouped(chunk.batches()),
+        chunk.controls(),
+        ended ? Watermarks.FINAL : chunk.watermark());
     return !ended;
   }
 }

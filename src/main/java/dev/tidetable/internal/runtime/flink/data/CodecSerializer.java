@@ -131,7 +131,7 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
     @SuppressWarnings("unchecked") // The name was written for a codec of this type.
     public void readSnapshot(int version, DataInputView in, ClassLoader loader) throws IOException {
       Manifest.requireKnownFormat(version);
-      codec = (Codec<T>) Codecs.named(in.readUTF());
+      codec = (Codec<T>) Codecs.named(in.readUTF(), version);
     }
 
     @Override
@@ -142,9 +142,15 @@ public final class CodecSerializer<T> extends TypeSerializer<T> {
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
         TypeSerializerSnapshot<T> old) {
-      return old instanceof Snapshot<T> that && Objects.equals(codec, that.codec)
+      if (!(old instanceof Snapshot<T> that)
+          || codec == null
+          || that.codec == null
+          || codec.type() != that.codec.type()) {
+        return TypeSerializerSchemaCompatibility.incompatible();
+      }
+      return codec.equals(that.codec)
           ? TypeSerializerSchemaCompatibility.compatibleAsIs()
-          : TypeSerializerSchemaCompatibility.incompatible();
+          : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
     }
   }
 }

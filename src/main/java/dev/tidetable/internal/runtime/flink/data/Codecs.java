@@ -1,6 +1,7 @@
 package dev.tidetable.internal.runtime.flink.data;
 
 import dev.tidetable.internal.engine.Group;
+import dev.tidetable.internal.engine.GroupFormat;
 import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.progress.Control;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Codecs {
   public static final Codec<Timetable> TABLE = new TimetableCodec();
-  public static final Codec<Group> GROUP = new GroupCodec();
+  public static final Codec<Group> GROUP = new GroupCodec(/* formatOne= */ false);
   public static final Codec<Parcel> PARCEL = new ParcelCodec();
   public static final Codec<Outgoing> OUTGOING = new OutgoingCodec();
 
@@ -36,13 +37,16 @@ public final class Codecs {
 
   private Codecs() {}
 
-  static Codec<?> named(String name) {
-    return Objects.requireNonNull(BY_NAME.get(name), name);
+  /** The codec for what was written under this name, in this version of the format. */
+  static Codec<?> named(String name, int format) {
+    Codec<?> codec = Objects.requireNonNull(BY_NAME.get(name), name);
+    return format == 1 && codec.equals(GROUP) ? new GroupCodec(/* formatOne= */ true) : codec;
   }
 
   static String nameOf(Codec<?> codec) {
-    return BY_NAME.keySet().stream()
-        .filter(name -> named(name).equals(codec))
+    return BY_NAME.entrySet().stream()
+        .filter(entry -> entry.getValue().type() == codec.type())
+        .map(Map.Entry::getKey)
         .findFirst()
         .orElseThrow();
   }
@@ -64,7 +68,8 @@ public final class Codecs {
     }
   }
 
-  private record GroupCodec() implements Codec<Group> {
+  /** It writes the newest format, whichever it reads. */
+  private record GroupCodec(boolean formatOne) implements Codec<Group> {
     @Override
     public Class<Group> type() {
       return Group.class;
@@ -72,12 +77,12 @@ public final class Codecs {
 
     @Override
     public void write(Group group, TableCodec out) {
-      group.write(out);
+      GroupFormat.write(group, out);
     }
 
     @Override
     public Group read(TableCodec codec, ByteBuffer in) {
-      return Group.read(codec, in);
+      return formatOne ? GroupFormat.readFormatOne(codec, in) : GroupFormat.read(codec, in);
     }
 
     @Override
