@@ -12,6 +12,8 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -126,8 +128,11 @@ class RoundTripTest {
                       ColumnType.DOUBLE,
                       ColumnType.BOOLEAN,
                       ColumnType.TEXT,
-                      ColumnType.TIME)
-                  .get(random.nextInt(5));
+                      ColumnType.TIME,
+                      ColumnType.DECIMAL,
+                      ColumnType.decimal(38, 9),
+                      ColumnType.DOUBLE_ARRAY)
+                  .get(random.nextInt(8));
       List<Object> cells = new ArrayList<>();
       while (cells.size() < times.length) {
         cells.add(random.nextInt(5) == 0 ? null : cell(type, random));
@@ -140,7 +145,15 @@ class RoundTripTest {
 
   private static Object cell(ColumnType type, Random random) {
     return switch (type.kind()) {
-      case DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException(type.toString());
+      case DECIMAL ->
+          new BigDecimal(
+              new BigInteger(random.nextInt(96), random).subtract(BigInteger.TEN),
+              random.nextInt(10));
+      case DOUBLE_ARRAY ->
+          random
+              .ints(random.nextInt(1, 4))
+              .mapToDouble(unused -> (Double) cell(ColumnType.DOUBLE, random))
+              .toArray();
       case LONG -> random.nextLong() >> random.nextInt(64);
       case DOUBLE ->
           random.nextBoolean() ? DOUBLES[random.nextInt(DOUBLES.length)] : random.nextGaussian();

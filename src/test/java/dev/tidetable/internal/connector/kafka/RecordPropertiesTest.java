@@ -25,6 +25,8 @@ import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -150,7 +152,10 @@ class RecordPropertiesTest {
                   ColumnType.DOUBLE,
                   ColumnType.BOOLEAN,
                   ColumnType.TEXT,
-                  ColumnType.TIME),
+                  ColumnType.TIME,
+                  ColumnType.DECIMAL,
+                  ColumnType.decimal(38, 9),
+                  ColumnType.DOUBLE_ARRAY),
               random);
       List<Object> cells = new ArrayList<>();
       while (cells.size() < size) {
@@ -166,7 +171,15 @@ class RecordPropertiesTest {
   private static Object cell(ColumnType type, Random random) {
     boolean odd = random.nextBoolean();
     return switch (type.kind()) {
-      case DECIMAL, DOUBLE_ARRAY -> throw new IllegalArgumentException(type.toString());
+      case DECIMAL ->
+          new BigDecimal(
+              new BigInteger(random.nextInt(96), random).subtract(BigInteger.TEN),
+              random.nextInt(10));
+      case DOUBLE_ARRAY ->
+          random
+              .ints(random.nextInt(4))
+              .mapToDouble(unused -> (Double) cell(ColumnType.DOUBLE, random))
+              .toArray();
       case LONG -> random.nextLong() >> random.nextInt(64);
       case DOUBLE -> odd ? pick(DOUBLES, random) : Double.longBitsToDouble(random.nextLong());
       case BOOLEAN -> odd;
