@@ -145,9 +145,12 @@ class RoundTripTest {
 
   private static Object cell(ColumnType type, Random random) {
     return switch (type.kind()) {
+      // Only digits that no double has tell a decimal without a schema.
       case DECIMAL ->
           new BigDecimal(
-              new BigInteger(random.nextInt(96), random).subtract(BigInteger.TEN),
+              new BigInteger(90, random)
+                  .setBit(90)
+                  .multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1)),
               random.nextInt(10));
       case DOUBLE_ARRAY ->
           random
