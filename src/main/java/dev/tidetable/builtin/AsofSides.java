@@ -11,7 +11,9 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import dev.tidetable.table.Window;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -71,6 +73,9 @@ record AsofSides(
     boolean learns = context.inputs().isEmpty() || !context.emptyInputs().isEmpty();
     if (columns.containsKey(asof.with()) && !context.emptyInputs().contains(asof.with())) {
       requireColumns(asof, right, union(columns, others), context);
+      if (context.columns().isPresent()) {
+        context.before().forEach(step -> requirePassing(step, asof.with(), right));
+      }
     }
     return new AsofSides(
         union(columns, kept),
@@ -115,6 +120,25 @@ record AsofSides(
         throw new TidetableException(
             asof.with() + " has " + Spelling.unknown("column", name, right));
       }
+    }
+  }
+
+  /** A filter that is meant for the other inputs would leave every row without a match. */
+  private static void requirePassing(StreamFunction<?> step, String with, List<String> right) {
+    if (!(step instanceof Filter filter)
+        || filter.where().contains(Timetable.TIMESTAMP)
+        || filter.columns().names().stream().anyMatch(right::contains)) {
+      return;
+    }
+    Timetable row = Timetable.builder().times(Instant.EPOCH).text(Timetable.SOURCE, with).build();
+    for (String name : filter.columns().names()) {
+      row = row.schema().has(name) ? row : row.with(name, Column.repeat(ColumnType.TEXT, null, 1));
+    }
+    if (filter.apply(Window.of(row)).isEmpty()) {
+      throw new UsageException(
+          "the filter before it drops every row of "
+              + with
+              + ", so nothing could match; put it after asof");
     }
   }
 

@@ -66,6 +66,11 @@ class AsofTest {
                 "filter where=coalesce(bid,0)!=9 then select columns=source,size,bid then asof"
                     + " with=quotes"))
         .containsExactly("timestamp,source,size,bid", "T1,trades,2,8", "T3,trades,3,8");
+    assertThat(
+            run(
+                "filter where=source==\"quotes\"||coalesce(size,0)>2 then asof with=quotes"
+                    + " columns=bid"))
+        .containsExactly("timestamp,source,price,size,bid", "T3,trades,10,3,9");
   }
 
   @Test
@@ -85,14 +90,15 @@ class AsofTest {
       delimiter = '|',
       textBlock =
           """
-          asof with=qoutes                                 | no input "qoutes"
-          asof with=quotes columns=bdi                     | no column "bdi"
-          asof with=quotes columns=size                    | quotes has no column "size"
+              asof with=qoutes                                 | no input "qoutes"
+              asof with=quotes columns=bdi                     | no column "bdi"
+              asof with=quotes columns=size                    | quotes has no column "size"
+              filter where=size>2 then asof with=quotes        | drops every row of quotes
           asof with=quotes columns=bid,bid                 | names "bid" twice
-          asof with=quotes then asof with=quotes           | used up the rows of quotes
-          select columns=bid,size then asof with=quotes    | drops the column source
-          asof with=quotes then cumsum column=quotes.bid   | cumsum: no column "quotes.bid"
-          asof with=quotes columns=price then tee to=x where=bid>1 | tee: no column "bid"
+              asof with=quotes then asof with=quotes           | used up the rows of quotes
+              select columns=bid,size then asof with=quotes    | drops the column source
+              asof with=quotes then cumsum column=quotes.bid   | cumsum: no column "quotes.bid"
+              asof with=quotes columns=price then tee to=x where=bid>1 | tee: no column "bid"
           """)
   void refusesAMistakeBeforeAnyRow(String steps, String message) {
     InMemoryStream out = InMemoryStream.create();

@@ -74,6 +74,7 @@ class FunctionReferenceTest {
 
           In the last case, a group's first trades would get the quote's `price` if they lack their own. To
           rule that out, name `price` in the schema of `trades`, or read `quotes.price` in the next step.
+          A later start names the columns by what it finds then.
           """,
           "lookup",
           """
