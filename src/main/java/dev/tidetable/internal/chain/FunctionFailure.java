@@ -29,8 +29,8 @@ public final class FunctionFailure {
   /** For a later step that lacks a column, on a line of its own. */
   public static String keepHint(String column) {
     return "\n"
-               + "A function after \"then\" gets only the results of the one before it; give that"
-               + " one keep="
+        + "A function after \"then\" gets only the results of the one before it; give that"
+        + " one keep="
         + column;
   }
 
