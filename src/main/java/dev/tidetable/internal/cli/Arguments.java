@@ -48,7 +48,7 @@ final class Arguments {
       OptionSpec option = run.optionsMap().get(word);
       if (option != null) {
         i += option.arity().min();
-      } else if (word.startsWith("@") && !word.endsWith(".java")) {
+      } else if (word.startsWith("@") && word.length() > 1 && !word.endsWith(".java")) {
         if (i < fromFileUntil) {
           throw new UsageException(
               "a file of arguments cannot name another; give both on the command line");

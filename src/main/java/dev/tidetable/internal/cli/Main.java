@@ -1,5 +1,6 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.internal.connector.Connectors;
 import dev.tidetable.internal.connector.kafka.OpenWrites;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.UsageException;
@@ -21,8 +22,6 @@ import picocli.CommandLine.ScopeType;
     synopsisSubcommandLabel = "COMMAND",
     description = "Runs a function over a stream of timestamped rows, one table at a time.",
     footer = {
-      "",
-      "A STREAM is kafka://HOST:PORT/TOPIC, a file (CSV, TSV, JSON, JSON Lines), or -.",
       "",
       "Example:",
       "  tidetable run cumsum column=value --in readings.csv",
@@ -100,11 +99,24 @@ public final class Main {
     for (String name : named != null && COMMANDS.contains(named) ? List.of(named) : COMMANDS) {
       line.addSubcommand(name, command(name, underFlink));
     }
+    addKindsOfStream(line);
+    for (String name : List.of("run", "write")) {
+      if (line.getSubcommands().containsKey(name)) {
+        addKindsOfStream(line.getSubcommands().get(name));
+      }
+    }
     return Converters.register(line)
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(30);
+  }
+
+  private static void addKindsOfStream(CommandLine command) {
+    CommandLine.Model.UsageMessageSpec help = command.getCommandSpec().usageMessage();
+    List<String> footer = new ArrayList<>(List.of("", "A STREAM is " + Connectors.forms() + "."));
+    footer.addAll(List.of(help.footer()));
+    help.footer(footer.toArray(new String[0]));
   }
 
   private static Runnable command(String name, boolean underFlink) {

@@ -156,11 +156,17 @@ final class RunCommand implements Runnable {
   }
 
   private void checkRejected(RunSummary summary, Streams streams) {
+    // A file takes any result, so it has no place for refused ones.
+    CommandStream beside =
+        streams.outputs().stream()
+            .filter(output -> !output.isFile())
+            .findFirst()
+            .orElse(streams.output());
     String place =
         streams
             .rejected()
             .map(stream -> streams.sink(stream).name())
-            .orElse(streams.sink(streams.output()).name() + Rejections.TOPIC_SUFFIX);
+            .orElse(streams.sink(beside).name() + Rejections.TOPIC_SUFFIX);
     boolean kept = streams.rejected().isPresent() || resumes(streams);
     TooManyRejected.check(summary, streams.onError(), options.late, kept ? place : null, place);
   }

@@ -19,7 +19,7 @@ final class RunStreams {
       required = true,
       order = 1,
       description =
-          "kafka://HOST:PORT/TOPIC, a file, or -. Several are merged by time, with their names in"
+          "The rows. Several inputs are merged by time, with their names in"
               + " the column source.")
   List<String> inputs;
 

@@ -37,10 +37,7 @@ final class WriteCommand implements Runnable {
       description = "CSV, TSV, JSON or JSON Lines, a glob, or -.")
   String source;
 
-  @Parameters(
-      index = "1",
-      paramLabel = "STREAM",
-      description = "kafka://HOST:PORT/TOPIC, a file, or -.")
+  @Parameters(index = "1", paramLabel = "STREAM", description = "Where its rows go.")
   String target;
 
   @Option(

@@ -5,14 +5,14 @@ import dev.tidetable.internal.connector.kafka.KafkaConnector;
 import dev.tidetable.internal.spi.Connector;
 import dev.tidetable.table.UsageException;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /** The kinds of stream, and the choice among them. */
 public final class Connectors {
   /** A new kind is one more line here. Files come last, as they take what is left. */
   private static final List<Connector> ALL =
       List.of(
-          new KafkaConnector(), //
+          new KafkaConnector(), // In the order in which they are asked.
           new FileConnector());
 
   private Connectors() {}
@@ -30,6 +30,10 @@ public final class Connectors {
 
   /** The ways to name a stream, for messages and the help. */
   public static String forms() {
-    return ALL.stream().map(Connector::form).collect(Collectors.joining(", "));
+    StringJoiner forms = new StringJoiner(", ");
+    for (Connector connector : ALL) {
+      forms.add(connector.form());
+    }
+    return forms.toString();
   }
 }
