@@ -45,7 +45,7 @@ final class ProgressLine implements Progress, AutoCloseable {
         && total > 0
         && System.nanoTime() - startedAt > AFTER_NANOS) {
       bar = bar == null ? new Bar(task, ofBytes, done, total) : bar;
-      bar.shown.stepTo(done);
+      bar.shown.maxHint(total).stepTo(done);
     }
   }
 

@@ -2,7 +2,11 @@ package dev.tidetable.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.internal.format.json.SchemaJson;
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.processor.RunListener;
+import dev.tidetable.stream.EventStream;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
 import dev.tidetable.testing.Processes;
@@ -11,6 +15,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +89,31 @@ class SeveralStreamsTest {
     assertThat(lines.getFirst()).contains("börse");
     assertThat(lines.get(1)).startsWith("2024-01-01T10:00:00Z").doesNotContain("1.5");
     assertThat(lines.get(2)).startsWith("2024-01-01T12:00:00Z").contains("1.5", "007");
+  }
+
+  @Test
+  void progressCountsAllInputsOnceAsTheyAreCheckedAndOnceAsTheyRun() throws IOException {
+    List<Long> ends = new ArrayList<>();
+    Path trades = dir.resolve("trades.csv");
+    Path quotes = dir.resolve("quotes.csv");
+    RunListener listener =
+        new RunListener() {
+          @Override
+          public void progress(long done, long total) {
+            if (done == total) {
+              ends.add(total);
+            }
+          }
+        };
+    try (EventStreamProcessor processor =
+        EventStreamProcessor.builder(EventStream.of(trades.toString()), new Cumsum("size"))
+            .input(EventStream.of(quotes.toString()))
+            .listener(listener)
+            .build()) {
+      processor.runToEnd();
+    }
+    long all = Files.size(trades) + Files.size(quotes);
+    assertThat(ends).startsWith(all).endsWith(all).hasSizeGreaterThan(1);
   }
 
   @Test

@@ -24,12 +24,14 @@ record OpenPlan(Plan plan, Feed feed) {
     List<Feed> feeds = new ArrayList<>();
     try {
       List<InputColumns> columns = new ArrayList<>();
+      SummedProgress progress = new SummedProgress(listener, spec.inputs().size());
       for (Input input : spec.inputs()) {
-        Feed feed = input.source().read(input.request(), listener);
+        Feed feed = input.source().read(input.request(), progress.of(feeds.size()));
         feeds.add(feed);
         columns.add(
             new InputColumns(feed.schema(), feed.knowsColumns(), () -> allNames(input, feed)));
       }
+      progress.opened();
       Plan plan = Plan.compile(spec, columns);
       Merge merge = plan.merge();
       return new OpenPlan(
