@@ -220,6 +220,15 @@ class SeveralStreamsTest {
   }
 
   @Test
+  void aGlobMayHaveAnEqualsSign() throws IOException {
+    write("date=1/a.csv", "time,x\n2024-01-01,1\n");
+    write("date=2/a.csv", "time,x\n2024-01-02,2\n");
+    write("other/a.csv", "time,x\n2024-01-03,4\n");
+    assertThat(runInFolder("run cumsum column=x --in date=*/a.csv").succeeded().stdout())
+        .endsWith("02T00:00:00Z,3\n");
+  }
+
+  @Test
   void aLoneStreamThatReadsTwoWaysIsTheFileAndSaysSo() throws IOException {
     write("a=trades.csv", "time,x\n2024-01-01,1\n");
     assertThat(
