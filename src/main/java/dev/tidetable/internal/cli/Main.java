@@ -162,8 +162,9 @@ public final class Main {
               + " run\"");
     }
     CommandLine line = commandLine(first, underFlink);
-    if ("run".equals(first)) {
-      arguments.expand(line.getSubcommands().get(first).getCommandSpec());
+    CommandLine run = line.getSubcommands().get("run");
+    if (run != null && "run".equals(first)) {
+      arguments.expand(run.getCommandSpec());
     }
     verbose.accept(arguments.isVerbose());
     CommandLine.ParseResult parsed = line.parseArgs(arguments.words().toArray(new String[0]));
