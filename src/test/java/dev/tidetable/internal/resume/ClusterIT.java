@@ -82,6 +82,21 @@ class ClusterIT {
   }
 
   @Test
+  void twoInputsAndThreeOutputsOutliveATaskManager() {
+    SumRun merged = new SumRun(run.kafka, dir, run.kafka.newTopic("second", 2));
+    String job = cluster.run(with(submission(merged.append(300), "-p", "3"), "--idle=2s"));
+    merged.awaitExact();
+    cluster.killTaskManager(2);
+    cluster.startTaskManager();
+    merged.append(300).awaitExact();
+    cluster.flink("cancel", job).run().succeeded();
+
+    attached(with(with(submission(merged.append(97), "-p", "2"), "--until=end"), "--idle=0s"))
+        .succeeded();
+    assertThat(merged.verdicts()).hasSize(3).allMatch(SumRun.Verdict::isExact);
+  }
+
+  @Test
   void whatMakesNoSenseOnAClusterIsRefusedByName() {
     assertRefused(2, "--ui makes no sense", with(submission(run), "--ui=8099"));
     assertRefused(2, "--classpath makes no sense", with(submission(run), "--classpath=lib"));

@@ -6,6 +6,7 @@ import dev.tidetable.internal.engine.HeapGuard;
 import dev.tidetable.table.TidetableException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException;
 import org.apache.flink.util.SerializedThrowable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +43,13 @@ public final class Failures {
       if (cause instanceof SerializedThrowable && message.startsWith(prefix)) {
         return new TidetableException(message.substring(prefix.length()), failure);
       }
+    }
+    if (ExceptionUtils.getStackTrace(failure)
+        .contains(StopWithSavepointStoppingException.class.getName())) {
+      return new TidetableException(
+          "the run has its savepoint, but could not commit its last results; the same command goes"
+              + " on, and writes them",
+          failure);
     }
     return isOutOfMemory(failure)
         ? HeapGuard.refusal("the run is")
