@@ -16,7 +16,16 @@ interface Builtin<S> extends StreamFunction<S> {
   @Override
   default Optional<Schema> resultSchema(Schema input) {
     Timetable blankRow = Timetable.builder().times(Instant.EPOCH).build().conform(input);
-    Window none = Window.of(blankRow).withRows(blankRow.first(0)).withListener(message -> {});
+    Window none = Window.of(blankRow).withRows(blankRow.first(0)).withListener(new Deaf());
     return Optional.of(apply(none, init()).table().schema());
+  }
+
+  /** A window with no rows gives nothing worth hearing. */
+  final class Deaf implements Window.Listener {
+    @Override
+    public void notice(String message) {}
+
+    @Override
+    public void write(String output, Timetable rows) {}
   }
 }

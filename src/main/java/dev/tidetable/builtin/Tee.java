@@ -38,10 +38,8 @@ public record Tee(
 
   @Override
   public Timetable apply(Window window) {
-    Timetable copied = where == null ? window : new Filter(where).apply(window);
-    if (!copied.isEmpty()) {
-      window.write(to, copied);
-    }
+    // Even with no rows, so that a file gets its header.
+    window.write(to, where == null ? window : new Filter(where).apply(window));
     return window;
   }
 

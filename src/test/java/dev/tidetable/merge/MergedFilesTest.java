@@ -137,6 +137,15 @@ class MergedFilesTest {
   }
 
   @Test
+  void anOutputWithNoRowsHasItsHeader() throws IOException {
+    run(
+        twoFiles(new Tee("high", "level > 9"))
+            .output("high", FileStream.of(dir.resolve("high.csv"))));
+
+    assertThat(dir.resolve("high.csv")).hasContent("timestamp,source,x,level");
+  }
+
+  @Test
   void noOutputAppearsIfTheRunFails() throws IOException {
     StatelessFunction failing =
         window -> {

@@ -3,12 +3,15 @@ package dev.tidetable.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.builtin.Asof;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.processor.RunListener;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.TestBroker;
@@ -126,6 +129,31 @@ class MergedTopicsIT {
                 + " "
                 + KafkaFixture.text(event.value()))
         .containsExactlyInAnyOrder(a + " garbled", b + " " + KafkaFixture.text(late.value()));
+  }
+
+  @Test
+  void oneSchemaForBothInputsGivesNeitherTheOthersColumns() {
+    ReadOptions typed =
+        ReadOptions.DEFAULTS.withSchema(Schema.EMPTY.with("bid", ColumnType.decimal(9, 2)));
+    for (int start = 0; start < 2; start++) {
+      kafka.produce(
+          List.of(
+              KafkaFixture.event(a, 0, HISTORY + start, "k", "{\"qty\":1}"),
+              KafkaFixture.event(b, 0, HISTORY + start, "k", "{\"bid\":" + start + ".5}")));
+      EventStreamProcessor.builder("a", topic(a).options(typed), new Asof("b"))
+          .input("b", topic(b).options(typed))
+          .idle(Duration.ZERO)
+          .output(topic(out))
+          .state(dir)
+          .build()
+          .runToEnd();
+    }
+
+    assertThat(kafka.readCommitted(out))
+        .extracting(result -> KafkaFixture.text(result.value()))
+        .containsExactly(
+            "{\"source\":\"a\",\"qty\":1,\"bid\":0.50}",
+            "{\"source\":\"a\",\"qty\":1,\"bid\":1.50}");
   }
 
   @Test

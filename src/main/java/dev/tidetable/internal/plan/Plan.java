@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +29,24 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
     List<String> groupBy = spec.windows().groupBy();
     Columns read = spec.chain().columns(groupBy);
     Map<String, Schema> inputs = new LinkedHashMap<>();
+    Map<String, Schema> owned = new LinkedHashMap<>();
     Set<String> empty = new HashSet<>();
+    // One --schema for all inputs gives types, but does not say whose a column is.
+    boolean sharesSchema =
+        found.size() > 1
+            && spec.inputs().stream()
+                    .map(input -> input.source().readOptions().schema())
+                    .distinct()
+                    .count()
+                == 1;
     for (int i = 0; i < found.size(); i++) {
       Input input = spec.inputs().get(i);
-      inputs.put(input.name(), input.request().slot().rename(only(read, found.get(i).schema())));
+      List<String> notOwn = sharesSchema ? found.get(i).unseen() : List.of();
+      Schema schema = only(found.get(i).schema(), read::reads);
+      inputs.put(input.name(), input.request().slot().rename(schema));
+      owned.put(
+          input.name(),
+          input.request().slot().rename(only(schema, name -> !notOwn.contains(name))));
       if (!found.get(i).isComplete()) {
         empty.add(input.name());
       }
@@ -47,12 +62,16 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
         List<String> known =
             found.stream().flatMap(input -> input.allNames().get().stream()).distinct().toList();
         throw new TidetableException(
-            "in " + spec.describeInputs() + " there is " + Spelling.unknown("column", name, known));
+            "in "
+                + spec.describeInputs()
+                + " there is "
+                + Spelling.unknown("column", name, known)
+                + (spec.first().source().isEndless() ? Steps.IF_LATER : ""));
       }
     }
     StepContext first =
         new StepContext(
-            Collections.unmodifiableMap(inputs),
+            Collections.unmodifiableMap(owned),
             Set.copyOf(empty),
             Optional.of(columns).filter(unused -> isComplete),
             groupBy,
@@ -65,7 +84,9 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
   /** An input that lacked one would form a group of its own, and meet no row of the others. */
   private static void requireGroup(String input, InputColumns found, List<String> groupBy) {
     for (String name : groupBy) {
-      if (found.isComplete() && !found.schema().has(name) && !name.equals(Timetable.SOURCE)) {
+      if (found.isComplete()
+          && (!found.schema().has(name) || found.unseen().contains(name))
+          && !name.equals(Timetable.SOURCE)) {
         throw new TidetableException(
             "--group-by needs its columns in every input, but "
                 + input
@@ -75,8 +96,8 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
     }
   }
 
-  private static Schema only(Columns read, Schema all) {
-    List<String> names = all.names().stream().filter(read::reads).toList();
+  private static Schema only(Schema all, Predicate<String> wanted) {
+    List<String> names = all.names().stream().filter(wanted).toList();
     return Schema.of(names, names.stream().map(all::type).toList());
   }
 }

@@ -15,6 +15,8 @@ import java.util.Optional;
 
 /** Follows the columns through a chain, as far as its steps tell what they give. */
 public final class Steps {
+  static final String IF_LATER = ". If it comes only later, give its type with --schema";
+
   private Steps() {}
 
   /** The chain to run. It refuses a step that names a column which it will not get. */
@@ -56,9 +58,7 @@ public final class Steps {
         boolean passedOn = before.stream().allMatch(earlier -> earlier.columns().readsOthers());
         throw new TidetableException(
             Spelling.unknown("column", name, given.names())
-                + (passedOn
-                    ? ". If it comes only later, give its type with --schema"
-                    : FunctionFailure.keepHint(name)));
+                + (passedOn ? IF_LATER : FunctionFailure.keepHint(name)));
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tidetable.internal.connector.kafka.SampledTypes;
 import dev.tidetable.internal.io.DamagedState;
 import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.plan.Identity;
@@ -45,19 +46,27 @@ public record Manifest(
    * One input.
    *
    * @param schema its column types, by name
+   * @param hadEvents whether the first start had any to tell the columns by
+   * @param unseen the columns that only --schema names
    * @param starts the offsets of a run that does not start at the beginning; else none
    */
   public record StoredInput(
-      String name, String topicId, Map<String, String> schema, Map<Integer, Long> starts) {
+      String name,
+      String topicId,
+      Map<String, String> schema,
+      boolean hadEvents,
+      List<String> unseen,
+      Map<Integer, Long> starts) {
     Schema columnTypes() {
       return Schema.of(
           List.copyOf(schema.keySet()), schema.values().stream().map(ColumnType::parse).toList());
     }
 
-    StoredInput with(Schema types) {
+    StoredInput with(SampledTypes sampled) {
+      Schema types = sampled.format().read().schema();
       Map<String, String> byName = new LinkedHashMap<>();
       types.names().forEach(column -> byName.put(column, types.type(column).toString()));
-      return new StoredInput(name, topicId, byName, starts);
+      return new StoredInput(name, topicId, byName, sampled.hadEvents(), sampled.unseen(), starts);
     }
   }
 
@@ -77,7 +86,8 @@ public record Manifest(
           format,
           runId,
           identity,
-          List.of(new StoredInput(identity.input(), inputTopicId, schema, starts)),
+          List.of(
+              new StoredInput(identity.input(), inputTopicId, schema, false, List.of(), starts)),
           Map.of(Outputs.MAIN, outputTopicId),
           fromTime,
           finished);
@@ -147,7 +157,7 @@ public record Manifest(
   }
 
   /** {@code types} has each input's. */
-  Manifest with(Identity newIdentity, List<Schema> types) {
+  Manifest with(Identity newIdentity, List<SampledTypes> types) {
     return new Manifest(
         FORMAT,
         runId,

@@ -2,7 +2,7 @@ package dev.tidetable.internal.resume;
 
 import dev.tidetable.internal.connector.kafka.Backlog;
 import dev.tidetable.internal.connector.kafka.Cluster;
-import dev.tidetable.internal.connector.kafka.RecordFormat;
+import dev.tidetable.internal.connector.kafka.SampledTypes;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.TopicInput;
 import dev.tidetable.internal.connector.kafka.TopicSurvey;
@@ -28,8 +28,7 @@ final class SurveyedInput {
   private final TopicSurvey survey;
   private final Backlog committed;
   private Map<Integer, Long> starts = Map.of();
-  private RecordFormat format;
-  private boolean isComplete;
+  private SampledTypes sampled;
 
   SurveyedInput(TopicInput asked, Cluster cluster) {
     this.asked = asked;
@@ -38,7 +37,7 @@ final class SurveyedInput {
     asked.requireFits(partitions());
     this.survey = new TopicSurvey(cluster, asked.topic());
     this.committed = Backlog.of(survey.ends());
-    this.format = asked.format();
+    this.sampled = new SampledTypes(asked.format(), false, List.of());
   }
 
   Topic topic() {
@@ -53,8 +52,8 @@ final class SurveyedInput {
     return description.partitions().size();
   }
 
-  Schema types() {
-    return format.read().schema();
+  SampledTypes types() {
+    return sampled;
   }
 
   void startAt(StartAt from) {
@@ -63,31 +62,43 @@ final class SurveyedInput {
 
   /**
    * Takes the stored types, under those that the user gives. Only a first start takes types from
-   * the topic.
+   * the topic, so that every start prepares the steps alike.
    *
    * @param checksSteps whether the steps may have changed since those types were stored
    */
   void settleTypes(Manifest.@Nullable StoredInput stored, boolean checksSteps) {
+    if (stored == null) {
+      sampled = survey.typed(asked.format(), asked.request(), starts);
+      return;
+    }
     Schema given = asked.format().read().schema();
-    Schema types = stored == null ? Schema.EMPTY : stored.columnTypes();
+    Schema types = stored.columnTypes();
+    List<String> unseen = new ArrayList<>(stored.unseen());
     for (String name : given.names()) {
+      if (!types.has(name) && !name.equals(Timetable.KEY)) {
+        unseen.add(name);
+      }
       types = types.with(name, given.type(name));
     }
-    format = asked.format().withRead(asked.format().read().withSchema(types));
+    sampled =
+        new SampledTypes(
+            asked.format().withRead(asked.format().read().withSchema(types)),
+            stored.hadEvents(),
+            unseen);
     List<String> unknown = new ArrayList<>(asked.request().columns().names());
     unknown.removeAll(types.with(Timetable.KEY, ColumnType.TEXT).names());
-    if (stored == null) {
-      format = survey.typed(format, asked.request(), starts);
-    } else if (types.size() == 0 || (checksSteps && !unknown.isEmpty())) {
+    if (types.size() == 0 || (checksSteps && !unknown.isEmpty())) {
       // Only for its refusals. The job may have settled other types, which are in its state.
-      survey.typed(format, asked.request(), starts);
+      survey.typed(sampled.format(), asked.request(), starts);
     }
-    isComplete = checksSteps && committed.countFrom(starts) > 0 && types().size() > 0;
   }
 
   InputColumns columns() {
     return new InputColumns(
-        new TopicInput(topic(), format, asked.request()).columns(), isComplete, types()::names);
+        new TopicInput(topic(), sampled.format(), asked.request()).columns(),
+        sampled.hadEvents(),
+        sampled.unseen(),
+        sampled.format().read().schema()::names);
   }
 
   Manifest.StoredInput toStore() {
@@ -95,6 +106,8 @@ final class SurveyedInput {
         asked.request().slot().name(),
         id(),
         Map.of(),
+        false,
+        List.of(),
         asked.request().from() instanceof StartAt.Last ? starts : Map.of());
   }
 
@@ -104,9 +117,11 @@ final class SurveyedInput {
    * @param isNew whether the job has no state to go on from
    */
   InputStart forJob(Manifest run, Goal goal, boolean isNew, Consumer<String> notices) {
-    TopicInput input = new TopicInput(topic(), format, asked.request().withFrom(run.firstTime()));
+    TopicInput input =
+        new TopicInput(topic(), sampled.format(), asked.request().withFrom(run.firstTime()));
     Map<Integer, Long> stored = run.inputs().get(input.request().slot().rank()).starts();
-    Map<Integer, Long> first = stored.isEmpty() ? survey.starts(StartAt.BEGINNING, format) : stored;
+    Map<Integer, Long> first =
+        stored.isEmpty() ? survey.starts(StartAt.BEGINNING, sampled.format()) : stored;
     Ordering ordering = input.request().ordering();
     Backlog backlog = committed;
     if (ordering.matters() && goal.goesOnLater()) {

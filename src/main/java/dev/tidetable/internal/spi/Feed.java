@@ -49,6 +49,11 @@ public interface Feed extends AutoCloseable {
     return schema().size() > 0;
   }
 
+  /** The columns that it has only because its options give their types. */
+  default List<String> unseenColumns() {
+    return List.of();
+  }
+
   /** Whether rows come as they happen, so that the clock has a say and results should not wait. */
   boolean isLive();
 

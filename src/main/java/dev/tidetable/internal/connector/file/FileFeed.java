@@ -164,7 +164,11 @@ final class FileFeed implements Feed {
       // The column of the rows' times is not among those found.
       boolean mayBeTime =
           name.equals(file.readOptions().time()) || given.type(name) == ColumnType.TIME;
-      if (found.size() > 0 && request.columns().reads(name) && !found.has(name) && !mayBeTime) {
+      if (found.size() > 0
+          && !request.slot().isMerged()
+          && request.columns().reads(name)
+          && !found.has(name)
+          && !mayBeTime) {
         listener.notice("--schema: " + Spelling.unknown("column", name, found.names()));
       }
     }

@@ -107,8 +107,9 @@ public final class TestTopic implements Source, Sink {
   private final class Reader implements Feed {
     private final FeedRequest request;
     private final FeedListener listener;
+    private final SampledTypes sampled;
     private final Rejections rejections;
-    private final RecordFormat typed;
+
     private RecordDecoder decoder;
     private InputProgress progress;
     private int position;
@@ -123,8 +124,8 @@ public final class TestTopic implements Source, Sink {
               : 0;
       List<ConsumerRecord<byte[], byte[]>> sample =
           records.subList(position, Math.min(records.size(), position + TopicScan.SAMPLE_SIZE));
-      this.typed = TopicSurvey.typed(name, format, request, sample);
-      this.decoder = new RecordDecoder(typed, request.columns());
+      this.sampled = TopicSurvey.typed(name, format, request, sample);
+      this.decoder = new RecordDecoder(sampled.format(), request.columns());
       this.progress = start();
     }
 
@@ -190,7 +191,7 @@ public final class TestTopic implements Source, Sink {
 
     @Override
     public void share(RunTypes types) {
-      decoder = new RecordDecoder(typed, request.columns(), types);
+      decoder = new RecordDecoder(sampled.format(), request.columns(), types);
     }
 
     @Override
@@ -205,7 +206,12 @@ public final class TestTopic implements Source, Sink {
 
     @Override
     public boolean knowsColumns() {
-      return position < records.size();
+      return sampled.hadEvents();
+    }
+
+    @Override
+    public List<String> unseenColumns() {
+      return sampled.unseen();
     }
 
     @Override

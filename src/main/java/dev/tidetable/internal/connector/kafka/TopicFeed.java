@@ -24,7 +24,7 @@ public final class TopicFeed implements Feed {
   private final BrokerWatch watch;
   private final RecordFormat format;
   private final Schema schema;
-  private final boolean hadRecords;
+  private final SampledTypes sampled;
   private final Map<Integer, Long> starts;
   private final Map<Integer, ReadPosition> positions = new HashMap<>();
   private InputProgress.Report report = InputProgress.Report.UNHEARD;
@@ -45,8 +45,9 @@ public final class TopicFeed implements Feed {
       TopicSurvey survey = new TopicSurvey(cluster, topic);
       backlog = Backlog.of(survey.ends());
       starts = survey.starts(request.from(), given);
-      hadRecords = backlog.countFrom(starts) > 0;
-      format = survey.typed(given, request, starts);
+
+      sampled = survey.typed(given, request, starts);
+      format = sampled.format();
       schema = new TopicInput(topic, format, request).columns();
     } catch (RuntimeException e) {
       cluster.close();
@@ -133,7 +134,12 @@ public final class TopicFeed implements Feed {
 
   @Override
   public boolean knowsColumns() {
-    return hadRecords;
+    return sampled.hadEvents();
+  }
+
+  @Override
+  public List<String> unseenColumns() {
+    return sampled.unseen();
   }
 
   @Override

@@ -57,10 +57,10 @@ public final class TopicSurvey {
   }
 
   /**
-   * The format with the column types that the first events have. It refuses a column that the
-   * request names and no event has, and a topic of which no event can be read.
+   * The column types that the first events have. It refuses a column that the request names and no
+   * event has, and a topic of which no event can be read.
    */
-  public RecordFormat typed(RecordFormat format, FeedRequest request, Map<Integer, Long> starts) {
+  public SampledTypes typed(RecordFormat format, FeedRequest request, Map<Integer, Long> starts) {
     List<ConsumerRecord<byte[], byte[]>> sample;
     try (TopicScan scan = new TopicScan(topic)) {
       sample = scan.sample(starts, ends);
@@ -72,7 +72,7 @@ public final class TopicSurvey {
   }
 
   /** As {@link #typed(RecordFormat, FeedRequest, Map)}, from events at hand. */
-  public static RecordFormat typed(
+  public static SampledTypes typed(
       String topic,
       RecordFormat format,
       FeedRequest request,
@@ -110,7 +110,19 @@ public final class TopicSurvey {
                 + ". If it comes only later, give its type with --schema");
       }
     }
-    return typed;
+    Schema seen =
+        given.size() == 0
+            ? schema
+            : RecordDecoder.infer(
+                format.withRead(format.read().withSchema(Schema.EMPTY)),
+                request.columns().whereFound(),
+                sample);
+    return new SampledTypes(
+        typed,
+        seen.size() > 0,
+        given.names().stream()
+            .filter(name -> !seen.has(name) && !name.equals(Timetable.KEY))
+            .toList());
   }
 
   /** With no event ahead, the latest ones tell the columns, if they can be read at all. */

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.format.cells;
 
-import dev.tidetable.internal.format.time.Steps;
+import dev.tidetable.internal.format.time.Spacing;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -82,8 +82,8 @@ public enum ClockForm {
     int[] numbers = cells.stream().mapToInt(Integer::parseInt).distinct().sorted().toArray();
     long[] minutes = IntStream.of(numbers).mapToLong(n -> n / 100 * 60L + n % 100).toArray();
     return numbers.length >= FEWEST_CLOCKS
-        && Steps.areEqual(minutes)
-        && !Steps.areEqual(IntStream.of(numbers).asLongStream().toArray());
+        && Spacing.areEqual(minutes)
+        && !Spacing.areEqual(IntStream.of(numbers).asLongStream().toArray());
   }
 
   /** Whether they are such as 0000 and 0015, where numbered periods would be 0001 and 0002. */

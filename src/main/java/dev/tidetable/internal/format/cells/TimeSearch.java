@@ -1,7 +1,7 @@
 package dev.tidetable.internal.format.cells;
 
 import dev.tidetable.internal.format.lines.TextRequest;
-import dev.tidetable.internal.format.time.Steps;
+import dev.tidetable.internal.format.time.Spacing;
 import dev.tidetable.internal.format.time.TimeParser;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.internal.text.Spelling;
@@ -166,16 +166,16 @@ public final class TimeSearch {
     long[] own = steps(first);
     long[] theirs = steps(rival);
     if (theirs.length > own.length) {
-      return isPlain(rival) || Steps.areSteady(theirs) || areDatesOf(times(first), times(rival));
+      return isPlain(rival) || Spacing.areSteady(theirs) || areDatesOf(times(first), times(rival));
     }
     if (isPlain(rival) && runsThrough(rival, first)) {
       return true;
     }
-    if (theirs.length < own.length || Steps.areSteady(own)) {
+    if (theirs.length < own.length || Spacing.areSteady(own)) {
       return false;
     }
-    return Steps.areSteady(theirs)
-        ? isPlain(rival) || !Steps.inOrder(own)
+    return Spacing.areSteady(theirs)
+        ? isPlain(rival) || !Spacing.inOrder(own)
         : isPlain(rival) && own.length == 1;
   }
 
@@ -185,13 +185,13 @@ public final class TimeSearch {
     if (!isPlain(first) && mayDateMeters(first, rival)) {
       return true;
     }
-    if (theirs.length <= own.length || Steps.areSteady(own)) {
+    if (theirs.length <= own.length || Spacing.areSteady(own)) {
       return false;
     }
     if (isPlain(first)) {
-      return own.length == 1 && Steps.areSteady(theirs);
+      return own.length == 1 && Spacing.areSteady(theirs);
     }
-    return Steps.inOrder(theirs)
+    return Spacing.inOrder(theirs)
         || (own.length == 1 && !Names.suggestsTime(sample.name(first.time())));
   }
 
@@ -203,12 +203,12 @@ public final class TimeSearch {
     boolean theirsNamed = Names.suggestsTime(sample.name(rival.time()));
     if (theirs.length <= 2) {
       // With very many meters, the first rows have only a time or two.
-      return isPlain(rival) && !ownNamed && !Steps.inOrder(own);
+      return isPlain(rival) && !ownNamed && !Spacing.inOrder(own);
     }
     if (!runsThrough(rival, first)) {
       return false;
     }
-    return Steps.areSteady(own)
+    return Spacing.areSteady(own)
         ? theirsNamed && !ownNamed && Math.abs(theirs[1] - theirs[0]) < Math.abs(own[1] - own[0])
         : theirsNamed || !ownNamed;
   }
@@ -216,7 +216,8 @@ public final class TimeSearch {
   /** Whether each time of the first has much the same series of the rival's times. */
   private boolean runsThrough(TimeColumns rival, TimeColumns first) {
     long[] theirs = steps(rival);
-    return (Steps.areSteady(theirs) || (Steps.inOrder(theirs) && !Steps.inOrder(steps(first))))
+    return (Spacing.areSteady(theirs)
+            || (Spacing.inOrder(theirs) && !Spacing.inOrder(steps(first))))
         && sample.crosses(first, rival);
   }
 
@@ -253,7 +254,7 @@ public final class TimeSearch {
     // After a start, "time" may be how long it took.
     List<TimeColumns> steady =
         new ArrayList<>(List.of(reading(column, start), reading(column, named)));
-    steady.removeIf(reading -> !Steps.areSteady(steps(reading)));
+    steady.removeIf(reading -> !Spacing.areSteady(steps(reading)));
     if (steady.isEmpty()) {
       throw eitherOf(
           "two columns have a time of day", reading(column, start), reading(column, named));
@@ -282,7 +283,7 @@ public final class TimeSearch {
       if (sample.splits(dates.time(), column) || isClockInDigits(column)) {
         TimeColumns joined = reading(dates.time(), column);
         // Bare hours may count from 0 or from 1.
-        if (isClock(column) && Steps.areSteady(steps(joined))) {
+        if (isClock(column) && Spacing.areSteady(steps(joined))) {
           return joined;
         }
         doubted = doubted < 0 ? column : doubted;
@@ -309,12 +310,12 @@ public final class TimeSearch {
     }
     if (usual.form() != ClockForm.USUAL
         || clocks.stream().allMatch(cell -> ClockForm.DAY_END.usual(cell).equals(cell))
-        || Steps.inOrder(steps(usual))) {
+        || Spacing.inOrder(steps(usual))) {
       return usual;
     }
     boolean better =
-        Steps.areSteady(steps(ending))
-            && Steps.usualSteps(steps(ending)) > Steps.usualSteps(steps(usual));
+        Spacing.areSteady(steps(ending))
+            && Spacing.usualSteps(steps(ending)) > Spacing.usualSteps(steps(usual));
     return better ? ending : usual;
   }
 

@@ -34,7 +34,7 @@ final class Course {
     }
     sorted = hours.keySet().stream().sorted().toList();
     yearFirst = order == DayOrder.YEAR_FIRST;
-    inOrder = Steps.inOrder(hours.keySet().stream().mapToLong(LocalDate::toEpochDay).toArray());
+    inOrder = Spacing.inOrder(hours.keySet().stream().mapToLong(LocalDate::toEpochDay).toArray());
     steady = isSteady();
   }
 
@@ -93,7 +93,7 @@ final class Course {
     boolean monthly =
         sorted.stream().allMatch(Course::endsMonth)
             || sorted.stream().map(LocalDate::getDayOfMonth).distinct().count() == 1;
-    return Steps.areEqual(
+    return Spacing.areEqual(
         sorted.stream()
             .mapToLong(
                 date -> monthly ? 12L * date.getYear() + date.getMonthValue() : date.toEpochDay())

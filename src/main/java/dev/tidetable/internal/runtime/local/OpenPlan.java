@@ -29,7 +29,11 @@ record OpenPlan(Plan plan, Feed feed) {
         Feed feed = input.source().read(input.request(), progress.of(feeds.size()));
         feeds.add(feed);
         columns.add(
-            new InputColumns(feed.schema(), feed.knowsColumns(), () -> allNames(input, feed)));
+            new InputColumns(
+                feed.schema(),
+                feed.knowsColumns(),
+                feed.unseenColumns(),
+                () -> allNames(input, feed)));
       }
       progress.opened();
       Plan plan = Plan.compile(spec, columns);

@@ -4,8 +4,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Tests of distinct times, by which one reading of a file is preferred to another. */
-public final class Steps {
-  private Steps() {}
+public final class Spacing {
+  private Spacing() {}
 
   /** Whether they run oldest first, or newest first. */
   public static boolean inOrder(long[] times) {
