@@ -73,7 +73,7 @@ public final class SetAside implements FeedListener, AutoCloseable {
 
   /** A result is in no input, so it is kept even if no place has been named for rejected events. */
   public void keepResultsIn(@Nullable Sink place) {
-    if (target == null && place != null) {
+    if (target == null && ofResults == null && place != null) {
       ofResults = new SetAside(place, notices, progress);
     }
   }
