@@ -27,11 +27,14 @@ public final class NumberArray {
     NONE
   }
 
-  private static final JsonFactory FACTORY =
-      new JsonFactoryBuilder()
-          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-          .build();
+  /** Apart, so that a CSV file with no array never loads the parser. */
+  private static final class Json {
+    static final JsonFactory FACTORY =
+        new JsonFactoryBuilder()
+            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
+  }
 
   private double[] values = {};
   private int size;
@@ -62,7 +65,7 @@ public final class NumberArray {
   /** Reads an array's JSON text. */
   public Kind read(String text) {
     if (text.startsWith("[") && text.endsWith("]")) {
-      try (JsonParser parser = FACTORY.createParser(text)) {
+      try (JsonParser parser = Json.FACTORY.createParser(text)) {
         parser.nextToken();
         Kind kind = read(parser);
         return parser.nextToken() == null ? kind : Kind.NONE;
