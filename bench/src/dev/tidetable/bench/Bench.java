@@ -61,6 +61,12 @@ public final class Bench implements Callable<Integer> {
       description = "Where inputs and outputs are kept meanwhile (default: target/bench).")
   private Path dir = Path.of("target", "bench");
 
+  @Option(
+      names = "--baseline",
+      paramLabel = "DIR",
+      description = "Also runs each contestant with the command line of this built checkout.")
+  private @Nullable Path baseline;
+
   @Option(names = "--list", description = "Lists the scenarios.")
   private boolean list;
 
@@ -133,6 +139,12 @@ public final class Bench implements Callable<Integer> {
     if (contestants.isEmpty()) {
       System.err.println(scenario.name() + " has no contestant that matches " + only);
       return true;
+    }
+    for (Contestant own : baseline == null ? List.<Contestant>of() : List.copyOf(contestants)) {
+      contestants.add(
+          contestants.indexOf(own) + 1,
+          new Contestant(
+              own.name() + ", baseline", same -> same.withCheckout(baseline, own.trial())));
     }
     Results results = new Results(contestants);
     for (int round = 1; round <= rounds; round++) {

@@ -10,11 +10,13 @@ import java.util.stream.Stream;
 
 /** The contestants' command lines. The working folder is the top of the checkout. */
 final class Commands {
+  static final String LAUNCHER = "bin/tidetable";
+
   private Commands() {}
 
   /** Tidetable as a user starts it. The fixed words are split at spaces, and the rest are not. */
   static List<String> tidetable(String words, Object... more) {
-    return concat(List.of("bin/tidetable"), args(words, more));
+    return concat(List.of(LAUNCHER), args(words, more));
   }
 
   static List<String> args(String words, Object... more) {

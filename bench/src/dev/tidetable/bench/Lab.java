@@ -30,6 +30,7 @@ final class Lab implements AutoCloseable {
   private final Duration liveTime;
   private final Map<Workload, String> inputs = new HashMap<>();
   private @Nullable BrokerProcess broker;
+  private String launcher = Commands.LAUNCHER;
 
   Lab(Path parent, Duration liveTime) throws IOException {
     this.dir = Files.createTempDirectory(Files.createDirectories(parent), "run-").toAbsolutePath();
@@ -142,5 +143,19 @@ final class Lab implements AutoCloseable {
       broker.close();
     }
     Utils.delete(dir.toFile());
+  }
+
+  String launcher() {
+    return launcher;
+  }
+
+  /** Runs a trial with the command line of another checkout. */
+  Map<Metric, Double> withCheckout(Path checkout, Contestant.Trial trial) throws IOException {
+    launcher = checkout.resolve(Commands.LAUNCHER).toString();
+    try {
+      return trial.run(this);
+    } finally {
+      launcher = Commands.LAUNCHER;
+    }
   }
 }

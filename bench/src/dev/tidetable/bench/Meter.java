@@ -21,7 +21,7 @@ final class Meter {
     Path figures = lab.scratch("time");
     List<String> timed =
         new ArrayList<>(List.of("time", "--format=%e %U %S %M", "--output=" + figures));
-    timed.addAll(command);
+    command.forEach(word -> timed.add(word.equals(Commands.LAUNCHER) ? lab.launcher() : word));
     // What earlier steps wrote would otherwise reach the disk during this one.
     Processes.command(List.of("sync")).run();
     Processes.command(timed).run(LIMIT).succeeded();

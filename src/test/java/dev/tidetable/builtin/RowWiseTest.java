@@ -73,7 +73,7 @@ class RowWiseTest {
     Timetable input = input(new Random(seed), wholeRows);
     for (String words : FUNCTIONS) {
       Chain chain = new Chain(List.of(Runs.function(words)));
-      List<Map<String, Object>> expected = values(chain.apply(Window.of(input), chain.init()));
+      List<Map<String, Object>> expected = values(chain.apply(heard(input), chain.init()));
 
       List<Map<String, Object>> actual = new ArrayList<>();
       Object[] states = chain.init();
@@ -88,10 +88,23 @@ class RowWiseTest {
         Timetable rows = input.slice(from, to);
         // As a reader gives them: whole numbers until the first window with any other.
         rows = to <= wholeRows ? rows.with("x", rows.longs("x")) : rows;
-        actual.addAll(values(chain.apply(Window.of(rows), states)));
+        actual.addAll(values(chain.apply(heard(rows), states)));
       }
       assertThat(actual).as(words).isEqualTo(expected);
     }
+  }
+
+  /** What is written to a named output has tests of its own. */
+  private static Window heard(Timetable rows) {
+    return Window.of(rows)
+        .withListener(
+            new Window.Listener() {
+              @Override
+              public void notice(String message) {}
+
+              @Override
+              public void write(String output, Timetable copies) {}
+            });
   }
 
   private static Timetable input(Random random, int wholeRows) {

@@ -63,8 +63,8 @@ class FunctionReferenceTest {
           and the column `source` has to stay. A column that `map` computes belongs to the inputs that have
           all that it is computed from. The first `asof` passes the rows of `fx` on to the second.
 
-          Which input has which column is settled at each start, from its first rows. A topic also has every
-          column that its `--schema` names. No value is dropped if that proves incomplete:
+          Which input has which column is settled at a run's first start, from its first rows. A topic also has every
+          column that a `--schema` of its own names. No value is dropped if that proves incomplete:
 
           | at the start | later | result |
           |---|---|---|
@@ -74,7 +74,6 @@ class FunctionReferenceTest {
 
           In the last case, a group's first trades would get the quote's `price` if they lack their own. To
           rule that out, name `price` in the schema of `trades`, or read `quotes.price` in the next step.
-          A later start names the columns by what it finds then.
           """,
           "lookup",
           """
