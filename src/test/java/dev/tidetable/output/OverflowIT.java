@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.builtin.Diff;
 import dev.tidetable.builtin.Filter;
+import dev.tidetable.builtin.Length;
 import dev.tidetable.builtin.Lowpass;
+import dev.tidetable.builtin.Movmean;
 import dev.tidetable.builtin.Output;
 import dev.tidetable.builtin.Stats;
 import dev.tidetable.options.OnError;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -97,6 +100,27 @@ class OverflowIT {
             results(EventStreamProcessor.builder(TestStream.of(READINGS), filter), "filtered", 1))
         .hasSize(5)
         .isEqualTo(results(EventStreamProcessor.builder(others, filter), "filtered", 0));
+  }
+
+  @Test
+  void aMovingStatisticAfterTheStepThatOverflowsNeverSeesTheRow() {
+    ProcessorBuilder steps =
+        EventStreamProcessor.builder(TestStream.of(READINGS), new Cumsum("R"))
+            .then(new Movmean("sum", 2));
+    assertThat(results(steps, "mean", 1)).containsExactly(1.0, 2.0, 5.0, 9.5, 15.0);
+  }
+
+  @Test
+  void afterAMovingStatisticOnlyTheStepThatOverflowsLosesTheRow() {
+    Timetable levels = READINGS.with("level", LongColumn.of(2, 4, 6, 8, 10, 12));
+    Output all = Output.DEFAULT.keepingAll();
+    Supplier<ProcessorBuilder> steps =
+        () ->
+            EventStreamProcessor.builder(
+                    TestStream.of(levels), new Movmean("level", Length.of(2), all))
+                .then(new Cumsum("R", all));
+    assertThat(results(steps.get(), "sum", 1)).containsExactly(1L, 3L, 7L, 12L, 18L);
+    assertThat(results(steps.get(), "mean", 1)).containsExactly(2.0, 3.0, 7.0, 9.0, 11.0);
   }
 
   @Test

@@ -39,9 +39,11 @@ public final class LinearFilter {
     return DESIGNS.get(new Design(highPass, order, cutoff, rate));
   }
 
-  /** These delays if they fit this filter; otherwise new ones, at rest. */
+  /**
+   * A copy of these delays, which a failure leaves whole; or new ones, at rest, if they do not fit.
+   */
   public double[] fitted(double[] delays) {
-    return delays.length == delayCount ? delays : new double[delayCount];
+    return delays.length == delayCount ? delays.clone() : new double[delayCount];
   }
 
   /** Filters the finite values of a column, changing {@code delays}. */

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  * first.
  */
 public final class Chain implements Serializable {
+  /** Stands in for {@link #applyStep}. */
+  public interface StepCaller {
+    Timetable call(int step, Window window, Timetable rows, Object[] states);
+  }
+
   private static final long serialVersionUID = 1;
 
   private final StreamFunction<?>[] steps;
@@ -101,24 +106,35 @@ public final class Chain implements Serializable {
 
   /** The results for one window. Each step's next state replaces its element of {@code states}. */
   public Timetable apply(Window window, Object[] states) {
+    return apply(window, states, this::applyStep);
+  }
+
+  /** As above, with a caller that can step in where one step fails. */
+  public Timetable apply(Window window, Object[] states, StepCaller caller) {
     Timetable rows = window;
-    CallWatch calls = watch();
     for (int i = 0; i < steps.length; i++) {
-      calls.enter(i, window);
-      try {
-        Result<?> result = call(steps[i], i == 0 ? window : window.withRows(rows), states[i]);
-        states[i] = result.state();
-        rows = window.withGroupColumns(result.table());
-      } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
-        throw FunctionFailure.of(steps[i], window, e);
-      } finally {
-        calls.leave();
-      }
+      rows = caller.call(i, window, rows, states);
       if (rows.isEmpty() && i + 1 < steps.length) {
         return Timetable.empty();
       }
     }
     return rows;
+  }
+
+  /** One step's results. The first gets the window itself, and a later one {@code rows}. */
+  public Timetable applyStep(int step, Window window, Timetable rows, Object[] states) {
+    CallWatch calls = watch();
+    calls.enter(step, window);
+    try {
+      Result<?> result =
+          call(steps[step], step == 0 ? window : window.withRows(rows), states[step]);
+      states[step] = result.state();
+      return window.withGroupColumns(result.table());
+    } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+      throw FunctionFailure.of(steps[step], window, e);
+    } finally {
+      calls.leave();
+    }
   }
 
   /** Whether a state can be shared by copies of its group. */

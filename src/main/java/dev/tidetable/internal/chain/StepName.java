@@ -27,12 +27,16 @@ public record StepName(String name, String parameters) {
     return about == null || about.name().isEmpty() ? component.getName() : about.name();
   }
 
+  /** Whether a function of this class is one of Tidetable's own. */
+  public static boolean isBuiltIn(Class<?> type) {
+    return type.getPackageName().startsWith("dev.tidetable.builtin");
+  }
+
   private static String nameOf(Class<?> type) {
     if (type.isSynthetic() || type.isAnonymousClass()) {
       return "function";
     }
-    boolean builtIn = type.getPackageName().startsWith("dev.tidetable.builtin");
-    return builtIn
+    return isBuiltIn(type)
         ? type.getNestHost().getSimpleName().toLowerCase(Locale.ROOT)
         : type.getSimpleName();
   }

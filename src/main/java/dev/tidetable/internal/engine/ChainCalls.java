@@ -9,12 +9,10 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Calls the steps on a group's window, and passes on all that they give. */
 final class ChainCalls implements Window.Listener {
@@ -23,17 +21,13 @@ final class ChainCalls implements Window.Listener {
 
   record Results(Timetable rows) implements Outcome {}
 
-  /**
-   * A whole number went past 64 bits, or past what a double holds. The group's states are as they
-   * were.
-   */
+  /** A number did not fit its type. The group's states are as they were. */
   record Overflow(String reason) implements Outcome {}
-
-  private static final int MOST_DELAYS = 256;
 
   private final Chain chain;
   private final boolean rowWise;
   private final boolean survivesOverflow;
+  private final Overflows overflows;
   private final EngineOutput output;
   private final Counts counts;
   private final Set<String> namedOutputs;
@@ -41,6 +35,10 @@ final class ChainCalls implements Window.Listener {
   /** What the present call has given besides its results. It counts only if the call succeeds. */
   private final List<BiConsumer<String, Batch>> given = new ArrayList<>();
 
+  /** The states from before the present call, and the overflow for which it has to be undone. */
+  private final Object[] before;
+
+  private @Nullable Overflow overflow;
   private boolean reportedRejection;
   private boolean noticed;
 
@@ -51,6 +49,8 @@ final class ChainCalls implements Window.Listener {
     this.rowWise = chain.rowWise();
     this.survivesOverflow = survivesOverflow;
     this.output = output;
+    this.overflows = new Overflows(chain);
+    this.before = new Object[chain.steps().size()];
   }
 
   /** Whether the results are the same wherever windows are cut. */
@@ -61,16 +61,47 @@ final class ChainCalls implements Window.Listener {
   Outcome apply(Window window, Group group) {
     given.clear();
     Object[] states = group.states(chain);
-    Object[] before = survivesOverflow ? copyOf(states) : states;
-    try {
+    if (!survivesOverflow) {
       return new Results(chain.apply(window.withListener(this), states));
+    }
+    System.arraycopy(states, 0, before, 0, states.length);
+    overflow = null;
+    Timetable results = chain.apply(window.withListener(this), states, this::callStep);
+    if (overflow == null) {
+      return new Results(results);
+    }
+    given.clear();
+    System.arraycopy(before, 0, states, 0, states.length);
+    return overflow;
+  }
+
+  /**
+   * At an overflow the whole call is undone, so that no step keeps the value. Where an earlier step
+   * has changed its state in place, that cannot be, and this step rejects the rows as any may.
+   */
+  private Timetable callStep(int step, Window window, Timetable rows, Object[] states) {
+    int givenBefore = given.size();
+    try {
+      return chain.applyStep(step, window, rows, states);
     } catch (TidetableException failure) {
-      if (!survivesOverflow || !isOverflow(failure) || !canTakeBack(states)) {
+      if (!overflows.canGoOn(step, failure)) {
         throw failure;
       }
-      given.clear();
-      System.arraycopy(before, 0, states, 0, states.length);
-      return new Overflow(String.valueOf(failure.getMessage()));
+      given.subList(givenBefore, given.size()).clear();
+      String reason = String.valueOf(failure.getMessage());
+      int count = rows.rowCount();
+      if (overflows.canUndoBefore(step)) {
+        overflow = new Overflow(reason);
+      } else if (count > 1 && chain.steps().get(step).rowWise()) {
+        // Halving finds the one row that is to blame.
+        return Timetable.concat(
+            List.of(
+                callStep(step, window, rows.first(count / 2), states),
+                callStep(step, window, rows.last(count - count / 2), states)));
+      } else {
+        reject(rows, reason);
+      }
+      return Timetable.empty();
     }
   }
 
@@ -110,31 +141,6 @@ final class ChainCalls implements Window.Listener {
       counts.add(Figure.REJECTED, rows.rowCount());
       output.rejectedByStep(step, id, rows, reason);
     });
-  }
-
-  /** A filter changes its few delays in place, so those are copied too. */
-  private static Object[] copyOf(Object[] states) {
-    Object[] copy = new Object[states.length];
-    for (int i = 0; i < copy.length; i++) {
-      copy[i] = states[i] instanceof double[] few && isFilter(few) ? few.clone() : states[i];
-    }
-    return copy;
-  }
-
-  /** Any other state that is changed in place could be half way through the window. */
-  private boolean canTakeBack(Object[] states) {
-    return chain.hasImmutableStates() || Arrays.stream(states).allMatch(ChainCalls::isFilter);
-  }
-
-  private static boolean isFilter(Object state) {
-    return state instanceof double[] delays && delays.length <= MOST_DELAYS;
-  }
-
-  /** Of Tidetable's own arithmetic. Any exception in a user's code is for the user to mend. */
-  private static boolean isOverflow(TidetableException failure) {
-    return failure.getCause() instanceof TidetableException
-        && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-            .anyMatch(ArithmeticException.class::isInstance);
   }
 
   @Override
