@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejectedLate how many of the rejected are late rows
  * @param rejectedResults how many are results that the output could not take; they count in {@code
  *     rowsOut} too
+ * @param rejectedBySteps how many are rows that a function has rejected
  */
 public record RunSummary(
     long rowsIn,
@@ -40,7 +41,8 @@ public record RunSummary(
     Duration enoughDelay,
     Duration lag,
     long rejectedLate,
-    long rejectedResults) {
+    long rejectedResults,
+    long rejectedBySteps) {
   static RunSummary of(Counts counts) {
     return new RunSummary(
         counts.get(Figure.ROWS_IN),
@@ -55,12 +57,13 @@ public record RunSummary(
         Duration.ofMillis(counts.get(Figure.ENOUGH_DELAY_MILLIS)),
         Duration.ofMillis(counts.get(Figure.LAG_MILLIS)),
         counts.get(Figure.REJECTED_LATE),
-        counts.get(Figure.REJECTED_RESULTS));
+        counts.get(Figure.REJECTED_RESULTS),
+        counts.get(Figure.REJECTED_BY_STEPS));
   }
 
   /** How many of the rejected are events that could not be read. */
   public long unreadable() {
-    return rejected - rejectedLate - rejectedResults;
+    return rejected - rejectedLate - rejectedResults - rejectedBySteps;
   }
 
   /**
@@ -73,11 +76,12 @@ public record RunSummary(
 
   /**
    * As {@link #rejectedTooMany()}, for a run that was given these options, or null. {@link
-   * OnError#REJECT} excuses unreadable events, and {@link Late#REJECT} late rows.
+   * OnError#REJECT} excuses unreadable events and rows that a function rejects, and {@link
+   * Late#REJECT} late rows.
    */
   public boolean rejectedTooMany(@Nullable OnError onError, @Nullable Late lateRows) {
     long events =
-        (onError == OnError.REJECT ? 0 : unreadable())
+        (onError == OnError.REJECT ? 0 : unreadable() + rejectedBySteps)
             + (lateRows == Late.REJECT ? 0 : rejectedLate);
     return 100 * events > rowsIn + unreadable() || 100 * rejectedResults > rowsOut;
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,7 +35,16 @@ class RunSummaryTest {
       boolean tooMany) {
     long rejected = unreadable + late + results;
     RunSummary summary =
-        new RunSummary(in, out, 1, late, rejected, 0, 0, 1, 0, ZERO, ZERO, late, results);
+        new RunSummary(in, out, 1, late, rejected, 0, 0, 1, 0, ZERO, ZERO, late, results, 0);
     assertThat(summary.rejectedTooMany(onError, lateRows)).isEqualTo(tooMany);
+  }
+
+  @Test
+  void rowsThatAStepRejectsCountButAreNotUnreadable() {
+    RunSummary summary = new RunSummary(100, 98, 1, 0, 2, 0, 0, 1, 0, ZERO, ZERO, 0, 0, 2);
+
+    assertThat(summary.unreadable()).isZero();
+    assertThat(summary.rejectedTooMany()).isTrue();
+    assertThat(summary.rejectedTooMany(OnError.REJECT, null)).isFalse();
   }
 }

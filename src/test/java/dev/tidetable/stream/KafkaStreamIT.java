@@ -7,6 +7,7 @@ import static org.example.Samples.numbered;
 
 import dev.tidetable.options.KafkaType;
 import dev.tidetable.options.MissingTopic;
+import dev.tidetable.options.StartAt;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.TidetableException;
@@ -15,6 +16,7 @@ import dev.tidetable.testing.Await;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.StreamKind;
 import dev.tidetable.testing.TestBroker;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -119,5 +121,28 @@ class KafkaStreamIT {
     ConsumerRecord<byte[], byte[]> written = broker.readCommitted(name).get(1);
     assertThat(written.key()).isEqualTo(bytes);
     assertThat(written.value()).isEqualTo(bytes);
+  }
+
+  @Test
+  void theTypesAreThoseOfTheEventsFromTheStartTimeOn() {
+    KafkaFixture broker = TestBroker.shared();
+    String name = broker.newTopic("amounts", 3);
+    long first = 1_700_000_000_000L;
+    broker.produce(
+        IntStream.range(0, 2400)
+            .mapToObj(i ->
+                KafkaFixture.event(
+                    name,
+                    i % 2,
+                    first + i,
+                    "k",
+                    "{\"qty\":" + (i % 2 == 0 ? "1.5" : "923456789.12345678") + "}"))
+            .toList());
+
+    try (KafkaStream stream = KafkaStream.of(broker.bootstrap(), name).rows(2)) {
+      stream.seek(StartAt.time(Instant.ofEpochMilli(first + 2340)));
+      assertThat(stream.readTimetable().column("qty").toList())
+          .containsExactly(new BigDecimal("1.5"), new BigDecimal("923456789.12345678"));
+    }
   }
 }

@@ -41,6 +41,11 @@ final class TooManyRejected extends TidetableException {
           "%s that cannot be read, %s (--on-error reject accepts that)"
               .formatted(Amounts.of(summary.unreadable(), "event"), kept));
     }
+    if (summary.rejectedBySteps() > 0 && onError != OnError.REJECT) {
+      why.add(
+          "%s that a step has rejected, %s (--on-error reject accepts that)"
+              .formatted(Amounts.of(summary.rejectedBySteps(), "row"), kept));
+    }
     if (summary.rejectedLate() > 0 && late != Late.REJECT) {
       why.add(
           "%s, %s (--late reject accepts that)"

@@ -139,6 +139,7 @@ final class ChainCalls implements Window.Listener {
         output.notice(step + " rejected " + Amounts.of(rows.rowCount(), "row") + ": " + reason);
       }
       counts.add(Figure.REJECTED, rows.rowCount());
+      counts.add(Figure.REJECTED_BY_STEPS, rows.rowCount());
       output.rejectedByStep(step, id, rows, reason);
     });
   }

@@ -13,11 +13,13 @@ public final class Counts {
     ROWS_OUT(Kind.TOTAL),
     WINDOWS(Kind.TOTAL),
     LATE(Kind.TOTAL),
-    /** All that was set aside: events that cannot be read, and the next two. */
+    /** All that was set aside: events that cannot be read, and the next three. */
     REJECTED(Kind.TOTAL),
     REJECTED_LATE(Kind.TOTAL),
     /** Results that the output cannot take. They are among {@link #ROWS_OUT} too. */
     REJECTED_RESULTS(Kind.TOTAL),
+    /** Rows that a step has set aside. */
+    REJECTED_BY_STEPS(Kind.TOTAL),
     SKIPPED(Kind.TOTAL),
     WAITING(Kind.LEVEL),
     GROUPS(Kind.LEVEL),

@@ -70,15 +70,14 @@ public record Merge(Schema schema, Columns named) implements Serializable {
       try {
         Schema.EMPTY.with(name, one).merge(Schema.EMPTY.with(name, other));
       } catch (TidetableException clash) {
+        String orNumbers =
+            one.isNumber() || other.isNumber()
+                ? ", or \"decimal\" if all its values are numbers"
+                : "";
         throw new TidetableException(
-            "column %s is %s in %s and %s in %s. Give it one type: put {%s: \"text\"}, or a type that fits both, in a file and name that with --schema"
+            "column %s is %s in %s and %s in %s. Give it one type, with --schema and a file of {%1$s: \"text\"}%6$s"
                 .formatted(
-                    Grid.quoted(name),
-                    one,
-                    first.getKey(),
-                    other,
-                    second.getKey(),
-                    Grid.quoted(name)),
+                    Grid.quoted(name), one, first.getKey(), other, second.getKey(), orNumbers),
             clash);
       }
     }

@@ -10,10 +10,12 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 
@@ -63,7 +65,7 @@ public final class TopicSurvey {
   public SampledTypes typed(RecordFormat format, FeedRequest request, Map<Integer, Long> starts) {
     List<ConsumerRecord<byte[], byte[]>> sample;
     try (TopicScan scan = new TopicScan(topic)) {
-      sample = scan.sample(starts, ends);
+      sample = scan.sample(sampleStarts(format, request.from(), starts), ends);
       if (sample.isEmpty() && request.from() instanceof StartAt.Last) {
         sample = readableTail(scan, format);
       }
@@ -123,6 +125,22 @@ public final class TopicSurvey {
         given.names().stream()
             .filter(name -> !seen.has(name) && !name.equals(Timetable.KEY))
             .toList());
+  }
+
+  /** Records from before a start time are left out of the sample, which must not leave it empty. */
+  private Map<Integer, Long> sampleStarts(
+      RecordFormat format, StartAt from, Map<Integer, Long> starts) {
+    if (!(from instanceof StartAt.Time(Instant earliest)) || format.read().time() != null) {
+      return starts;
+    }
+    OffsetSpec atThatTime = OffsetSpec.forTimestamp(Math.max(0, earliest.toEpochMilli()));
+    Map<Integer, Long> firsts = new TreeMap<>(ends);
+    cluster
+        .ask(() ->
+            cluster.offsets(topic.name(), ends.keySet(), atThatTime, IsolationLevel.READ_COMMITTED))
+        .forEach((partition, offset) ->
+            firsts.compute(partition, (same, end) -> offset < 0 ? end : offset));
+    return firsts;
   }
 
   /** With no event ahead, the latest ones tell the columns, if they can be read at all. */
