@@ -16,6 +16,7 @@ import java.util.Set;
  * @param columns those of the windows that this step will get; empty if only its rows can tell
  * @param groupBy the columns that rows are grouped by
  * @param zone that of the run's time windows, and of times that name none
+ * @param rowWindows whether windows are cut by a count of rows, and not by time
  * @param before the steps before this one, as they were given
  * @param after the steps after it
  */
@@ -25,11 +26,12 @@ public record StepContext(
     Optional<Schema> columns,
     List<String> groupBy,
     ZoneId zone,
+    boolean rowWindows,
     List<StreamFunction<?>> before,
     List<StreamFunction<?>> after) {
   /** For a function that is its run's only step, and has no empty input. */
   public StepContext(
       Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy, ZoneId zone) {
-    this(inputs, Set.of(), columns, groupBy, zone, List.of(), List.of());
+    this(inputs, Set.of(), columns, groupBy, zone, /* rowWindows= */ false, List.of(), List.of());
   }
 }

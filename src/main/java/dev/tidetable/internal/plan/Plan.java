@@ -76,6 +76,7 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
             Optional.of(columns).filter(unused -> isComplete),
             groupBy,
             spec.windows().zone(),
+            spec.windows().duration() == null,
             List.of(),
             List.of());
     return new Plan(spec, merge, Steps.prepare(spec.chain(), first));

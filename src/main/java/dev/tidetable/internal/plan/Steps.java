@@ -47,6 +47,7 @@ public final class Steps {
         columns,
         first.groupBy(),
         first.zone(),
+        first.rowWindows(),
         steps.subList(0, position),
         steps.subList(position + 1, steps.size()));
   }
