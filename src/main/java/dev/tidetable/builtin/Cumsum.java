@@ -12,7 +12,7 @@ import dev.tidetable.table.Window;
 @Description(
     value = "The running sum.",
     result =
-        "`sum`: exact for whole numbers and decimals, with an error past 2^63 or 38 digits;"
+        "`sum`: exact for whole numbers and decimals, up to 2^63 and 38 digits;"
             + " compensated for doubles.",
     example = "column=energy")
 public record Cumsum(@Parameter(COLUMN) String column, Output output)

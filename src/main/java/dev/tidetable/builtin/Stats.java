@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
     result =
         "`count`, `sum`, `mean`, `std`, `rms`, `min`, `max`, `first` and `last` of the finite"
             + " values. `std` divides by n - 1, and is 0 for one value. With no value, all but"
-            + " `count` are missing. A sum of whole numbers or decimals is exact, with an error"
-            + " past 2^63 or 38 digits.",
+            + " `count` are missing. A sum of whole numbers or decimals is exact, up to"
+            + " 2^63 and 38 digits.",
     example = "column=price weight=volume --duration 1h")
 public record Stats(
     @Parameter(ColumnFunction.COLUMN) String column,

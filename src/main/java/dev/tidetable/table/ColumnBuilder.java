@@ -107,7 +107,9 @@ public final class ColumnBuilder {
     }
     expectDecimals(ColumnType.DECIMAL);
     BigDecimal fitted = Decimals.fit(type, value);
-    if (fitted.precision() <= Digits.IN_A_LONG && takesUnscaled(fitted.scale())) {
+    if (fitted.precision() <= Digits.IN_A_LONG
+        && fitted.scale() <= ColumnType.MAX_DIGITS
+        && takesUnscaled(fitted.scale())) {
       return addBits(fitted.scaleByPowerOfTen(scale).longValue());
     }
     boxDecimals();

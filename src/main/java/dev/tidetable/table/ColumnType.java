@@ -38,8 +38,8 @@ public abstract sealed class ColumnType implements Serializable {
   public static final ColumnType DOUBLE = new Plain(Kind.DOUBLE, "double");
 
   /**
-   * Exact numbers of up to 38 digits, each with its own scale: 1.5 stays 1.5 beside 0.250. See
-   * {@link #decimal} for those of one scale.
+   * Numbers of up to 38 significant digits, each with its own scale: 1.5 stays 1.5 beside 0.250.
+   * See {@link #decimal} for those of one scale.
    */
   public static final ColumnType DECIMAL = new Plain(Kind.DECIMAL, "decimal");
 

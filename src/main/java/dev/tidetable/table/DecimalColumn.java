@@ -41,6 +41,14 @@ public final class DecimalColumn extends Column {
     return (DecimalColumn) of(ColumnType.DECIMAL, Arrays.asList(values));
   }
 
+  /**
+   * The nearest number of the type {@link ColumnType#DECIMAL}: 38 significant digits, with halves
+   * rounded to even. One that is too large for a double is an error.
+   */
+  public static BigDecimal nearest(BigDecimal value) {
+    return Decimals.nearest(value);
+  }
+
   /** The numbers that have these digits, {@code scale} of them after the point. */
   public static DecimalColumn ofUnscaled(ColumnType type, LongColumn unscaled, int scale) {
     boolean holds = type.kind() == ColumnType.Kind.DECIMAL && Decimals.holds(type, 0, scale);

@@ -3,9 +3,17 @@ package dev.tidetable.table;
 import dev.tidetable.internal.text.Digits;
 import dev.tidetable.internal.text.Powers;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 
-/** Which numbers a type of decimals holds. None is ever rounded. */
+/** Which numbers a type of decimals holds. Only {@link #nearest} rounds. */
 final class Decimals {
+  private static final MathContext DIGITS =
+      new MathContext(ColumnType.MAX_DIGITS, RoundingMode.HALF_EVEN);
+
+  /** Room for 38 digits of the least double, which is near 5e-324. */
+  private static final int FINEST_SCALE = 400;
+
   private Decimals() {}
 
   /** Whether {@code type} holds this number as it is written. */
@@ -33,15 +41,40 @@ final class Decimals {
       precision = fixed.precision();
       scale = fixed.scale();
     }
-    if (wholeDigits + scale > precision
-        || (value.scale() > scale && value.stripTrailingZeros().scale() > scale)) {
-      boolean plain = Math.abs((long) value.scale()) <= 2 * ColumnType.MAX_DIGITS;
-      throw new TidetableException(
-          (plain ? value.toPlainString() : value.toString())
-              + " does not fit in "
-              + (type == ColumnType.DECIMAL ? "38 digits" : type),
-          new ArithmeticException("decimal overflow"));
+    if (wholeDigits + scale <= precision
+        && (value.scale() <= scale || value.stripTrailingZeros().scale() <= scale)) {
+      return value.setScale(scale);
     }
-    return value.setScale(scale);
+    if (type != ColumnType.DECIMAL) {
+      throw overflow(value, type.toString());
+    }
+    if (Double.isInfinite(value.doubleValue())) {
+      throw overflow(value.round(DIGITS).stripTrailingZeros(), "a decimal, which ends at 1.8e308");
+    }
+    BigDecimal significant = value.stripTrailingZeros();
+    if (significant.precision() > precision || significant.scale() > FINEST_SCALE) {
+      throw overflow(value, "38 digits");
+    }
+    return significant.setScale(Math.max(0, significant.scale()));
+  }
+
+  /** See {@link DecimalColumn#nearest}. */
+  static BigDecimal nearest(BigDecimal value) {
+    // Rounding 1e-999999999 would take a power of ten of as many digits.
+    if ((long) value.scale() - value.precision() > FINEST_SCALE) {
+      return BigDecimal.ZERO;
+    }
+    return fit(
+        ColumnType.DECIMAL,
+        value.scale() - FINEST_SCALE > Math.max(0, value.precision() - ColumnType.MAX_DIGITS)
+            ? value.setScale(FINEST_SCALE, RoundingMode.HALF_EVEN)
+            : value.round(DIGITS));
+  }
+
+  private static TidetableException overflow(BigDecimal value, String room) {
+    boolean plain = Math.abs((long) value.scale()) <= 2 * ColumnType.MAX_DIGITS;
+    return new TidetableException(
+        (plain ? value.toPlainString() : value.toString()) + " does not fit in " + room,
+        new ArithmeticException("decimal overflow"));
   }
 }

@@ -34,7 +34,7 @@ final class SpelledNumbers {
     return (DoubleColumn) doubles.build();
   }
 
-  /** No decimal is NaN or infinite, so those are missing. */
+  /** No decimal is NaN or infinite, so those are missing, as is 1e999. */
   static DecimalColumn decimals(TextColumn texts) {
     SpelledNumbers scanner = new SpelledNumbers();
     ColumnBuilder decimals = new ColumnBuilder(ColumnType.DECIMAL, texts.size);
@@ -45,10 +45,18 @@ final class SpelledNumbers {
       } else if (scanner.scan(text)) {
         decimals.addDecimal(scanner.unscaled, scanner.scale);
       } else {
-        decimals.add(require(text) instanceof BigDecimal exact ? exact : null);
+        decimals.add(
+            require(text) instanceof BigDecimal exact && isFinite(exact)
+                ? Decimals.nearest(exact)
+                : null);
       }
     }
     return (DecimalColumn) decimals.build();
+  }
+
+  private static boolean isFinite(BigDecimal value) {
+    return (long) value.precision() - value.scale() <= ColumnType.MAX_DIGITS
+        || Double.isFinite(value.doubleValue());
   }
 
   /** A BigDecimal, a Double that is not finite, or null. */

@@ -16,7 +16,10 @@ import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import dev.tidetable.testing.RandomDecimals;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -119,6 +122,45 @@ class DecimalsTest {
         .isInstanceOf(TidetableException.class)
         .hasMessageContaining("does not fit in decimal(38,0)")
         .hasRootCauseInstanceOf(ArithmeticException.class);
+  }
+
+  @Test
+  void quotedDoublesAddUpToThirtyEightDigits() {
+    Timetable quoted =
+        Runs.x(TextColumn.of("1.2246467991473532e-16", "1200001", "1e999", "1e-999999999"));
+    // From Python's decimal, with a precision of 38.
+    assertThat(Runs.lastColumn(Runs.run(new Cumsum("x"), quoted, 4)).subList(1, 4))
+        .containsExactly(
+            new BigDecimal("1200001.0000000000000001224646799147353"),
+            null,
+            new BigDecimal("1200001.0000000000000001224646799147353"));
+  }
+
+  @Property(seed = "1", tries = 60)
+  void quotedDoublesOfAnySizeAreRoundedAlikeWhereverWindowsAreCut(@ForAll long seed) {
+    Random random = new Random(seed);
+    int spread = random.nextBoolean() ? 30 : 300;
+    String[] texts = new String[12];
+    Arrays.setAll(
+        texts, row -> "" + random.nextGaussian() * Math.pow(10, random.nextInt(-spread, spread)));
+    Timetable quoted = Runs.x(TextColumn.of(texts));
+    List<BigDecimal> values = Stream.of(texts).map(BigDecimal::new).toList();
+    MathContext digits = new MathContext(38, RoundingMode.HALF_EVEN);
+    Map<String, BigDecimal> last =
+        Map.of(
+            "cumsum", values.stream().reduce((sum, value) -> sum.add(value, digits)).orElseThrow(),
+            "diff", values.get(11).subtract(values.get(10), digits));
+    last.forEach((name, expected) -> {
+      Timetable whole = Runs.run(Runs.function(name + " column=x"), quoted, 12);
+      assertThat((BigDecimal) Runs.lastColumn(whole).getLast()).isEqualByComparingTo(expected);
+      assertThat(
+              Timetable.concat(
+                  restarting(name + " column=x", Runs.windows(quoted, random.nextInt(1, 6)))))
+          .isEqualTo(whole);
+    });
+    assertThat(new Stats("x").apply(Window.of(quoted)).decimals("sum").getDecimal(0))
+        .isEqualByComparingTo(
+            values.stream().reduce(BigDecimal.ZERO, BigDecimal::add).round(digits));
   }
 
   @Test

@@ -9,7 +9,7 @@ import dev.tidetable.table.TidetableException;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Exact sums of decimals. A sum has their scale and up to 38 digits; more is an error. */
+/** Sums of decimals, which have their scale. Past 38 digits, see {@link DecimalMath#result}. */
 final class DecimalSums {
   private DecimalSums() {}
 
@@ -30,8 +30,12 @@ final class DecimalSums {
     BigDecimal sum = start;
     for (int row = 0; row < decimals.size(); row++) {
       BigDecimal value = decimals.get(row);
-      sum = value == null ? sum : sum.add(value);
-      add(value == null ? null : sum, sums);
+      if (value == null) {
+        sums.addMissing();
+      } else {
+        // It goes on from the sum as it was given, as the next window will.
+        sum = add(sum.add(value), decimals.type(), sums);
+      }
     }
     return (DecimalColumn) sums.build();
   }
@@ -41,7 +45,11 @@ final class DecimalSums {
    */
   static DecimalColumn total(DecimalColumn decimals) {
     ColumnBuilder total = new ColumnBuilder(typeFor(decimals), 1);
-    add(decimals.isAllMissing() ? null : sum(decimals), total);
+    if (decimals.isAllMissing()) {
+      total.addMissing();
+    } else {
+      add(sum(decimals), decimals.type(), total);
+    }
     return (DecimalColumn) total.build();
   }
 
@@ -75,9 +83,11 @@ final class DecimalSums {
     return DecimalMath.widened(decimals.type(), ColumnType.MAX_DIGITS);
   }
 
-  private static void add(@Nullable BigDecimal sum, ColumnBuilder column) {
+  private static BigDecimal add(BigDecimal exact, ColumnType terms, ColumnBuilder column) {
     try {
-      column.add(sum);
+      BigDecimal sum = DecimalMath.result(terms, exact);
+      column.addDecimal(sum);
+      return sum;
     } catch (TidetableException e) {
       throw new TidetableException(
           "the sum " + e.getMessage() + "; to add doubles, use map first and divide by 1", e);

@@ -95,7 +95,8 @@ public final class Scan {
       if (value == null) {
         results.addMissing();
       } else if (rule == Rule.DIFFERENCE) {
-        results.add(earlier == null ? null : value.subtract(earlier));
+        results.add(
+            earlier == null ? null : DecimalMath.result(decimals.type(), value.subtract(earlier)));
         earlier = value;
       } else {
         earlier =

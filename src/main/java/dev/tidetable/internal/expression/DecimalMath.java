@@ -13,8 +13,8 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Exact arithmetic on columns of decimals. A result's type follows from the operands' types, and a
- * value that it cannot hold is an error. It is done in longs wherever they hold every step.
+ * Arithmetic on columns of decimals. A result's type follows from the operands' types. It is exact
+ * or an error, but see {@link #result}. It is done in longs wherever they hold every step.
  */
 public final class DecimalMath {
   /** With more digits after the point, a product of one scale has too few left before it. */
@@ -39,6 +39,14 @@ public final class DecimalMath {
                 && (value.signum() == 0
                     || value.precision() - value.scale() <= fixed.precision() - fixed.scale()));
     return holds ? type : ColumnType.DECIMAL;
+  }
+
+  /**
+   * An exact result as it is kept. The plain {@code decimal} also stands for doubles that were
+   * printed in full, so a result from it is rounded to 38 digits. A declared scale never is.
+   */
+  public static BigDecimal result(ColumnType operand, BigDecimal exact) {
+    return operand == ColumnType.DECIMAL ? DecimalColumn.nearest(exact) : exact;
   }
 
   /** The digits of {@code value} with this scale. It throws if they are not those of a long. */
@@ -155,10 +163,11 @@ public final class DecimalMath {
   private static DecimalColumn slowly(
       ColumnType type, DecimalColumn a, DecimalColumn b, BinaryOperator<BigDecimal> exact) {
     ColumnBuilder results = new ColumnBuilder(type, a.size());
+    ColumnType looser = a.type() == ColumnType.DECIMAL ? a.type() : b.type();
     for (int row = 0; row < a.size(); row++) {
       BigDecimal x = a.get(row);
       BigDecimal y = b.get(row);
-      results.add(x == null || y == null ? null : exact.apply(x, y));
+      results.add(x == null || y == null ? null : result(looser, exact.apply(x, y)));
     }
     return (DecimalColumn) results.build();
   }

@@ -40,6 +40,9 @@ class DecimalExpressionTest {
           .text("far", "Infinity")
           .text("id", "9007199254740993")
           .text("site", "oslo")
+          .text("p", "0.30000000000000004")
+          .text("big", "1e300")
+          .text("tiny", "1e-300")
           .longs("n", 3)
           .doubles("x", 0.2)
           .doubleArrays("samples", new double[] {1})
@@ -73,6 +76,11 @@ class DecimalExpressionTest {
           price == x => boolean[true]
           huge > 0.1 => boolean[true]
           bid => text[9.50]
+          p * p * p => decimal[0.02700000000000001080000000000000144000]
+          bid * huge => decimal[949999999999999999999999999999999999990]
+          tiny * big == 1 => boolean[true]
+          big + 1 == big => boolean[true]
+          tiny * tiny == 0 => boolean[true]
           bid * 2 => decimal[19.00]
           ask + n => decimal[13]
           id % 10 => decimal[3]
@@ -91,7 +99,7 @@ class DecimalExpressionTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"huge + 1", "-huge - n", "huge * price", "bid * huge"})
+  @ValueSource(strings = {"huge + 1", "-huge - n", "huge * price", "huge + price", "big * big"})
   void pastThirtyEightDigitsIsAnOverflow(String text) {
     assertThatThrownBy(() -> Expression.of(text).evaluate(ROW))
         .isInstanceOf(TidetableException.class)

@@ -110,7 +110,7 @@ class ExactValuesTest {
     Timetable table = read(form.late("923456789.12345678", "-0.000000000000000000012"));
 
     assertThat(texts(table)).endsWith("923456789.12345678", "-0.000000000000000000012");
-    assertThatThrownBy(() -> read(form.late("923456789.12345678", "1e40")))
+    assertThatThrownBy(() -> read(form.late("923456789.12345678", "1." + "1".repeat(38))))
         .hasMessageContainingAll("38 digits", "--schema");
     assertThatThrownBy(() -> read(form.late("923456789.12345678", "NaN")))
         .hasMessageContainingAll("NaN", "double with --schema");
