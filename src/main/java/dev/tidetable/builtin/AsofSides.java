@@ -11,10 +11,9 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
-import dev.tidetable.table.Window;
 import java.io.Serializable;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -73,10 +72,8 @@ record AsofSides(
     boolean learns = context.inputs().isEmpty() || !context.emptyInputs().isEmpty();
     if (columns.containsKey(asof.with()) && !context.emptyInputs().contains(asof.with())) {
       requireColumns(asof, right, union(columns, others), context);
-      if (context.columns().isPresent()) {
-        context.before().forEach(step -> requirePassing(step, asof.with(), right));
-      }
     }
+    new AsofNeighbors(asof.with(), context, columns).check();
     return new AsofSides(
         union(columns, kept),
         right,
@@ -123,25 +120,6 @@ record AsofSides(
     }
   }
 
-  /** A filter that is meant for the other inputs would leave every row without a match. */
-  private static void requirePassing(StreamFunction<?> step, String with, List<String> right) {
-    if (!(step instanceof Filter filter)
-        || filter.where().contains(Timetable.TIMESTAMP)
-        || filter.columns().names().stream().anyMatch(right::contains)) {
-      return;
-    }
-    Timetable row = Timetable.builder().times(Instant.EPOCH).text(Timetable.SOURCE, with).build();
-    for (String name : filter.columns().names()) {
-      row = row.schema().has(name) ? row : row.with(name, Column.repeat(ColumnType.TEXT, null, 1));
-    }
-    if (filter.apply(Window.of(row)).isEmpty()) {
-      throw new UsageException(
-          "the filter before it drops every row of "
-              + with
-              + ", so nothing could match; put it after asof");
-    }
-  }
-
   /** The columns of each input's rows once the earlier steps have run. */
   private static Map<String, Set<String>> columnsByInput(
       String with, StepContext context, Set<String> computed) {
@@ -156,6 +134,12 @@ record AsofSides(
       if (step instanceof MapColumns map) {
         map.expressions().forEach((name, text) -> addComputed(columns, name, text, context));
         computed.addAll(map.expressions().keySet());
+      } else if (step instanceof ColumnFunction<?> function && step instanceof Builtin) {
+        List<String> given = resultsOf(function);
+        columns.values().stream()
+            .filter(own -> own.contains(function.column()))
+            .forEach(own -> own.addAll(given));
+        computed.addAll(given);
       } else if (step instanceof Asof earlier) {
         List<String> given = resultsOf(earlier, columns);
         columns.forEach((input, own) -> own.addAll(neverKept.contains(input) ? List.of() : given));
@@ -180,6 +164,18 @@ record AsofSides(
         columns.values().stream().filter(own -> own.containsAll(read)).toList();
     (having.isEmpty() && context.emptyInputs().isEmpty() ? columns.values() : having)
         .forEach(own -> own.add(name));
+  }
+
+  /** Its result is missing wherever its column is, so it belongs to the same inputs. */
+  private static List<String> resultsOf(ColumnFunction<?> function) {
+    if (function.output().as() != null) {
+      return List.of(function.output().as());
+    }
+    List<String> read = function.columns().names();
+    Schema input = Schema.of(read, Collections.nCopies(read.size(), ColumnType.DOUBLE));
+    return function.resultSchema(input).orElseThrow().names().stream()
+        .filter(name -> !read.contains(name))
+        .toList();
   }
 
   private static List<String> resultsOf(Asof earlier, Map<String, Set<String>> columns) {

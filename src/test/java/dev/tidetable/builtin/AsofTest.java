@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.function.StepContext;
 import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.options.OnError;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.TestStream;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.example.Samples;
 import org.junit.jupiter.api.BeforeEach;
@@ -85,6 +87,14 @@ class AsofTest {
             "T3,trades,10,3,,8,feed,");
   }
 
+  @Test
+  void joinsTheOutputOfAnEarlierJoin() {
+    trades = jobs.file("trades.csv", "timestamp,source,body.source", "T1,orders,web");
+    assertThat(run("asof with=quotes columns=bid"))
+        .containsExactly(
+            "timestamp,source,body.source,body.body.source,bid", "T1,trades,orders,web,8");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -94,7 +104,17 @@ class AsofTest {
               asof with=quotes columns=bdi                     | no column "bdi"
               asof with=quotes columns=size                    | quotes has no column "size"
               filter where=size>2 then asof with=quotes        | drops every row of quotes
-          asof with=quotes columns=bid,bid                 | names "bid" twice
+          filter where=price>0&&size>1 then asof with=quotes | drops every row of quotes
+          filter where=!(size<bid) then asof with=quotes | drops every row of quotes
+          filter where=if(bid>1,size>1,false) then asof with=quotes | drops every row of quotes
+          filter where=timestamp>time("2020-01-01T00:00:00Z")&&size>1 then asof with=quotes | drops every row of quotes
+          cumsum column=size keep=all then filter where=sum>1 then asof with=quotes | drops every row of quotes
+          cumsum column=price keep=all then asof with=quotes | mix the price of trades with that of quotes
+          fillmissing column=price then asof with=quotes   | put it after asof
+          map n=coalesce(size,0) then diff column=n keep=all then asof with=quotes | mix the n of trades
+          map source="x" then asof with=quotes             | replaces the column source
+          asof with=quotes then stats column=size          | give --duration
+          asof with=quotes columns=bid,bid                  | names "bid" twice
               asof with=quotes then asof with=quotes           | used up the rows of quotes
               select columns=bid,size then asof with=quotes    | drops the column source
               asof with=quotes then cumsum column=quotes.bid   | cumsum: no column "quotes.bid"
@@ -111,6 +131,53 @@ class AsofTest {
             })
         .hasMessageContaining(message)
         .hasMessageNotContaining("on the window");
+  }
+
+  @Test
+  void takesAFilterThatSomeQuotePassesAndAStepThatReadsOneSide() {
+    assertThat(run("filter where=size>2||bid<9 then asof with=quotes columns=bid"))
+        .endsWith("T3,trades,10,3,8");
+    assertThat(
+            run("filter where=ismissing(size)&&price<9||size>2 then asof with=quotes columns=bid"))
+        .endsWith("T3,trades,10,3,8");
+    assertThat(
+            run("cumsum column=size keep=all then diff column=bid keep=all then asof with=quotes"))
+        .startsWith("timestamp,source,price,size,sum,quotes.price,bid,diff")
+        .endsWith("T3,trades,10,3,5,9.5,9,1");
+  }
+
+  @Test
+  void aStepBetweenTwoJoinsStillGetsTheRowsOfTheSecond() {
+    Path fx = jobs.file("fx.csv", "timestamp,price", "T0,100");
+    Function<String, List<String>> between =
+        step ->
+            jobs.run(
+                jobs.of(
+                    "asof with=quotes columns=bid then " + step + " then asof with=fx",
+                    trades,
+                    quotes,
+                    fx));
+
+    assertThatThrownBy(() -> between.apply("cumsum column=price keep=all"))
+        .hasMessageContaining("mix the price of trades with that of fx");
+    assertThatThrownBy(() -> between.apply("filter where=price>0&&bid>0"))
+        .hasMessageContaining("drops every row of fx");
+    assertThat(between.apply("cumsum column=bid keep=all")).endsWith("T3,trades,10,3,9,17,100");
+  }
+
+  @Test
+  void anOverflowAfterTheJoinCostsNoQuote() {
+    trades = jobs.file("trades.csv", "timestamp,size", "T11,1", "T12," + Long.MAX_VALUE, "T21,3");
+    quotes = jobs.file("quotes.csv", "timestamp,bid", "T0,1", "T13,2");
+    InMemoryStream joined = InMemoryStream.create();
+    ProcessorBuilder job =
+        jobs.of("asof with=quotes then tee to=x then stats column=size", trades, quotes)
+            .output("x", joined)
+            .duration(Duration.ofSeconds(10))
+            .onError(OnError.REJECT);
+
+    assertThat(jobs.run(job)).hasSize(2).last().asString().startsWith("T20,1,3,");
+    assertThat(joined.readTimetable().longs("bid").toList()).containsExactly(1L, 1L, 2L);
   }
 
   @Test

@@ -76,8 +76,8 @@ final class ChainCalls implements Window.Listener {
   }
 
   /**
-   * At an overflow the whole call is undone, so that no step keeps the value. Where an earlier step
-   * has changed its state in place, that cannot be, and this step rejects the rows as any may.
+   * At an overflow the whole call is undone, so that no step keeps the value. Where that cannot be,
+   * this step rejects the rows as any may.
    */
   private Timetable callStep(int step, Window window, Timetable rows, Object[] states) {
     int givenBefore = given.size();

@@ -34,9 +34,13 @@ final class Overflows {
         && (StepName.isBuiltIn(chain.steps().get(step).getClass()) || hasImmutableState(step));
   }
 
-  /** Whether the steps before this one can be put back to before the window. */
+  /**
+   * Whether the steps before this one can be put back to before the window. A join would forget the
+   * good rows of its other input, unless the window can be halved down to the row to blame.
+   */
   boolean canUndoBefore(int step) {
-    return IntStream.range(0, step).allMatch(this::hasImmutableState);
+    return (chain.leadingInputs().isEmpty() || chain.rowWise())
+        && IntStream.range(0, step).allMatch(this::hasImmutableState);
   }
 
   private boolean hasImmutableState(int step) {

@@ -60,6 +60,20 @@ public final class Expression {
     return all;
   }
 
+  /** Whether it can be true for a row with these cells, whatever its other columns hold. */
+  public boolean canBeTrue(Timetable row) {
+    return outcomes(row).contains(Outlook.Outcome.TRUE);
+  }
+
+  /** Likewise, whether it can be other than missing. */
+  public boolean canHaveValue(Timetable row) {
+    return !outcomes(row).equals(Set.of(Outlook.Outcome.MISSING));
+  }
+
+  private Set<Outlook.Outcome> outcomes(Timetable row) {
+    return new Outlook(new Scope(row, numbers, false)).of(root);
+  }
+
   /** The value for each row. */
   public Column evaluate(Timetable table) {
     try {

@@ -53,16 +53,18 @@ public record RunSpec(
             chain.takesLateRows());
     Columns columns = chain.columns(windows.groupBy());
     List<Input> inputs = new ArrayList<>();
-    sources.forEach((name, source) ->
-        inputs.add(
-            new Input(
-                source,
-                new FeedRequest(
-                    sources.size() == 1 ? columns : columns.whereFound(),
-                    options,
-                    windows.ordering(chain, resumes),
-                    new InputSlot(name, ranked.indexOf(name), sources.size()),
-                    /* isForRun= */ true))));
+    sources.forEach((name, source) -> {
+      InputSlot slot = new InputSlot(name, ranked.indexOf(name), sources.size());
+      inputs.add(
+          new Input(
+              source,
+              new FeedRequest(
+                  slot.toRead(columns),
+                  options,
+                  windows.ordering(chain, resumes),
+                  slot,
+                  /* isForRun= */ true)));
+    });
     return new RunSpec(List.copyOf(inputs), chain, windows, outputs, resumes);
   }
 
