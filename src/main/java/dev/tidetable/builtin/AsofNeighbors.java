@@ -3,7 +3,6 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StepContext;
 import dev.tidetable.function.StreamFunction;
-import dev.tidetable.internal.chain.StepName;
 import dev.tidetable.internal.expression.Expression;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -13,6 +12,7 @@ import dev.tidetable.table.UsageException;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -53,7 +53,7 @@ final class AsofNeighbors {
                     + " the first step; give --duration, or run %2$s on the join's output%s")
                 .formatted(
                     with,
-                    StepName.of(step).name(),
+                    nameOf(step),
                     step instanceof Builtin
                         ? ""
                         : ". If any windows will do for it, let its rowWise() return true"));
@@ -130,7 +130,7 @@ final class AsofNeighbors {
         throw new UsageException(
             "%s before it would mix the %s of %s with that of %s; put it after asof%s"
                 .formatted(
-                    StepName.of(step).name(),
+                    nameOf(step),
                     name,
                     other,
                     with,
@@ -147,5 +147,11 @@ final class AsofNeighbors {
 
   private static String resultOf(FillMissing fill) {
     return fill.as() == null ? fill.column() : fill.as();
+  }
+
+  private static String nameOf(StreamFunction<?> step) {
+    return step instanceof Builtin
+        ? step.getClass().getSimpleName().toLowerCase(Locale.ROOT)
+        : "your function";
   }
 }

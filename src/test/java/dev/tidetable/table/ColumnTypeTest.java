@@ -122,8 +122,10 @@ class ColumnTypeTest {
       value = {
         "decimal(4,2) | 100",
         "decimal(4,2) | 0.001",
-        "decimal | 1e38",
-        "decimal | 1e-39",
+        "decimal | 1e309",
+        "decimal | 1e-401",
+        "decimal | 100000000000000000000000000000000000001",
+        "decimal | 0.100000000000000000000000000000000000001",
         "decimal | 1e999999999",
         "decimal | 1e-999999999"
       })

@@ -35,7 +35,7 @@ record Outlook(Scope known) {
     for (Outcome first : operands.getFirst()) {
       all.addAll(given(first, call.operation().name(), operands));
     }
-    return all;
+    return Set.copyOf(all);
   }
 
   private static Set<Outcome> given(Outcome first, String operation, List<Set<Outcome>> operands) {
@@ -61,11 +61,10 @@ record Outlook(Scope known) {
   }
 
   private boolean isKnown(Node node) {
-    return switch (node) {
-      case Node.Literal literal -> true;
-      case Node.Reference column -> known.table().schema().has(column.name());
-      case Call call -> call.operands().stream().allMatch(this::isKnown);
-    };
+    if (node instanceof Call call) {
+      return call.operands().stream().allMatch(this::isKnown);
+    }
+    return !(node instanceof Node.Reference column) || known.table().schema().has(column.name());
   }
 
   private Set<Outcome> computed(Node node) {
