@@ -13,6 +13,7 @@ import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the columns of a table in a file, by a key. */
@@ -85,6 +86,11 @@ public record Lookup(
   @Override
   public Columns columns() {
     return Checks.reading(Columns.all(), inInput(on));
+  }
+
+  @Override
+  public Set<String> filesRead() {
+    return Set.of(file);
   }
 
   private static List<String> inInput(List<String> on) {

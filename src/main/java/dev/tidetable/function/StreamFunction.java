@@ -78,4 +78,9 @@ public interface StreamFunction<S> extends Serializable {
   default Set<String> leadingInputs() {
     return Set.of();
   }
+
+  /** The files that the function reads, which a run then refuses to write over. */
+  default Set<String> filesRead() {
+    return Set.of();
+  }
 }

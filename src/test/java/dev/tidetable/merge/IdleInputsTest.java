@@ -3,10 +3,15 @@ package dev.tidetable.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.builtin.Asof;
+import dev.tidetable.builtin.MapColumns;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.TestStream;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -100,6 +106,49 @@ class IdleInputsTest {
       processor.runToEnd();
       assertThat(results()).isEqualTo(Trace.expected(events));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void rowsOfOneTimeComeByInputHoweverTheyArrive(boolean live) {
+    try (EventStreamProcessor processor = builder().build()) {
+      Runnable run = live ? () -> {} : processor::runToEnd;
+      if (live) {
+        processor.start();
+      }
+      write("b", START);
+      for (int second = 0; second < 3; second++) {
+        write("a", START);
+        a.advanceClock(Duration.ofSeconds(5));
+        run.run();
+      }
+      a.advanceClock(Duration.ofMinutes(1));
+      run.run();
+
+      assertThat(results()).isEqualTo(Trace.expected(events));
+    }
+  }
+
+  @Test
+  void aColumnThatComesLaterNeedsToBeGivenToItsInput() {
+    ReadOptions typed =
+        ReadOptions.DEFAULTS.withSchema(Schema.EMPTY.with("bid", ColumnType.DOUBLE));
+    write("a", START);
+    write("b", START);
+    Supplier<EventStreamProcessor> join =
+        () ->
+            EventStreamProcessor.builder("a", a, new Asof("b"))
+                .input("b", b)
+                .then(new MapColumns("twice", "2 * bid"))
+                .output(out)
+                .build();
+    a.options(typed);
+    b.options(typed);
+    assertThatThrownBy(() -> join.get().drain())
+        .hasMessageContainingAll("no column \"bid\"", "--schema NAME=FILE");
+
+    a.options(ReadOptions.DEFAULTS);
+    assertThat(join.get().drain().rowsOut()).isOne();
   }
 
   @Test

@@ -3,22 +3,30 @@ package dev.tidetable.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.builtin.Asof;
 import dev.tidetable.builtin.Cumsum;
+import dev.tidetable.builtin.Lookup;
 import dev.tidetable.builtin.Tee;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.processor.EventStreamProcessor;
 import dev.tidetable.processor.ProcessorBuilder;
 import dev.tidetable.stream.FileStream;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.KafkaStream;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.Row;
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -131,9 +139,50 @@ class MergedFilesTest {
     InMemoryStream rejected = InMemoryStream.create();
 
     assertThatThrownBy(() -> run(builder))
-        .hasMessageContainingAll("a.csv", "9007199254740993", "--schema");
+        .hasMessageContainingAll("a.csv, row 2", "9007199254740993", "--schema");
     assertThat(run(builder.rejected(rejected)).column("x").toList()).containsExactly(1.0, 3.0, 0.5);
     assertThat(rejected.readTimetable().text("event").get(0)).contains("9007199254740993");
+  }
+
+  @Test
+  void aColumnWithNoValueIsItsInputsOwnAndTakesTheOthersType() throws IOException {
+    FileStream trades =
+        file("trades.jsonl", "{\"time\":\"2024-01-02T00:00:00Z\",\"id\":7,\"price\":null}\n");
+    FileStream quotes = file("quotes.csv", "time,id,price\n2024-01-01,7,1.5\n");
+    Row joined =
+        run(EventStreamProcessor.builder(trades, new Asof("quotes")).input(quotes).groupBy("id"))
+            .row(0);
+    Row alone =
+        run(EventStreamProcessor.builder(quotes, new Asof("none"))
+                .input(file("none.csv", "time,id,price\n"))
+                .groupBy("id"))
+            .row(0);
+
+    assertThat(joined.toMap()).containsEntry("price", null).containsEntry("quotes.price", 1.5);
+    assertThat(alone.toMap()).containsEntry("price", 1.5).containsEntry("none.price", null);
+  }
+
+  @Test
+  void oneSchemaForBothFilesGivesNeitherTheOthersColumns() throws IOException {
+    ReadOptions typed =
+        ReadOptions.DEFAULTS.withSchema(Schema.EMPTY.with("bid", ColumnType.DECIMAL));
+    FileStream trades =
+        file("trades.jsonl", "{\"time\":\"2024-01-02T00:00:00Z\",\"qty\":7}\n").options(typed);
+    FileStream quotes = file("quotes.csv", "time,bid\n2024-01-01,1.50\n").options(typed);
+
+    assertThat(
+            run(EventStreamProcessor.builder(trades, new Asof("quotes")).input(quotes))
+                .row(0)
+                .toMap())
+        .isEqualTo(Map.of("source", "trades", "qty", 7L, "bid", new BigDecimal("1.50")));
+  }
+
+  @Test
+  void aLookupTableIsNotWrittenOver() throws IOException {
+    Path table = Files.writeString(dir.resolve("limits.csv"), "x,high\n1,2\n");
+
+    assertThatThrownBy(() -> twoFiles(new Lookup(table, "x")).output(FileStream.of(table)).build())
+        .hasMessageStartingWith("the run would write over its own input, " + table);
   }
 
   @Test

@@ -92,6 +92,18 @@ class SeveralOutputsIT {
   }
 
   @Test
+  void oneTopicUnderTwoAddressesIsOneTopic() {
+    String otherAddress = kafka.bootstrap() + "," + kafka.bootstrap();
+
+    assertThatThrownBy(
+            () -> builder().output("far", KafkaStream.of(otherAddress, in)).build().runToEnd())
+        .hasMessageContaining("would read its own results");
+    assertThatThrownBy(
+            () -> builder().output("far", KafkaStream.of(otherAddress, out)).build().runToEnd())
+        .hasMessageStartingWith("the outputs out and far are both");
+  }
+
+  @Test
   void aFileBesideTopicsIsRefused() {
     assertThatThrownBy(
             () -> builder().output("near", FileStream.of(dir.resolve("near.csv"))).build())

@@ -69,6 +69,10 @@ public final class Chain implements Serializable {
     return ofAll(StreamFunction::namedOutputs);
   }
 
+  public Set<String> filesRead() {
+    return ofAll(StreamFunction::filesRead);
+  }
+
   public Set<String> leadingInputs() {
     return ofAll(StreamFunction::leadingInputs);
   }

@@ -21,8 +21,8 @@ import java.util.function.BiConsumer;
  * @param named what the run reads. A column that it names is there even if no input has had it yet
  */
 public record Merge(Schema schema, Columns named) implements Serializable {
-  /** It refuses types that clash. */
-  static Merge of(Map<String, Schema> inputs, Columns named) {
+  /** The columns that hold the rows of all the inputs. It refuses types that clash. */
+  static Schema common(Map<String, Schema> inputs) {
     Schema merged = Schema.EMPTY.with(Timetable.SOURCE, ColumnType.TEXT);
     for (Map.Entry<String, Schema> input : inputs.entrySet()) {
       inputs.entrySet().stream()
@@ -30,7 +30,7 @@ public record Merge(Schema schema, Columns named) implements Serializable {
           .forEach(earlier -> requireFit(earlier, input));
       merged = merged.merge(input.getValue());
     }
-    return new Merge(merged, named);
+    return merged;
   }
 
   /**

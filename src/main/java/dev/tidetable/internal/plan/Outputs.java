@@ -75,26 +75,22 @@ public record Outputs(Map<String, Sink> byName) {
   }
 
   /** Refuses outputs that would write over an input or over each other. */
-  void requireApartFrom(Collection<Source> inputs) {
+  void requireApartFrom(Collection<Source> inputs, Set<String> filesRead) {
     List<String> names = List.copyOf(byName.keySet());
     List<Sink> sinks = List.copyOf(byName.values());
     for (int i = 0; i < sinks.size(); i++) {
-      for (Source input : inputs) {
-        if (input.isChangedBy(sinks.get(i))) {
-          throw new UsageException(
-              "the run would write over its own input, " + input.name() + "; name another output");
-        }
-      }
+      Sink sink = sinks.get(i);
+      Stream.concat(
+              inputs.stream().filter(input -> input.isChangedBy(sink)).map(Source::name),
+              filesRead.stream().filter(sink::writesTo))
+          .findFirst()
+          .ifPresent(input -> {
+            throw new UsageException(
+                "the run would write over its own input, " + input + "; name another output");
+          });
       for (int earlier = 0; earlier < i; earlier++) {
         if (sinks.get(i).isSameAs(sinks.get(earlier))) {
-          throw new UsageException(
-              "the outputs "
-                  + names.get(earlier)
-                  + " and "
-                  + names.get(i)
-                  + " are both "
-                  + sinks.get(i).name()
-                  + "; give each a place of its own");
+          throw sharePlace(names.get(earlier), names.get(i), sink);
         }
       }
     }
@@ -114,6 +110,18 @@ public record Outputs(Map<String, Sink> byName) {
               + "; give every --out a topic, or none of them");
     }
     return !sinks.isEmpty() && cannot.isEmpty();
+  }
+
+  /** The refusal of two outputs that turn out to be one. */
+  public static UsageException sharePlace(String first, String second, Sink both) {
+    return new UsageException(
+        "the outputs "
+            + first
+            + " and "
+            + second
+            + " are both "
+            + both.name()
+            + "; give each a place of its own");
   }
 
   private static boolean isReserved(String name) {

@@ -9,12 +9,11 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,66 +27,57 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
   public static Plan compile(RunSpec spec, List<InputColumns> found) {
     List<String> groupBy = spec.windows().groupBy();
     Columns read = spec.chain().columns(groupBy);
-    Map<String, Schema> inputs = new LinkedHashMap<>();
-    Map<String, Schema> owned = new LinkedHashMap<>();
+    MergedColumns merged = found.size() == 1 ? null : MergedColumns.of(spec, found, read);
+    Schema columns =
+        merged == null
+            ? MergedColumns.only(found.getFirst().schema(), read::reads)
+            : merged.known();
+    Map<String, Schema> inputs =
+        merged == null ? Map.of(spec.first().name(), columns) : merged.own();
     Set<String> empty = new HashSet<>();
-    // One --schema for all inputs gives types, but does not say whose a column is.
-    boolean sharesSchema =
-        found.size() > 1
-            && spec.inputs().stream()
-                    .map(input -> input.source().readOptions().schema())
-                    .distinct()
-                    .count()
-                == 1;
     for (int i = 0; i < found.size(); i++) {
-      Input input = spec.inputs().get(i);
-      List<String> notOwn = sharesSchema ? found.get(i).unseen() : List.of();
-      Schema schema = only(found.get(i).schema(), read::reads);
-      inputs.put(input.name(), input.request().slot().rename(schema));
-      owned.put(
-          input.name(),
-          input.request().slot().rename(only(schema, name -> !notOwn.contains(name))));
-      if (!found.get(i).isComplete()) {
-        empty.add(input.name());
+      String name = spec.inputs().get(i).name();
+      if (!found.get(i).survey().hadRows()) {
+        empty.add(name);
+      } else if (merged != null) {
+        requireGroup(name, Objects.requireNonNull(inputs.get(name)), found.get(i), groupBy);
       }
     }
-    Merge merge = found.size() == 1 ? null : Merge.of(inputs, read);
-    Schema columns = merge == null ? inputs.values().iterator().next() : merge.schema();
-    boolean isComplete = empty.isEmpty();
-    for (int i = 0; merge != null && i < found.size(); i++) {
-      requireGroup(spec.inputs().get(i).name(), found.get(i), groupBy);
-    }
-    for (String name : isComplete ? read.names() : List.<String>of()) {
+    for (String name : empty.isEmpty() ? read.names() : List.<String>of()) {
       if (!columns.has(name)) {
         List<String> known =
-            found.stream().flatMap(input -> input.allNames().get().stream()).distinct().toList();
+            found.stream()
+                .flatMap(input -> input.allNames().get().stream())
+                .distinct()
+                .filter(other -> !other.equals(name))
+                .toList();
         throw new TidetableException(
             "in "
                 + spec.describeInputs()
                 + " there is "
                 + Spelling.unknown("column", name, known)
-                + (spec.first().source().isEndless() ? Steps.IF_LATER : ""));
+                + (spec.first().source().isEndless() ? Steps.ifLater(found.size()) : ""));
       }
     }
     StepContext first =
         new StepContext(
-            Collections.unmodifiableMap(owned),
+            Collections.unmodifiableMap(inputs),
             Set.copyOf(empty),
-            Optional.of(columns).filter(unused -> isComplete),
+            Optional.of(columns).filter(unused -> empty.isEmpty()),
             groupBy,
             spec.windows().zone(),
             spec.windows().duration() == null,
             List.of(),
             List.of());
-    return new Plan(spec, merge, Steps.prepare(spec.chain(), first));
+    return new Plan(
+        spec, merged == null ? null : merged.merge(), Steps.prepare(spec.chain(), first));
   }
 
   /** An input that lacked one would form a group of its own, and meet no row of the others. */
-  private static void requireGroup(String input, InputColumns found, List<String> groupBy) {
+  private static void requireGroup(
+      String input, Schema own, InputColumns found, List<String> groupBy) {
     for (String name : groupBy) {
-      if (found.isComplete()
-          && (!found.schema().has(name) || found.unseen().contains(name))
-          && !name.equals(Timetable.SOURCE)) {
+      if (!own.has(name) && !name.equals(Timetable.SOURCE)) {
         throw new TidetableException(
             "--group-by needs its columns in every input, but "
                 + input
@@ -95,10 +85,5 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
                 + Spelling.unknown("column", name, found.allNames().get()));
       }
     }
-  }
-
-  private static Schema only(Schema all, Predicate<String> wanted) {
-    List<String> names = all.names().stream().filter(wanted).toList();
-    return Schema.of(names, names.stream().map(all::type).toList());
   }
 }

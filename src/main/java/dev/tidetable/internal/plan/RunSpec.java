@@ -30,7 +30,7 @@ public record RunSpec(
     List<String> ranked = Inputs.ranked(sources, chain);
     outputs.requireThoseOf(chain);
     boolean resumes = sources.values().stream().allMatch(Source::canResume) && outputs.canResume();
-    outputs.requireApartFrom(sources.values());
+    outputs.requireApartFrom(sources.values(), chain.filesRead());
     if (!resumes) {
       refuseWhatNeedsResuming(given);
     }

@@ -15,9 +15,14 @@ import java.util.Optional;
 
 /** Follows the columns through a chain, as far as its steps tell what they give. */
 public final class Steps {
-  static final String IF_LATER = ". If it comes only later, give its type with --schema";
 
   private Steps() {}
+
+  /** The way out for a column that a run with so many inputs has not met. */
+  static String ifLater(int inputs) {
+    return ". If it comes only later, give its type with --schema"
+        + (inputs > 1 ? " NAME=FILE, for the input that will have it" : "");
+  }
 
   /** The chain to run. It refuses a step that names a column which it will not get. */
   public static Chain prepare(Chain chain, StepContext first) {
@@ -25,7 +30,7 @@ public final class Steps {
     Optional<Schema> columns = first.columns();
     for (StreamFunction<?> step : chain.steps()) {
       try {
-        columns.ifPresent(given -> requireColumns(step, given, prepared));
+        columns.ifPresent(given -> requireColumns(step, given, prepared, first.inputs().size()));
         StreamFunction<?> ready =
             step.prepare(context(first, columns, chain.steps(), prepared.size()));
         prepared.add(ready);
@@ -53,13 +58,13 @@ public final class Steps {
   }
 
   private static void requireColumns(
-      StreamFunction<?> step, Schema given, List<StreamFunction<?>> before) {
+      StreamFunction<?> step, Schema given, List<StreamFunction<?>> before, int inputs) {
     for (String name : step.columns().names()) {
       if (!given.has(name)) {
         boolean passedOn = before.stream().allMatch(earlier -> earlier.columns().readsOthers());
         throw new TidetableException(
             Spelling.unknown("column", name, given.names())
-                + (passedOn ? IF_LATER : FunctionFailure.keepHint(name)));
+                + (passedOn ? ifLater(inputs) : FunctionFailure.keepHint(name)));
       }
     }
   }

@@ -96,6 +96,7 @@ public final class InputProgress {
   private Report otherInputs = Report.NOBODY;
   private long idleMillis = Long.MAX_VALUE;
   private long lastRecordAt;
+  private boolean leadsTies;
   private boolean holdsEnd;
   private long toldHeldAt = Watermarks.ALL;
   private Newest newest = Newest.NONE;
@@ -133,8 +134,12 @@ public final class InputProgress {
 
   /**
    * Makes this one of several inputs, which stops holding the others up after so long a silence.
+   *
+   * @param leadsTies whether another input's rows come after its own at equal times, so that until
+   *     it or all others are quiet it also holds the rows of its newest time
    */
-  public void quietAfter(Duration idle) {
+  public void quietAfter(Duration idle, boolean leadsTies) {
+    this.leadsTies = leadsTies;
     idleMillis = idle.toMillis();
   }
 
@@ -247,13 +252,14 @@ public final class InputProgress {
   public @Nullable Probe probe(boolean anyway) {
     observe();
     long now = clock.millis();
-    long ripe = ofThisInput.ripe(now);
+    long ripe = shortOfTies(ofThisInput.ripe(now));
     boolean coversBacklog = startedAt <= now - delayMillis;
     long ofOthers =
         Math.max(
             ofOtherInputs.ripe(now),
             coversBacklog ? otherInputs.newestOfBacklog() : Watermarks.NONE);
-    long ifQuiet = isQuiet() && peers.isQuiet() ? ofOthers : Watermarks.NONE;
+    long ifQuiet =
+        isQuiet() && peers.isQuiet() ? Math.max(ofThisInput.ripe(now), ofOthers) : Watermarks.NONE;
     for (Partition state : partitions.values()) {
       boolean unknown = anyway || !state.probed || (coversBacklog && !state.coversBacklog);
       if (state.awaited == null
@@ -385,7 +391,12 @@ public final class InputProgress {
     }
     return settled(
         Math.max(newest.asOf(stopsAsOf), peers.newest()),
-        Math.max(newestOfBacklog.asOf(stopsAsOf), peers.newestOfBacklog()));
+        shortOfTies(Math.max(newestOfBacklog.asOf(stopsAsOf), peers.newestOfBacklog())));
+  }
+
+  /** More rows of this time may come, and must go before those of another input. */
+  private long shortOfTies(long time) {
+    return leadsTies && !otherInputs.isQuiet() && time != Watermarks.NONE ? time - 1 : time;
   }
 
   private long settled(long latest, long latestOfBacklog) {
@@ -420,7 +431,7 @@ public final class InputProgress {
     }
     long byBacklog =
         state.coversBacklog
-            ? Math.max(asOf(newestOfBacklog, startedAt), peers.newestOfBacklog())
+            ? shortOfTies(Math.max(asOf(newestOfBacklog, startedAt), peers.newestOfBacklog()))
             : Watermarks.NONE;
     return Math.max(byRows(state), Math.max(state.settled, byBacklog));
   }

@@ -9,6 +9,7 @@ import dev.tidetable.internal.io.DamagedState;
 import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.internal.plan.Outputs;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Schema;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runId new at every fresh start
  * @param inputs in the order of their ranks
- * @param outputIds by the outputs' names
+ * @param outputIds by the outputs' names, and by those of the logs of outputs that commit apart
  * @param fromTime the earliest time of a row that is read, in ISO 8601
  * @param finished whether the run was drained
  */
@@ -46,16 +47,14 @@ public record Manifest(
    * One input.
    *
    * @param schema its column types, by name
-   * @param hadEvents whether the first start had any to tell the columns by
-   * @param unseen the columns that only --schema names
+   * @param survey as of the first start
    * @param starts the offsets of a run that does not start at the beginning; else none
    */
   public record StoredInput(
       String name,
       String topicId,
       Map<String, String> schema,
-      boolean hadEvents,
-      List<String> unseen,
+      ColumnSurvey survey,
       Map<Integer, Long> starts) {
     Schema columnTypes() {
       return Schema.of(
@@ -66,7 +65,7 @@ public record Manifest(
       Schema types = sampled.format().read().schema();
       Map<String, String> byName = new LinkedHashMap<>();
       types.names().forEach(column -> byName.put(column, types.type(column).toString()));
-      return new StoredInput(name, topicId, byName, sampled.hadEvents(), sampled.unseen(), starts);
+      return new StoredInput(name, topicId, byName, sampled.survey(), starts);
     }
   }
 
@@ -87,7 +86,8 @@ public record Manifest(
           runId,
           identity,
           List.of(
-              new StoredInput(identity.input(), inputTopicId, schema, false, List.of(), starts)),
+              new StoredInput(
+                  identity.input(), inputTopicId, schema, ColumnSurvey.NO_ROWS, starts)),
           Map.of(Outputs.MAIN, outputTopicId),
           fromTime,
           finished);

@@ -16,7 +16,7 @@ public final class Refusals {
     }
   }
 
-  public static void requireSameOutput(String output, String id, @Nullable String now) {
+  static void requireSameOutput(String output, String id, @Nullable String now) {
     if (!id.equals(now)) {
       throw new TidetableException(
           "the output topic "

@@ -8,6 +8,7 @@ import dev.tidetable.internal.connector.kafka.TopicInput;
 import dev.tidetable.internal.connector.kafka.TopicSurvey;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.plan.InputColumns;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.Ordering;
 import dev.tidetable.options.StartAt;
 import dev.tidetable.table.ColumnType;
@@ -37,7 +38,7 @@ final class SurveyedInput {
     asked.requireFits(partitions());
     this.survey = new TopicSurvey(cluster, asked.topic());
     this.committed = Backlog.of(survey.ends());
-    this.sampled = new SampledTypes(asked.format(), false, List.of());
+    this.sampled = new SampledTypes(asked.format(), ColumnSurvey.NO_ROWS);
   }
 
   Topic topic() {
@@ -73,18 +74,16 @@ final class SurveyedInput {
     }
     Schema given = asked.format().read().schema();
     Schema types = stored.columnTypes();
-    List<String> unseen = new ArrayList<>(stored.unseen());
+    ColumnSurvey first = stored.survey();
+    List<String> withValues =
+        types.names().stream().filter(name -> !first.unseen().contains(name)).toList();
     for (String name : given.names()) {
-      if (!types.has(name) && !name.equals(Timetable.KEY)) {
-        unseen.add(name);
-      }
       types = types.with(name, given.type(name));
     }
     sampled =
         new SampledTypes(
             asked.format().withRead(asked.format().read().withSchema(types)),
-            stored.hadEvents(),
-            unseen);
+            ColumnSurvey.of(first.hadRows(), first.withNoValue(), withValues, types));
     List<String> unknown = new ArrayList<>(asked.request().columns().names());
     unknown.removeAll(types.with(Timetable.KEY, ColumnType.TEXT).names());
     if (types.size() == 0 || (checksSteps && !unknown.isEmpty())) {
@@ -96,8 +95,7 @@ final class SurveyedInput {
   InputColumns columns() {
     return new InputColumns(
         new TopicInput(topic(), sampled.format(), asked.request()).columns(),
-        sampled.hadEvents(),
-        sampled.unseen(),
+        sampled.survey(),
         sampled.format().read().schema()::names);
   }
 
@@ -106,8 +104,7 @@ final class SurveyedInput {
         asked.request().slot().name(),
         id(),
         Map.of(),
-        false,
-        List.of(),
+        ColumnSurvey.NO_ROWS,
         asked.request().from() instanceof StartAt.Last ? starts : Map.of());
   }
 

@@ -5,6 +5,7 @@ import dev.tidetable.internal.connector.kafka.RunTopics;
 import dev.tidetable.internal.connector.kafka.Topic;
 import dev.tidetable.internal.connector.kafka.TopicIds;
 import dev.tidetable.internal.connector.kafka.TopicRules;
+import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.table.UsageException;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ final class SurveyedOutputs {
   private final RunRequest request;
   private final Cluster home;
 
-  /** Of those that exist, by name. */
+  /** Of those that exist and of their logs, by name. */
   private final Map<String, String> ids = new TreeMap<>();
 
   SurveyedOutputs(RunRequest request, Cluster home) {
@@ -39,8 +40,7 @@ final class SurveyedOutputs {
         .outputs()
         .ofResults()
         .forEach((name, output) -> {
-          if (output.name().equals(input.topic().name())
-              && ids.getOrDefault(name, "").startsWith(input.id())) {
+          if (output.name().equals(input.topic().name()) && input.id().equals(ids.get(name))) {
             throw new UsageException(
                 "--in and --out are the same topic, so the run would read its own results");
           }
@@ -49,12 +49,11 @@ final class SurveyedOutputs {
 
   void requireSameAs(Manifest stored) {
     request
-        .spec()
-        .outputs()
-        .ofResults()
+        .topics()
         .forEach((name, output) ->
             Refusals.requireSameOutput(
                 output.name(), stored.outputIds().getOrDefault(name, ""), ids.get(name)));
+    request.apart().forEach(group -> group.requireSame(stored.outputIds(), request.identity()));
   }
 
   /** Also the topics that the run keeps beside them. */
@@ -67,6 +66,7 @@ final class SurveyedOutputs {
         .forEach(group ->
             group.outputs().values().forEach(output -> output.create(group.log(), partitions)));
     findIds();
+    requireDistinct();
   }
 
   /** Once the run is taken over: no earlier copy commits to an output that is apart after this. */
@@ -90,6 +90,20 @@ final class SurveyedOutputs {
     return rules;
   }
 
+  private void requireDistinct() {
+    Map<String, String> nameOfPlace = new HashMap<>();
+    request
+        .spec()
+        .outputs()
+        .ofResults()
+        .forEach((name, output) -> {
+          String other = nameOfPlace.put(output.name() + "/" + ids.get(name), name);
+          if (other != null) {
+            throw Outputs.sharePlace(other, name, output);
+          }
+        });
+  }
+
   private void findIds() {
     request
         .topics()
@@ -101,12 +115,6 @@ final class SurveyedOutputs {
                         output.missing() == MissingTopic.FAIL
                             ? home.require(output.name())
                             : home.find(output.name()))));
-    request
-        .apart()
-        .forEach(group ->
-            group
-                .outputs()
-                .forEach(
-                    (name, output) -> ids.compute(name, (same, before) -> output.id(group.log()))));
+    request.apart().forEach(group -> ids.putAll(group.ids()));
   }
 }

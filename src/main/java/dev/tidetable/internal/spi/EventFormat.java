@@ -6,6 +6,7 @@ import dev.tidetable.table.Schema;
 import dev.tidetable.table.Timetable;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,11 @@ public interface EventFormat extends Serializable {
    * The types of all columns in a sample, read or not. Those in the schema of {@code options} hold.
    */
   Schema infer(ReadOptions options, Columns wanted, EventBytes sample);
+
+  /** The columns that the events of a sample name, with a value or not. */
+  default List<String> fields(ReadOptions options, EventBytes sample) {
+    return infer(options.withSchema(Schema.EMPTY), Columns.all(), sample).names();
+  }
 
   /**
    * A decoder that delivers the columns that {@code wanted} reads. What the schema in {@code

@@ -44,14 +44,9 @@ public interface Feed extends AutoCloseable {
    */
   default void share(RunTypes types) {}
 
-  /** False if the stream had no row by which to tell its columns. */
-  default boolean knowsColumns() {
-    return schema().size() > 0;
-  }
-
-  /** The columns that it has only because its options give their types. */
-  default List<String> unseenColumns() {
-    return List.of();
+  /** What else the rows so far have shown of the columns. */
+  default ColumnSurvey survey() {
+    return new ColumnSurvey(schema().size() > 0, List.of(), List.of());
   }
 
   /** Whether rows come as they happen, so that the clock has a say and results should not wait. */

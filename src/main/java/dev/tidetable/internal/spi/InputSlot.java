@@ -28,6 +28,11 @@ public record InputSlot(String name, int rank, int inputs) implements Serializab
     return inputs > 1;
   }
 
+  /** Whether some input's rows come after this one's where times are equal. */
+  public boolean leadsTies() {
+    return rank < inputs - 1;
+  }
+
   /** A place of this input as one of the run's. */
   public long place(long own) {
     return Place.inInput(rank, own);

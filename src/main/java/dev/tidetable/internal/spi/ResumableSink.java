@@ -14,8 +14,14 @@ public interface ResumableSink extends Sink, Serializable {
   /** Whether {@link #writeWith} lets the two share a transaction. */
   boolean commitsWith(ResumableSink other);
 
-  /** What differs once this or its log was deleted and made again; null if one is missing. */
-  @Nullable String id(String log);
+  /**
+   * What is the same under any address, and differs once it was deleted and made again; null if it
+   * is missing.
+   */
+  @Nullable String id();
+
+  /** The same of a log. */
+  @Nullable String idOf(String log);
 
   /** Makes this and its log if they are missing. {@code partitions} are those of the input. */
   void create(String log, int partitions);

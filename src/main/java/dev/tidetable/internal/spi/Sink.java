@@ -26,4 +26,9 @@ public interface Sink {
   default boolean isSameAs(Sink other) {
     return equals(other);
   }
+
+  /** Whether it writes to the file of this name, or to one that this glob stands for. */
+  default boolean writesTo(String file) {
+    return false;
+  }
 }

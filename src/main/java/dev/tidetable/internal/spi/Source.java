@@ -48,7 +48,7 @@ public interface Source {
 
   /** Where the row with this place lies, as its user would look for it. */
   default Origin origin(long place) {
-    return Origin.line(name(), place + 1);
+    return Origin.row(name(), place + 1);
   }
 
   /** The clock by which rows wait, if a test moves that. */

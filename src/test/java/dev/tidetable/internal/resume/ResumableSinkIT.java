@@ -150,8 +150,13 @@ class ResumableSinkIT {
     }
 
     @Override
-    public String id(String log) {
+    public String id() {
       return name;
+    }
+
+    @Override
+    public String idOf(String log) {
+      return log;
     }
 
     @Override

@@ -96,6 +96,11 @@ public record FileEndpoint(
   }
 
   @Override
+  public boolean writesTo(String file) {
+    return covers(file, location);
+  }
+
+  @Override
   public boolean isOrdered() {
     return true;
   }

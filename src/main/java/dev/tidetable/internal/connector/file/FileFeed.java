@@ -2,6 +2,7 @@ package dev.tidetable.internal.connector.file;
 
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
@@ -112,8 +113,8 @@ final class FileFeed implements Feed {
   }
 
   @Override
-  public boolean knowsColumns() {
-    return input.rowCount() > 0 || input.schema().size() > 0;
+  public ColumnSurvey survey() {
+    return input.survey();
   }
 
   @Override

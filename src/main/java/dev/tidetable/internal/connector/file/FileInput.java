@@ -10,6 +10,7 @@ import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.internal.format.time.DaySurvey;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.TimeSorter;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Progress;
 import dev.tidetable.internal.spi.Rejected;
@@ -125,6 +126,10 @@ public final class FileInput implements AutoCloseable {
   /** The columns of every batch. Where rows are given as they come, those of the latest. */
   public Schema schema() {
     return schema;
+  }
+
+  public ColumnSurvey survey() {
+    return pieces.survey(rowCount > 0 || schema.size() > 0);
   }
 
   /** What a person should know about how the input is read. */

@@ -5,6 +5,7 @@ import dev.tidetable.internal.format.lines.Piece;
 import dev.tidetable.internal.format.lines.PieceReader;
 import dev.tidetable.internal.format.lines.TextRequest;
 import dev.tidetable.internal.format.time.DayOrder;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.options.ReadOptions;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
@@ -27,6 +28,7 @@ final class Pieces implements AutoCloseable {
   private final Columns columns;
   private final Set<InputFile> midnightEnds;
   private final Set<String> names = new LinkedHashSet<>();
+  private final Set<String> fields = new LinkedHashSet<>();
   private final Map<String, ColumnType> types = new HashMap<>();
   private final FileRemarks remarks;
   private Set<DayOrder> dayOrders = DayOrder.ANY;
@@ -95,6 +97,11 @@ final class Pieces implements AutoCloseable {
     return names;
   }
 
+  /** Of the same files. */
+  ColumnSurvey survey(boolean hadRows) {
+    return ColumnSurvey.of(hadRows, fields, types.keySet(), options.schema());
+  }
+
   /** Refuses a column that was asked for and is in no file. All of them must have been read. */
   void requireColumns() {
     remarks.requireColumns(filesWithText);
@@ -135,6 +142,7 @@ final class Pieces implements AutoCloseable {
   private boolean openNext() throws IOException {
     if (reader != null) {
       names.addAll(reader.schema().names());
+      fields.addAll(reader.fields());
     }
     close();
     if (position + 1 == inputs.size()) {

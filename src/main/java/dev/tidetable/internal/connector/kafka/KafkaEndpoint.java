@@ -96,13 +96,17 @@ public record KafkaEndpoint(
   }
 
   @Override
-  public @Nullable String id(String log) {
+  public @Nullable String id() {
     try (Cluster cluster = Cluster.of(topic)) {
-      String own =
-          TopicIds.of(
-              missing == MissingTopic.FAIL ? cluster.require(name()) : cluster.find(name()));
-      String ofLog = TopicIds.of(cluster.find(ReceiptTopic.named(log, topic).name()));
-      return own == null || ofLog == null ? null : own + "/" + ofLog;
+      return TopicIds.of(
+          missing == MissingTopic.FAIL ? cluster.require(name()) : cluster.find(name()));
+    }
+  }
+
+  @Override
+  public @Nullable String idOf(String log) {
+    try (Cluster cluster = Cluster.of(topic)) {
+      return TopicIds.of(cluster.find(ReceiptTopic.named(log, topic).name()));
     }
   }
 

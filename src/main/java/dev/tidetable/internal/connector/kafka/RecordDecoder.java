@@ -63,13 +63,7 @@ public final class RecordDecoder {
   public static Schema infer(
       RecordFormat format, Columns columns, List<ConsumerRecord<byte[], byte[]>> sample) {
     ReadOptions read = format.read();
-    EventBytes events = new EventBytes(sample.size());
-    for (ConsumerRecord<byte[], byte[]> record : sample) {
-      if (record.value() != null) {
-        events.add(record.value(), 0, record.value().length, 0);
-      }
-    }
-    Schema body = format.values().infer(read, columns, events);
+    Schema body = format.values().infer(read, columns, valuesOf(sample));
     return read.schema().has(Timetable.KEY)
         ? body.with(Timetable.KEY, read.schema().type(Timetable.KEY))
         : body;
@@ -164,6 +158,16 @@ public final class RecordDecoder {
       Column keyOfRow = keys.cells().build(accepted.size()).take(eventOfRow);
       return new Batch(decoded.rows().with(Timetable.KEY, keyOfRow), placeOfRow);
     }
+  }
+
+  static EventBytes valuesOf(List<ConsumerRecord<byte[], byte[]>> sample) {
+    EventBytes events = new EventBytes(sample.size());
+    for (ConsumerRecord<byte[], byte[]> record : sample) {
+      if (record.value() != null) {
+        events.add(record.value(), 0, record.value().length, 0);
+      }
+    }
+    return events;
   }
 
   private static long placeOf(Rejected event) {

@@ -4,6 +4,7 @@ import dev.tidetable.internal.connector.memory.MemoryWriter;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
@@ -134,7 +135,7 @@ public final class TestTopic implements Source, Sink {
           new InputProgress(
               request.maxDelay(), request.isForRun(), Long.MAX_VALUE, Long.MAX_VALUE, clock);
       if (request.slot().isMerged()) {
-        started.quietAfter(request.options().get(FeedRequest.IDLE));
+        started.quietAfter(request.options().get(FeedRequest.IDLE), request.slot().leadsTies());
       }
       started.assign(0, position, records.size());
       return started;
@@ -205,13 +206,8 @@ public final class TestTopic implements Source, Sink {
     }
 
     @Override
-    public boolean knowsColumns() {
-      return sampled.hadEvents();
-    }
-
-    @Override
-    public List<String> unseenColumns() {
-      return sampled.unseen();
+    public ColumnSurvey survey() {
+      return sampled.survey();
     }
 
     @Override

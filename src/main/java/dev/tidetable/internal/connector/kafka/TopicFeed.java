@@ -2,6 +2,7 @@ package dev.tidetable.internal.connector.kafka;
 
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.Newest;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.Feed;
 import dev.tidetable.internal.spi.FeedListener;
 import dev.tidetable.internal.spi.FeedRequest;
@@ -133,13 +134,8 @@ public final class TopicFeed implements Feed {
   }
 
   @Override
-  public boolean knowsColumns() {
-    return sampled.hadEvents();
-  }
-
-  @Override
-  public List<String> unseenColumns() {
-    return sampled.unseen();
+  public ColumnSurvey survey() {
+    return sampled.survey();
   }
 
   @Override

@@ -154,7 +154,7 @@ public final class TopicFetcher implements AutoCloseable {
             heldRows,
             InstantSource.system());
     if (request.slot().isMerged()) {
-      progress.quietAfter(request.options().get(FeedRequest.IDLE));
+      progress.quietAfter(request.options().get(FeedRequest.IDLE), request.slot().leadsTies());
     }
     this.budget = new PollBudget(HeapShare.POLL.bytes() / readers);
     this.consumer =

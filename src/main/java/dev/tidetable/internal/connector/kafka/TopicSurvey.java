@@ -1,6 +1,7 @@
 package dev.tidetable.internal.connector.kafka;
 
 import dev.tidetable.internal.rows.Place;
+import dev.tidetable.internal.spi.ColumnSurvey;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.options.OnError;
@@ -112,19 +113,14 @@ public final class TopicSurvey {
                 + ". If it comes only later, give its type with --schema");
       }
     }
-    Schema seen =
-        given.size() == 0
-            ? schema
-            : RecordDecoder.infer(
-                format.withRead(format.read().withSchema(Schema.EMPTY)),
-                request.columns().whereFound(),
-                sample);
+    List<String> fields = format.values().fields(format.read(), RecordDecoder.valuesOf(sample));
     return new SampledTypes(
         typed,
-        seen.size() > 0,
-        given.names().stream()
-            .filter(name -> !seen.has(name) && !name.equals(Timetable.KEY))
-            .toList());
+        ColumnSurvey.of(
+            !fields.isEmpty(),
+            fields,
+            fields.stream().filter(typed.read().schema()::has).toList(),
+            given));
   }
 
   /** Records from before a start time are left out of the sample, which must not leave it empty. */

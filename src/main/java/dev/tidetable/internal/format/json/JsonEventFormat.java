@@ -12,6 +12,7 @@ import dev.tidetable.table.Schema;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Events that are a JSON object, or an array of them. */
@@ -19,6 +20,12 @@ public record JsonEventFormat() implements EventFormat {
   @Override
   public Schema infer(ReadOptions options, Columns wanted, EventBytes sample) {
     return TypeSurvey.infer(options, wanted, Envelope.RECORD, inUtf8(sample, options.charset()));
+  }
+
+  @Override
+  public List<String> fields(ReadOptions options, EventBytes sample) {
+    return List.copyOf(
+        TypeSurvey.votes(options, Envelope.RECORD, inUtf8(sample, options.charset())).keySet());
   }
 
   @Override

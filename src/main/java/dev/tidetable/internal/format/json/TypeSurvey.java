@@ -44,8 +44,7 @@ public final class TypeSurvey {
    */
   public static Schema infer(
       ReadOptions options, Columns wanted, Envelope envelope, EventBytes sample) {
-    FieldTree allFields = new FieldTree(envelope, Columns.all(), options.time());
-    Map<String, TypeVotes> votes = new TypeSurvey(allFields, Set.of(), envelope).count(sample);
+    Map<String, TypeVotes> votes = votes(options, envelope, sample);
     Schema given = options.schema();
     for (String name : given.names()) {
       if (envelope.holds(name) && !name.equals(options.time())) {
@@ -63,6 +62,18 @@ public final class TypeSurvey {
       }
     });
     return Schema.of(List.copyOf(types.keySet()), List.copyOf(types.values()));
+  }
+
+  /** The columns that the first 1,000 events of a file name, with a value or not. */
+  public static Set<String> names(EventBytes sample) {
+    return votes(ReadOptions.DEFAULTS, Envelope.FILE, sample).keySet();
+  }
+
+  /** Of every column in the first 1,000 events, in the order of first sight. */
+  static Map<String, TypeVotes> votes(ReadOptions options, Envelope envelope, EventBytes sample) {
+    return new TypeSurvey(
+            new FieldTree(envelope, Columns.all(), options.time()), Set.of(), envelope)
+        .count(sample);
   }
 
   /** Counts one event alone, for {@link #ofEvent}. Gives the reason to reject it, or null. */

@@ -3,6 +3,7 @@ package dev.tidetable.internal.format.lines;
 import dev.tidetable.internal.format.time.DayOrder;
 import dev.tidetable.table.Schema;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,11 @@ public interface PieceReader extends AutoCloseable {
 
   /** The columns so far, in the file's order. One that has had no value yet is text. */
   Schema schema();
+
+  /** The columns that the file itself names, with a value or not. */
+  default List<String> fields() {
+    return schema().names();
+  }
 
   @Override
   void close();

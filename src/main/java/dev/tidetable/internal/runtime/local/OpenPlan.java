@@ -28,12 +28,7 @@ record OpenPlan(Plan plan, Feed feed) {
       for (Input input : spec.inputs()) {
         Feed feed = input.source().read(input.request(), progress.of(feeds.size()));
         feeds.add(feed);
-        columns.add(
-            new InputColumns(
-                feed.schema(),
-                feed.knowsColumns(),
-                feed.unseenColumns(),
-                () -> allNames(input, feed)));
+        columns.add(new InputColumns(feed.schema(), feed.survey(), () -> allNames(input, feed)));
       }
       progress.opened();
       Plan plan = Plan.compile(spec, columns);

@@ -6,6 +6,7 @@ import dev.tidetable.internal.format.cells.RowTimeReader;
 import dev.tidetable.internal.format.cells.Words;
 import dev.tidetable.internal.format.json.Envelope;
 import dev.tidetable.internal.format.json.JsonDecoder;
+import dev.tidetable.internal.format.json.TypeSurvey;
 import dev.tidetable.internal.format.json.file.Events.Event;
 import dev.tidetable.internal.format.lines.ChunkReader;
 import dev.tidetable.internal.format.lines.Piece;
@@ -57,6 +58,7 @@ public final class JsonFile implements PieceReader {
   private Set<DayOrder> dayOrders;
   private @Nullable JsonLayout layout;
   private JsonDecoder decoder;
+  private List<String> named = List.of();
   private List<Event> events = List.of();
   private @Nullable EventRows decoded;
   private Schema schema = Schema.EMPTY;
@@ -174,6 +176,11 @@ public final class JsonFile implements PieceReader {
   }
 
   @Override
+  public List<String> fields() {
+    return named;
+  }
+
+  @Override
   public void close() {
     events = List.of();
   }
@@ -189,6 +196,12 @@ public final class JsonFile implements PieceReader {
     unseen.removeIf(name -> found.has(name) || name.equals(Timetable.TIMESTAMP));
     decoder = found.decoder(sample);
     layout = found;
+    named =
+        TypeSurvey.names(sample).stream()
+            .filter(field -> !field.equals(found.timeField()) && !field.equals(found.clockField()))
+            .map(found::nameOf)
+            .filter(Objects::nonNull)
+            .toList();
   }
 
   /** The rows whose times can be read. The rows of one event stand or fall together. */

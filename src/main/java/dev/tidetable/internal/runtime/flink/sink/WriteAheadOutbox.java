@@ -4,7 +4,6 @@ import dev.tidetable.internal.plan.Identity;
 import dev.tidetable.internal.resume.CommitGroup;
 import dev.tidetable.internal.resume.Fence;
 import dev.tidetable.internal.resume.Ownership;
-import dev.tidetable.internal.resume.Refusals;
 import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.rows.TableCodec;
 import dev.tidetable.internal.runtime.flink.data.Outgoing;
@@ -106,13 +105,7 @@ public final class WriteAheadOutbox extends OutboxOperator {
 
   private void requireMayCommit() {
     fence.requireOwner();
-    group
-        .outputs()
-        .forEach((name, output) ->
-            Refusals.requireSameOutput(
-                output.name(),
-                Objects.requireNonNull(outputIds.get(name)),
-                output.id(group.log())));
+    group.requireSame(outputIds, owner.identity());
   }
 
   private void reject(String groupId, Rejected result) {
