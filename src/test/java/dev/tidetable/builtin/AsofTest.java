@@ -88,6 +88,17 @@ class AsofTest {
   }
 
   @Test
+  void groupsByTheInputsOwnSource() {
+    trades = jobs.file("trades.csv", "timestamp,source,n", "T1,web,1", "T2,app,2");
+    quotes = jobs.file("quotes.csv", "timestamp,source,n", "T0,web,8");
+    assertThat(jobs.run(jobs.of("asof with=quotes", trades, quotes).groupBy("body.source")))
+        .containsExactly(
+            "timestamp,source,body.source,n,quotes.n", "T1,trades,web,1,8", "T2,trades,app,2,");
+    assertThat(jobs.run(jobs.of("cumsum column=n", trades, quotes).groupBy("body.source")))
+        .containsExactly("timestamp,body.source,sum", "T0,web,8", "T1,web,9", "T2,app,2");
+  }
+
+  @Test
   void joinsTheOutputOfAnEarlierJoin() {
     trades = jobs.file("trades.csv", "timestamp,source,body.source", "T1,orders,web");
     assertThat(run("asof with=quotes columns=bid"))

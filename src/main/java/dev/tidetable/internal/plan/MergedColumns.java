@@ -22,6 +22,7 @@ record MergedColumns(Map<String, Schema> own, Schema known, Merge merge) {
   static MergedColumns of(RunSpec spec, List<InputColumns> found, Columns read) {
     Map<String, Schema> typed = new LinkedHashMap<>();
     for (int i = 0; i < found.size(); i++) {
+      Columns wanted = spec.inputs().get(i).request().columns();
       List<String> withNoValue = found.get(i).survey().withNoValue();
       typed.put(
           spec.inputs().get(i).name(),
@@ -29,7 +30,7 @@ record MergedColumns(Map<String, Schema> own, Schema known, Merge merge) {
               .rename(
                   only(
                       found.get(i).schema(),
-                      name -> read.reads(name) && !withNoValue.contains(name))));
+                      name -> wanted.reads(name) && !withNoValue.contains(name))));
     }
     Schema types = Merge.common(typed);
     // One --schema for all inputs gives types, but does not say whose a column is.
@@ -41,6 +42,7 @@ record MergedColumns(Map<String, Schema> own, Schema known, Merge merge) {
             == 1;
     Map<String, Schema> own = new LinkedHashMap<>();
     for (int i = 0; i < found.size(); i++) {
+      Columns wanted = spec.inputs().get(i).request().columns();
       ColumnSurvey survey = found.get(i).survey();
       Schema schema = found.get(i).schema();
       for (String name : survey.withNoValue()) {
@@ -56,7 +58,8 @@ record MergedColumns(Map<String, Schema> own, Schema known, Merge merge) {
                   only(
                       schema,
                       name ->
-                          read.reads(name) && !(sharesSchema && survey.unseen().contains(name)))));
+                          wanted.reads(name)
+                              && !(sharesSchema && survey.unseen().contains(name)))));
     }
     Schema known = Merge.common(own);
     return new MergedColumns(own, known, new Merge(known.merge(types), read));

@@ -40,7 +40,7 @@ final class BacklogLook {
     for (String name : request.ordering().groupBy()) {
       grouping = grouping.any(name);
     }
-    this.decoder = new RecordDecoder(format, grouping);
+    this.decoder = new RecordDecoder(format, request.slot().toRead(grouping));
     this.mostSteps =
         (int) Math.min(1 << 20, HeapShare.LOOK_AHEAD.bytes() / HEAP_BYTES_PER_STEP)
             / Math.max(1, partitions);
