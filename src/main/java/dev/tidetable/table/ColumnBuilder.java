@@ -152,7 +152,10 @@ public final class ColumnBuilder {
   /** Adds a cell to a text column; null is a missing one. */
   public ColumnBuilder addText(@Nullable String value) {
     expect(ColumnType.TEXT);
-    return addObject(value);
+    reserve(1);
+    // The cast spares each store a check of the array's class.
+    ((@Nullable String[]) objects())[size++] = value;
+    return this;
   }
 
   /** Adds a cell in the form that {@link PrimitiveColumn#bits} gives, to such a column. */
@@ -365,7 +368,9 @@ public final class ColumnBuilder {
   }
 
   private void resize(int capacity) {
-    if (objects != null) {
+    if (objects instanceof String[] texts) {
+      objects = Arrays.copyOf(texts, capacity);
+    } else if (objects != null) {
       objects = Arrays.copyOf(objects, capacity);
     } else {
       cells = Arrays.copyOf(cells, capacity);
