@@ -4,9 +4,8 @@ import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.UsageException;
 import java.io.File;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ final class OptionValues {
   private final StreamOption option;
   private final List<CommandStream> streams;
   private final boolean hasOutValueType;
-  private final Map<CommandStream, String> own = new HashMap<>();
+  private final IdentityHashMap<CommandStream, String> own = new IdentityHashMap<>();
   private @Nullable String shared;
 
   /** Refuses a value that would do nothing, or that could mean two things. */

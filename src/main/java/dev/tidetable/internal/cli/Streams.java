@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** A command's streams, each with the options that are meant for it. */
 final class Streams {
   private final List<CommandStream> all;
-  private final Map<CommandStream, StreamSettings> settings = new HashMap<>();
+  private final IdentityHashMap<CommandStream, StreamSettings> settings = new IdentityHashMap<>();
   private final @Nullable OnError onError;
   private final ZoneId zone;
 

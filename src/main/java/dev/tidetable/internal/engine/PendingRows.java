@@ -7,7 +7,6 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.CommonSchema;
 import dev.tidetable.table.DecimalColumn;
-import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
@@ -252,11 +251,12 @@ final class PendingRows {
     int word = 0;
     int object = 0;
     for (int i = 0; i < schema.size(); i++) {
-      switch (rows.column(i)) {
-        case PrimitiveColumn column -> storeBits(column, from, to, word++);
-        case TextColumn column -> storeTexts(column, from, to, object++);
-        case DecimalColumn column -> storeDecimals(column, from, to, word++, object++);
-        case DoubleArrayColumn column -> storeBoxed(column, from, to, object++);
+      Column column = rows.column(i);
+      switch (column.type().kind()) {
+        case LONG, DOUBLE, BOOLEAN, TIME -> storeBits((PrimitiveColumn) column, from, to, word++);
+        case TEXT -> storeTexts((TextColumn) column, from, to, object++);
+        case DECIMAL -> storeDecimals((DecimalColumn) column, from, to, word++, object++);
+        case DOUBLE_ARRAY -> storeBoxed(column, from, to, object++);
       }
     }
   }

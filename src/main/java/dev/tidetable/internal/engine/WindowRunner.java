@@ -81,18 +81,17 @@ final class WindowRunner {
 
   private void run(String id, Group group, int count) {
     Batch rows = group.pending.first(count);
-    Timetable results = Timetable.empty();
-    switch (calls.apply(policy.windowOf(rows.rows()), group)) {
-      case ChainCalls.Results(Timetable given) -> results = given;
-      case ChainCalls.Overflow(String reason) -> {
-        if (calls.isRowWise() && count > 1) {
-          // Halving finds the one row that is to blame.
-          run(id, group, count / 2);
-          run(id, group, count - count / 2);
-          return;
-        }
-        admission.reject(id, rows, reason);
+    var outcome = calls.apply(policy.windowOf(rows.rows()), group);
+    Timetable results =
+        outcome instanceof ChainCalls.Results(Timetable given) ? given : Timetable.empty();
+    if (outcome instanceof ChainCalls.Overflow(String reason)) {
+      if (calls.isRowWise() && count > 1) {
+        // Halving finds the one row that is to blame.
+        run(id, group, count / 2);
+        run(id, group, count - count / 2);
+        return;
       }
+      admission.reject(id, rows, reason);
     }
     int waiting = group.pending.size();
     counts.addGroup(group, policy, -1);

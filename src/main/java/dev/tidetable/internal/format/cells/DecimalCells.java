@@ -31,8 +31,14 @@ public final class DecimalCells {
     }
   }
 
-  /** Whether some column of decimals takes this number. */
+  /** Whether some column of decimals takes this finite number. */
   static boolean holds(String number) {
+    // Most do at a glance, which spares a small run the loading of BigDecimal.
+    if (number.length() <= ColumnType.MAX_DIGITS
+        && number.indexOf('e') < 0
+        && number.indexOf('E') < 0) {
+      return true;
+    }
     BigDecimal exact = parse(number.toCharArray(), 0, number.length());
     return exact != null
         && Math.max(0L, (long) exact.precision() - exact.scale()) + Math.max(0, exact.scale())

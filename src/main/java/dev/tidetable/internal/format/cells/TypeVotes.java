@@ -70,7 +70,7 @@ public final class TypeVotes {
    * So is a whole one that no type holds.
    */
   public void addNumber(String number, boolean quoted) {
-    boolean whole = number.chars().allMatch(c -> c == '-' || (c >= '0' && c <= '9'));
+    boolean whole = isWhole(number);
     boolean finite = !NumberArray.isNonFinite(number);
     boolean isDecimal = finite && DecimalCells.holds(number);
     note(Trait.FRACTION, !whole);
@@ -139,6 +139,16 @@ public final class TypeVotes {
       return ColumnType.DECIMAL;
     }
     return fractions ? ColumnType.DOUBLE : ColumnType.LONG;
+  }
+
+  private static boolean isWhole(String number) {
+    for (int i = 0; i < number.length(); i++) {
+      char c = number.charAt(i);
+      if (c != '-' && (c < '0' || c > '9')) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void noteDigits(String number, boolean whole) {

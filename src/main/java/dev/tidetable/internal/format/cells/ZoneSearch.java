@@ -57,7 +57,7 @@ public final class ZoneSearch {
   public static LocalZone find(
       Sample sample, TimeColumns times, List<String> units, String above, TextRequest request) {
     ReadOptions options = request.options();
-    if (times.equals(TimeColumns.NONE)) {
+    if (times.time() < 0) {
       return LocalZone.of(options, null);
     }
     List<String> values = sample.values(times.time());
