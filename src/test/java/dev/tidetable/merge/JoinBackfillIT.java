@@ -14,9 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,31 +95,25 @@ class JoinBackfillIT {
   /** Trade i has the last quote of its symbol whose number is at most i / QUOTE_STEP. */
   private static void check(KafkaFixture kafka) {
     int[] next = IntStream.range(0, SYMBOLS).toArray();
-    long count = 0;
-    try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of())) {
-      List<TopicPartition> partitions = KafkaFixture.partitions(consumer, "out");
-      consumer.assign(partitions);
-      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-      while (partitions.stream().anyMatch(part -> consumer.position(part) < ends.get(part))) {
-        for (ConsumerRecord<byte[], byte[]> result : consumer.poll(Duration.ofMillis(100))) {
-          int symbol = Integer.parseInt(KafkaFixture.text(result.key()).substring(1));
-          int trade = next[symbol];
-          int quote = trade / QUOTE_STEP - Math.floorMod(trade / QUOTE_STEP - symbol, SYMBOLS);
-          if (!KafkaFixture.text(result.value())
-              .equals(
-                  "{\"source\":\"trades\",\"qty\":"
-                      + trade
-                      + ",\"bid\":"
-                      + (quote < 0 ? null : quote)
-                      + "}")) {
-            throw new AssertionError(
-                "trade " + trade + " gave " + KafkaFixture.text(result.value()));
-          }
-          next[symbol] += SYMBOLS;
-          count++;
-        }
-      }
-    }
+    long count =
+        kafka.scanCommitted(
+            "out",
+            result -> {
+              int symbol = Integer.parseInt(KafkaFixture.text(result.key()).substring(1));
+              int trade = next[symbol];
+              int quote = trade / QUOTE_STEP - Math.floorMod(trade / QUOTE_STEP - symbol, SYMBOLS);
+              if (!KafkaFixture.text(result.value())
+                  .equals(
+                      "{\"source\":\"trades\",\"qty\":"
+                          + trade
+                          + ",\"bid\":"
+                          + (quote < 0 ? null : quote)
+                          + "}")) {
+                throw new AssertionError(
+                    "trade " + trade + " gave " + KafkaFixture.text(result.value()));
+              }
+              next[symbol] += SYMBOLS;
+            });
     assertThat(count).isEqualTo(TRADES);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -172,6 +173,14 @@ public abstract class KafkaFixture {
   public List<ConsumerRecord<byte[], byte[]>> readCommitted(String topic) {
     awaitMarkers();
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+    scanCommitted(topic, records::add);
+    records.sort(Comparator.comparingInt(ConsumerRecord::partition));
+    return records;
+  }
+
+  /** Hands over each record and keeps none. Gives their number. */
+  public long scanCommitted(String topic, Consumer<ConsumerRecord<byte[], byte[]>> each) {
+    long count = 0;
     try (KafkaConsumer<byte[], byte[]> consumer = consumer(Map.of())) {
       List<TopicPartition> partitions = partitions(consumer, topic);
       consumer.assign(partitions);
@@ -181,11 +190,14 @@ public abstract class KafkaFixture {
         if (System.nanoTime() - deadline > 0) {
           throw new AssertionError("did not reach the end of " + topic);
         }
-        consumer.poll(Duration.ofMillis(50)).forEach(records::add);
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(50))) {
+          each.accept(record);
+          count++;
+          deadline = System.nanoTime() + Await.PATIENCE.toNanos();
+        }
       }
     }
-    records.sort(Comparator.comparingInt(ConsumerRecord::partition));
-    return records;
+    return count;
   }
 
   /** As {@link #readCommitted}, once there are at least {@code count} records. */

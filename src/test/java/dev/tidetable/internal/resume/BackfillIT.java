@@ -16,9 +16,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.junit.jupiter.api.Tag;
@@ -129,25 +126,19 @@ class BackfillIT {
   private static void check(KafkaFixture kafka) {
     int[] next = IntStream.range(0, KEYS).toArray();
     long[] sums = new long[KEYS];
-    long count = 0;
-    try (KafkaConsumer<byte[], byte[]> consumer = kafka.consumer(Map.of())) {
-      List<TopicPartition> partitions = KafkaFixture.partitions(consumer, "out");
-      consumer.assign(partitions);
-      Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-      while (partitions.stream().anyMatch(part -> consumer.position(part) < ends.get(part))) {
-        for (ConsumerRecord<byte[], byte[]> result : consumer.poll(Duration.ofMillis(100))) {
-          int key = Integer.parseInt(KafkaFixture.text(result.key()).substring(1));
-          sums[key] += next[key] % 997;
-          if (result.timestamp() != FIRST_MILLIS + next[key]
-              || !KafkaFixture.text(result.value()).equals("{\"sum\":" + sums[key] + "}")) {
-            throw new AssertionError(
-                "a wrong result in place of event " + next[key] + ": " + result);
-          }
-          next[key] += KEYS;
-          count++;
-        }
-      }
-    }
+    long count =
+        kafka.scanCommitted(
+            "out",
+            result -> {
+              int key = Integer.parseInt(KafkaFixture.text(result.key()).substring(1));
+              sums[key] += next[key] % 997;
+              if (result.timestamp() != FIRST_MILLIS + next[key]
+                  || !KafkaFixture.text(result.value()).equals("{\"sum\":" + sums[key] + "}")) {
+                throw new AssertionError(
+                    "a wrong result in place of event " + next[key] + ": " + result);
+              }
+              next[key] += KEYS;
+            });
     assertThat(count).isEqualTo(EVENTS);
   }
 }

@@ -8,6 +8,8 @@ import dev.tidetable.testing.FlinkCluster;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.Processes;
 import dev.tidetable.testing.TestBroker;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +84,7 @@ class ClusterIT {
   }
 
   @Test
-  void twoInputsAndThreeOutputsOutliveATaskManager() {
+  void twoInputsAndThreeOutputsOutliveATaskManager() throws IOException {
     SumRun merged = new SumRun(run.kafka, dir, run.kafka.newTopic("second", 2));
     String job = cluster.run(with(submission(merged.append(300), "-p", "3"), "--idle=2s"));
     merged.awaitExact();
@@ -91,8 +93,8 @@ class ClusterIT {
     merged.append(300).awaitExact();
     cluster.flink("cancel", job).run().succeeded();
 
-    attached(with(with(submission(merged.append(97), "-p", "2"), "--until=end"), "--idle=0s"))
-        .succeeded();
+    Path more = Files.writeString(dir.resolve("more.args"), "--until end\n--idle 0s\n");
+    attached(with(submission(merged.append(97), "-p", "2"), "@" + more)).succeeded();
     assertThat(merged.verdicts()).hasSize(3).allMatch(SumRun.Verdict::isExact);
   }
 
