@@ -7,7 +7,6 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
-import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +52,7 @@ final class Checks {
 
   /** For a function that is called as it is, by a unit test, and not as a run has prepared it. */
   static StepContext noRun(Window window) {
-    return new StepContext(Map.of(), Optional.empty(), window.groupBy(), ZoneOffset.UTC);
+    return new StepContext(Map.of(), Optional.empty(), window.groupBy(), window.zone());
   }
 
   /** Refuses results with two columns of one name. */

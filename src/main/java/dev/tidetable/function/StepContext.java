@@ -1,6 +1,7 @@
 package dev.tidetable.function;
 
 import dev.tidetable.table.Schema;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,9 @@ import java.util.Set;
  * @param columns those of the windows that this step will get; empty if only its rows can tell
  * @param groupBy the columns that rows are grouped by
  * @param zone that of the run's time windows, and of times that name none
- * @param rowWindows whether windows are cut by a count of rows, and not by time
+ * @param closeAfter how long a group may be silent before its windows close, and so how long a
+ *     function should wait for its next row
+ * @param rowWindows whether the run's windows are cut by a count of rows, and not by time
  * @param before the steps before this one, as they were given
  * @param after the steps after it
  */
@@ -26,12 +29,25 @@ public record StepContext(
     Optional<Schema> columns,
     List<String> groupBy,
     ZoneId zone,
+    Duration closeAfter,
     boolean rowWindows,
     List<StreamFunction<?>> before,
     List<StreamFunction<?>> after) {
+  /** The default of {@link #closeAfter}: a device that was offline for days is still exact. */
+  public static final Duration CLOSE_AFTER = Duration.ofDays(7);
+
   /** For a function that is its run's only step, and has no empty input. */
   public StepContext(
       Map<String, Schema> inputs, Optional<Schema> columns, List<String> groupBy, ZoneId zone) {
-    this(inputs, Set.of(), columns, groupBy, zone, /* rowWindows= */ false, List.of(), List.of());
+    this(
+        inputs,
+        Set.of(),
+        columns,
+        groupBy,
+        zone,
+        CLOSE_AFTER,
+        /* rowWindows= */ false,
+        List.of(),
+        List.of());
   }
 }

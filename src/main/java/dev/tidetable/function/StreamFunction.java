@@ -1,6 +1,7 @@
 package dev.tidetable.function;
 
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.Row;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Window;
 import java.io.Serializable;
@@ -82,5 +83,18 @@ public interface StreamFunction<S> extends Serializable {
   /** The files that the function reads, which a run then refuses to write over. */
   default Set<String> filesRead() {
     return Set.of();
+  }
+
+  /** Windows to cut from the rows before this function gets them, as the step "window" asks for. */
+  default Optional<Windows> windows() {
+    return Optional.empty();
+  }
+
+  /**
+   * True if a late row is of no use, as a repeat of one that the function has had. It is then
+   * dropped, and not rejected. Only a step that follows none but stateless row-wise ones is asked.
+   */
+  default boolean dropsLateRow(Row row, S state) {
+    return false;
   }
 }

@@ -3,6 +3,8 @@ package dev.tidetable.table;
 import dev.tidetable.internal.text.Amounts;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ public final class Window extends Timetable {
   private final List<String> groupBy;
   private final boolean timeWindow;
   private final Timetable first;
+  private final ZoneId zone;
   private final Listener listener;
 
   private Window(
@@ -41,6 +44,7 @@ public final class Window extends Timetable {
       long start,
       long end,
       boolean timeWindow,
+      ZoneId zone,
       Listener listener) {
     super(rows);
     this.first = first;
@@ -48,6 +52,7 @@ public final class Window extends Timetable {
     this.start = start;
     this.end = end;
     this.timeWindow = timeWindow;
+    this.zone = zone;
     this.listener = listener;
   }
 
@@ -60,23 +65,47 @@ public final class Window extends Timetable {
   public static Window ofRows(Timetable rows, List<String> groupBy) {
     TimeColumn times = rows.times();
     return new Window(
-        rows, rows, groupBy, times.nanos(0), times.nanos(times.size() - 1), false, Window::log);
+        rows,
+        rows,
+        groupBy,
+        times.nanos(0),
+        times.nanos(times.size() - 1),
+        false,
+        ZoneOffset.UTC,
+        Window::log);
   }
 
   /** A time window of one or more rows, which agree in the columns {@code groupBy}. */
   public static Window ofTime(Timetable rows, List<String> groupBy, Instant start, Instant end) {
     return new Window(
-        rows, rows, groupBy, TimeColumn.toNanos(start), TimeColumn.toNanos(end), true, Window::log);
+        rows,
+        rows,
+        groupBy,
+        TimeColumn.toNanos(start),
+        TimeColumn.toNanos(end),
+        true,
+        ZoneOffset.UTC,
+        Window::log);
   }
 
   /** The same group and times with other rows, as the next step of a chain gets them. */
   public Window withRows(Timetable rows) {
-    return new Window(rows, first, groupBy, start, end, timeWindow, listener);
+    return new Window(rows, first, groupBy, start, end, timeWindow, zone, listener);
   }
 
   /** The same window with another listener. Without one, notices go to the log. */
   public Window withListener(Listener other) {
-    return new Window(this, first, groupBy, start, end, timeWindow, other);
+    return new Window(this, first, groupBy, start, end, timeWindow, zone, other);
+  }
+
+  /** The same window in a run with another zone. Without one, it is UTC. */
+  public Window withZone(ZoneId other) {
+    return new Window(this, first, groupBy, start, end, timeWindow, other, listener);
+  }
+
+  /** The run's zone: that of its time windows, and of times that name none. */
+  public ZoneId zone() {
+    return zone;
   }
 
   /**
@@ -107,7 +136,10 @@ public final class Window extends Timetable {
     return TimeColumn.toInstant(start);
   }
 
-  /** A time window's end, which is not part of it, or a row window's last time. */
+  /**
+   * A time window's end, which is part of it only if it is closed right, or a row window's last
+   * time.
+   */
   public Instant end() {
     return TimeColumn.toInstant(end);
   }

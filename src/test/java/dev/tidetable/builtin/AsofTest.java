@@ -282,7 +282,15 @@ class AsofTest {
     }
     StepContext context =
         new StepContext(
-            inputs, empty, Optional.empty(), List.of(), ZoneOffset.UTC, true, List.of(), List.of());
+            inputs,
+            empty,
+            Optional.empty(),
+            List.of(),
+            ZoneOffset.UTC,
+            StepContext.CLOSE_AFTER,
+            true,
+            List.of(),
+            List.of());
     Chain chain = new Chain(List.of(new Asof("quotes").prepare(context)));
     assertThat(chain.hasImmutableStates()).isTrue();
     for (int cuts = 1 << (rows.size() - 1); cuts < 1 << rows.size(); cuts++) {

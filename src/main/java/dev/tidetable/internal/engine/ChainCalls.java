@@ -8,6 +8,7 @@ import dev.tidetable.internal.text.Amounts;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class ChainCalls implements Window.Listener {
   record Overflow(String reason) implements Outcome {}
 
   private final Chain chain;
+  private final ZoneId zone;
   private final boolean rowWise;
   private final boolean survivesOverflow;
   private final Overflows overflows;
@@ -42,10 +44,12 @@ final class ChainCalls implements Window.Listener {
   private boolean reportedRejection;
   private boolean noticed;
 
-  ChainCalls(Chain chain, boolean survivesOverflow, Counts counts, EngineOutput output) {
+  ChainCalls(
+      Chain chain, ZoneId zone, boolean survivesOverflow, Counts counts, EngineOutput output) {
     this.counts = counts;
     this.namedOutputs = chain.namedOutputs();
     this.chain = chain;
+    this.zone = zone;
     this.rowWise = chain.rowWise();
     this.survivesOverflow = survivesOverflow;
     this.output = output;
@@ -62,11 +66,12 @@ final class ChainCalls implements Window.Listener {
     given.clear();
     Object[] states = group.states(chain);
     if (!survivesOverflow) {
-      return new Results(chain.apply(window.withListener(this), states));
+      return new Results(chain.apply(window.withZone(zone).withListener(this), states));
     }
     System.arraycopy(states, 0, before, 0, states.length);
     overflow = null;
-    Timetable results = chain.apply(window.withListener(this), states, this::callStep);
+    Timetable results =
+        chain.apply(window.withZone(zone).withListener(this), states, this::callStep);
     if (overflow == null) {
       return new Results(results);
     }

@@ -61,7 +61,7 @@ public final class WindowEngine {
     this.admission = new Admission(spec, policy, counts, advice, output);
     this.frontier = new Frontier(spec);
     this.timers = new Timers(spec, policy, frontier, groups, clock);
-    ChainCalls calls = new ChainCalls(chain, spec.rejectsOverflow(), counts, output);
+    ChainCalls calls = new ChainCalls(chain, spec.zone(), spec.rejectsOverflow(), counts, output);
     this.runner = new WindowRunner(policy, frontier, timers, calls, admission, counts);
     this.keys = spec.groupBy().isEmpty() && chain.combinesRows() ? new KeyWatch() : null;
     allow(UNCOUNTED, Watermarks.NONE);

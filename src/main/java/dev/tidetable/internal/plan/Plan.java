@@ -66,6 +66,7 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
             Optional.of(columns).filter(unused -> empty.isEmpty()),
             groupBy,
             spec.windows().zone(),
+            spec.windows().closeAfter(),
             spec.windows().duration() == null,
             List.of(),
             List.of());

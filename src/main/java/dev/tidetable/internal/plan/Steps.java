@@ -52,6 +52,7 @@ public final class Steps {
         columns,
         first.groupBy(),
         first.zone(),
+        first.closeAfter(),
         first.rowWindows(),
         steps.subList(0, position),
         steps.subList(position + 1, steps.size()));

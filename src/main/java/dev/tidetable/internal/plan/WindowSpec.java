@@ -1,5 +1,6 @@
 package dev.tidetable.internal.plan;
 
+import dev.tidetable.function.StepContext;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Option;
@@ -42,6 +43,8 @@ public record WindowSpec(
   public static final Option<List<String>> GROUP_BY = Option.of("--group-by", List.of());
   public static final Option<Order> ORDER = Option.of("--order", Order.TIME);
   public static final Option<Duration> MAX_WAIT = Option.of("--max-wait");
+  public static final Option<Duration> CLOSE_AFTER =
+      Option.of("--close-after", StepContext.CLOSE_AFTER);
   public static final Option<Late> LATE = Option.of("--late");
   public static final Option<Duration> FORGET_AFTER = Option.of("--forget-after");
   public static final Option<Boolean> LOOK_AHEAD = Option.of("--look-ahead");
@@ -56,6 +59,7 @@ public record WindowSpec(
     }
     options.requireAtLeast(DURATION, Duration.ofNanos(1));
     options.requireAtLeast(MAX_WAIT, Duration.ZERO);
+    options.requireAtLeast(CLOSE_AFTER, Duration.ZERO);
     options.requireAtLeast(FORGET_AFTER, Duration.ofMillis(1));
     return new WindowSpec(
         options,
@@ -84,6 +88,10 @@ public record WindowSpec(
 
   public Order order() {
     return options.get(ORDER);
+  }
+
+  public Duration closeAfter() {
+    return options.get(CLOSE_AFTER);
   }
 
   public Duration maxDelay() {

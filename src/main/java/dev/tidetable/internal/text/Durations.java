@@ -35,6 +35,11 @@ public final class Durations {
    * @throws IllegalArgumentException with a message that starts with the quoted text
    */
   public static Duration parse(String text) {
+    return parse(text, "");
+  }
+
+  /** As above, for a caller that has read {@code otherUnits} itself, which a refusal then names. */
+  public static Duration parse(String text, String otherUnits) {
     Matcher form = FORM.matcher(text);
     if (!form.matches()) {
       throw refusal(text, "is not a duration; try 500ms, 10s, 5m, 1h or 1d");
@@ -49,12 +54,17 @@ public final class Durations {
       }
       throw refusal(text, "has no unit; try " + text + "s, " + text + "m or " + text + "h");
     }
+    // Weeks are only read: a run is known by "7d", however that was given.
+    if (form.group(2).equals("w")) {
+      return ofNanos(text, amount.multiply(BigDecimal.valueOf(7 * Unit.D.nanos)));
+    }
     for (Unit unit : Unit.values()) {
       if (unit.suffix.equals(form.group(2))) {
         return ofNanos(text, amount.multiply(BigDecimal.valueOf(unit.nanos)));
       }
     }
-    throw refusal(text, "has an unknown unit; the units are ns, us, ms, s, m, h and d");
+    throw refusal(
+        text, "has an unknown unit; the units are ns, us, ms, s, m, h, d and w" + otherUnits);
   }
 
   /** The duration in the largest unit that it is a whole number of. */
