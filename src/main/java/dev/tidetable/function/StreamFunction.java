@@ -56,9 +56,10 @@ public interface StreamFunction<S> extends Serializable {
 
   /**
    * The function to run in this one's place, which by default is this one. It is asked for once at
-   * each start, before the first row, so it is the place to read a file or to refuse a mistake.
+   * each start, before the first row, so it is the place to read a file or to refuse a mistake. Its
+   * state may be of another type.
    */
-  default StreamFunction<S> prepare(StepContext context) {
+  default StreamFunction<?> prepare(StepContext context) {
     return this;
   }
 
