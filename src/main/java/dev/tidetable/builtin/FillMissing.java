@@ -3,7 +3,7 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
-import dev.tidetable.internal.expression.DecimalMath;
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;

@@ -6,7 +6,7 @@ import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.SampleTimes;
-import dev.tidetable.internal.expression.WholeNumbers;
+import dev.tidetable.internal.table.WholeNumbers;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;

@@ -6,7 +6,7 @@ import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Summary;
-import dev.tidetable.internal.expression.DecimalMath;
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.builtin;
 
-import dev.tidetable.internal.expression.DecimalMath;
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;

@@ -1,6 +1,6 @@
 package dev.tidetable.internal.builtin;
 
-import dev.tidetable.internal.expression.WholeNumbers;
+import dev.tidetable.internal.table.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;

@@ -1,7 +1,7 @@
 package dev.tidetable.internal.builtin;
 
-import dev.tidetable.internal.expression.DecimalMath;
-import dev.tidetable.internal.expression.WholeNumbers;
+import dev.tidetable.internal.table.DecimalMath;
+import dev.tidetable.internal.table.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.DoubleColumn;

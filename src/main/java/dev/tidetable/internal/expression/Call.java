@@ -1,5 +1,7 @@
 package dev.tidetable.internal.expression;
 
+import dev.tidetable.internal.table.Kernels;
+import dev.tidetable.internal.table.Operands;
 import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.DoubleColumn;

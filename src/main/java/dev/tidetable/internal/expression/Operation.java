@@ -1,5 +1,6 @@
 package dev.tidetable.internal.expression;
 
+import dev.tidetable.internal.table.Operands;
 import dev.tidetable.table.Column;
 import java.util.List;
 import java.util.function.Function;

@@ -5,11 +5,12 @@ import static dev.tidetable.internal.expression.Kind.BOOLEAN;
 import static dev.tidetable.internal.expression.Kind.NUMBER;
 import static dev.tidetable.internal.expression.Kind.TEXT;
 
-import dev.tidetable.internal.expression.Comparisons.Outcomes;
-import dev.tidetable.internal.expression.Operands.Decimals;
-import dev.tidetable.table.BooleanColumn;
+import dev.tidetable.internal.table.Arithmetic;
+import dev.tidetable.internal.table.Comparisons;
+import dev.tidetable.internal.table.Comparisons.Outcomes;
+import dev.tidetable.internal.table.Kernels;
+import dev.tidetable.internal.table.Operands.Decimals;
 import dev.tidetable.table.Column;
-import dev.tidetable.table.DecimalColumn;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
@@ -57,51 +57,30 @@ final class Operations {
   }
 
   private void operators() {
-    exact(
-        "+",
-        2,
-        DecimalMath::add,
-        (a, b) -> Kernels.exactly(a, b, Math::addExact, Double::sum, BigDecimal::add));
-    exact(
-        "-",
-        2,
-        DecimalMath::subtract,
-        (a, b) ->
-            Kernels.exactly(a, b, Math::subtractExact, (x, y) -> x - y, BigDecimal::subtract));
-    exact(
-        "*",
-        2,
-        DecimalMath::multiply,
-        (a, b) -> Kernels.arithmetic(a, b, Math::multiplyExact, (x, y) -> x * y));
+    exact("+", 2, in -> Arithmetic.add(in[0], in[1]));
+    exact("-", 2, in -> Arithmetic.subtract(in[0], in[1]));
+    exact("*", 2, in -> Arithmetic.multiply(in[0], in[1]));
     add("/", List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.divide(in[0], in[1]));
     binary("^", null, Math::pow);
-    exact("%", 2, DecimalMath::modulo, Kernels::modulo);
-    exact(
-        "-",
-        1,
-        (a, same) -> DecimalMath.negate(a),
-        (a, same) -> Kernels.arithmetic(a, same, (x, y) -> Math.negateExact(x), (x, y) -> -x));
-    exact("+", 1, (a, same) -> a, (a, same) -> a);
-    compare("==", new Outcomes(false, true, false, false));
-    compare("=", new Outcomes(false, true, false, false));
-    compare("!=", new Outcomes(true, false, true, true));
-    compare("<>", new Outcomes(true, false, true, true));
-    compare("<", new Outcomes(true, false, false, false));
-    compare("<=", new Outcomes(true, true, false, false));
-    compare(">", new Outcomes(false, false, true, false));
-    compare(">=", new Outcomes(false, true, true, false));
+    exact("%", 2, in -> Arithmetic.modulo(in[0], in[1]));
+    exact("-", 1, in -> Arithmetic.negate(in[0]));
+    exact("+", 1, in -> in[0]);
+    compare("==", Outcomes.EQUAL);
+    compare("=", Outcomes.EQUAL);
+    compare("!=", Outcomes.UNEQUAL);
+    compare("<>", Outcomes.UNEQUAL);
+    compare("<", Outcomes.LESS);
+    compare("<=", Outcomes.AT_MOST);
+    compare(">", Outcomes.GREATER);
+    compare(">=", Outcomes.AT_LEAST);
     List<Kind> two = List.of(BOOLEAN, BOOLEAN);
     add("&&", two, BOOLEAN, in -> Kernels.logic(in[0], in[1], false));
     add("||", two, BOOLEAN, in -> Kernels.logic(in[0], in[1], true));
-    add(
-        "!",
-        List.of(BOOLEAN),
-        BOOLEAN,
-        in -> Kernels.test(in[0], in[0], row -> !isTrue(in[0], row)));
+    add("!", List.of(BOOLEAN), BOOLEAN, in -> Kernels.not(in[0]));
   }
 
   private void mathematics() {
-    unary("abs", Math::absExact, Math::abs);
+    add("abs", List.of(NUMBER), NUMBER, in -> Arithmetic.abs(in[0]));
     unary("sign", Long::signum, Math::signum);
     unary("floor", a -> a, Math::floor);
     unary("ceil", a -> a, Math::ceil);
@@ -151,21 +130,9 @@ final class Operations {
     add(name, List.of(NUMBER, NUMBER), NUMBER, in -> Kernels.arithmetic(in[0], in[1], whole, real));
   }
 
-  /** An operator that is exact on decimals. One with one operand is given it twice. */
-  private void exact(
-      String name,
-      int count,
-      BinaryOperator<DecimalColumn> ofDecimals,
-      BinaryOperator<Column> ofOthers) {
-    add(
-        name,
-        Collections.nCopies(count, NUMBER),
-        NUMBER,
-        Decimals.EXACT,
-        in ->
-            in[0] instanceof DecimalColumn first
-                ? ofDecimals.apply(first, (DecimalColumn) in[count - 1])
-                : ofOthers.apply(in[0], in[count - 1]));
+  /** An operator that is exact on decimals. */
+  private void exact(String name, int count, Function<Column[], Column> kernel) {
+    add(name, Collections.nCopies(count, NUMBER), NUMBER, Decimals.EXACT, kernel);
   }
 
   private void compare(String name, Outcomes outcomes) {
@@ -208,10 +175,6 @@ final class Operations {
       Decimals decimals,
       Function<Column[], Column> kernel) {
     all.add(new Operation(name, takes, gives, decimals, kernel));
-  }
-
-  private static boolean isTrue(Column column, int row) {
-    return ((BooleanColumn) column).isTrue(row);
   }
 
   /** Halves go away from zero. */

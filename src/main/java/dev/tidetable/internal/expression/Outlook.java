@@ -1,5 +1,6 @@
 package dev.tidetable.internal.expression;
 
+import dev.tidetable.internal.table.Kernels;
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.TidetableException;

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.expression;
+package dev.tidetable.internal.table;
 
 import dev.tidetable.table.Column;
 import dev.tidetable.table.LongColumn;

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.expression;
+package dev.tidetable.internal.table;
 
 import dev.tidetable.internal.text.Digits;
 import dev.tidetable.table.Column;
@@ -11,9 +11,16 @@ import java.math.BigDecimal;
 import java.util.Objects;
 
 /** Compares two columns of one kind, row by row and exactly. Text beside a number spells one. */
-final class Comparisons {
+public final class Comparisons {
   /** What a comparison gives for each way that two values can stand. NaN is unordered. */
-  record Outcomes(boolean less, boolean equal, boolean greater, boolean unordered) {
+  public record Outcomes(boolean less, boolean equal, boolean greater, boolean unordered) {
+    public static final Outcomes EQUAL = new Outcomes(false, true, false, false);
+    public static final Outcomes UNEQUAL = new Outcomes(true, false, true, true);
+    public static final Outcomes LESS = new Outcomes(true, false, false, false);
+    public static final Outcomes AT_MOST = new Outcomes(true, true, false, false);
+    public static final Outcomes GREATER = new Outcomes(false, false, true, false);
+    public static final Outcomes AT_LEAST = new Outcomes(false, true, true, false);
+
     boolean of(int order) {
       if (order == 0) {
         return equal;
@@ -24,7 +31,7 @@ final class Comparisons {
 
   private Comparisons() {}
 
-  static Column compare(Column a, Column b, Outcomes outcomes) {
+  public static Column compare(Column a, Column b, Outcomes outcomes) {
     if (a instanceof TextColumn x && b instanceof TextColumn y) {
       return texts(x, y, outcomes);
     }

@@ -1,4 +1,4 @@
-package dev.tidetable.internal.expression;
+package dev.tidetable.internal.table;
 
 import dev.tidetable.internal.text.Digits;
 import dev.tidetable.internal.text.Powers;
@@ -86,6 +86,16 @@ public final class DecimalMath {
         a.scaleOfUnscaled(),
         (x, unused) -> Math.negateExact(x),
         (x, unused) -> x.negate());
+  }
+
+  static DecimalColumn abs(DecimalColumn a) {
+    return combine(
+        a.type(),
+        a,
+        a,
+        a.scaleOfUnscaled(),
+        (x, unused) -> Math.absExact(x),
+        (x, unused) -> x.abs());
   }
 
   /** How two cells with values compare. */

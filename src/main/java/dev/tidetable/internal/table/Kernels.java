@@ -1,6 +1,6 @@
-package dev.tidetable.internal.expression;
+package dev.tidetable.internal.table;
 
-import static dev.tidetable.internal.expression.WholeNumbers.rest;
+import static dev.tidetable.internal.table.WholeNumbers.rest;
 
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
@@ -20,12 +20,12 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The loops over rows. Their operands are already of the right kinds. */
-final class Kernels {
+public final class Kernels {
 
   private Kernels() {}
 
   /** In whole numbers if both columns are and there is a way to; otherwise in doubles. */
-  static Column arithmetic(
+  public static Column arithmetic(
       Column a, Column b, @Nullable LongBinaryOperator whole, DoubleBinaryOperator real) {
     if (whole != null && a instanceof LongColumn x && b instanceof LongColumn y) {
       return longs(x, y, whole);
@@ -80,7 +80,7 @@ final class Kernels {
         });
   }
 
-  static Column divide(Column a, Column b) {
+  public static Column divide(Column a, Column b) {
     boolean whole = a instanceof LongColumn && b instanceof LongColumn;
     return reals(
         a,
@@ -109,7 +109,7 @@ final class Kernels {
   }
 
   /** "Or" if {@code decisive} is true, else "and". That value settles it, even beside a gap. */
-  static Column logic(Column a, Column b, boolean decisive) {
+  public static Column logic(Column a, Column b, boolean decisive) {
     ColumnBuilder results = new ColumnBuilder(ColumnType.BOOLEAN, a.size());
     for (int row = 0; row < a.size(); row++) {
       if (is(a, row, decisive) || is(b, row, decisive)) {
@@ -123,14 +123,18 @@ final class Kernels {
     return results.build();
   }
 
+  public static Column not(Column booleans) {
+    return test(booleans, booleans, row -> is(booleans, row, false));
+  }
+
   /** The column, with the other rows missing. */
-  static Column onlyWhere(Column column, IntPredicate kept) {
+  public static Column onlyWhere(Column column, IntPredicate kept) {
     return choose(
         test(column, column, kept), column, Column.repeat(column.type(), null, column.size()));
   }
 
   /** Asks {@code test} about each row in which neither cell is missing. */
-  static Column test(Column a, Column b, IntPredicate test) {
+  public static Column test(Column a, Column b, IntPredicate test) {
     ColumnBuilder results = new ColumnBuilder(ColumnType.BOOLEAN, a.size());
     for (int row = 0; row < a.size(); row++) {
       if (a.isMissing(row) || b.isMissing(row)) {
@@ -142,7 +146,7 @@ final class Kernels {
     return results.build();
   }
 
-  static Column isMissing(Column column) {
+  public static Column isMissing(Column column) {
     ColumnBuilder results = new ColumnBuilder(ColumnType.BOOLEAN, column.size());
     for (int row = 0; row < column.size(); row++) {
       results.addBoolean(column.isMissing(row));
@@ -150,7 +154,7 @@ final class Kernels {
     return results.build();
   }
 
-  static Column choose(Column condition, Column ifTrue, Column ifFalse) {
+  public static Column choose(Column condition, Column ifTrue, Column ifFalse) {
     ColumnType type = ifTrue.type().common(ifFalse.type()).orElseThrow();
     ColumnBuilder results = new ColumnBuilder(type, condition.size());
     for (int row = 0; row < condition.size(); row++) {
@@ -164,12 +168,12 @@ final class Kernels {
     return results.build();
   }
 
-  static double real(Column numbers, int row) {
+  public static double real(Column numbers, int row) {
     long bits = bits(numbers, row);
     return numbers instanceof DoubleColumn ? Double.longBitsToDouble(bits) : (double) bits;
   }
 
-  static String text(Column column, int row) {
+  public static String text(Column column, int row) {
     return (String) Objects.requireNonNull(column.get(row));
   }
 

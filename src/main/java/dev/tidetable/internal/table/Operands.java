@@ -1,13 +1,13 @@
-package dev.tidetable.internal.expression;
+package dev.tidetable.internal.table;
 
 import dev.tidetable.table.Column;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.TextColumn;
 
 /** Brings decimals and quoted numbers into the form in which an operation takes them. */
-final class Operands {
+public final class Operands {
   /** How an operation takes decimals, and text that spells numbers. */
-  enum Decimals {
+  public enum Decimals {
     /** As the nearest doubles. */
     ROUNDED,
     /** Exactly, with whole numbers as decimals too; but as doubles beside a double. */
@@ -21,7 +21,7 @@ final class Operands {
   private Operands() {}
 
   /** Whether numbers of this column's type are given by decimal digits. */
-  static boolean hasDigits(Column numbers) {
+  public static boolean hasDigits(Column numbers) {
     return switch (numbers.type().kind()) {
       case DECIMAL, TEXT -> true;
       case LONG, DOUBLE, BOOLEAN, TIME, DOUBLE_ARRAY -> false;
@@ -34,7 +34,7 @@ final class Operands {
   }
 
   /** The operands for the kernel. Those from {@code first} on are numbers. */
-  static Column[] prepare(Decimals taken, Column[] operands, int first) {
+  public static Column[] prepare(Decimals taken, Column[] operands, int first) {
     boolean anyDouble = false;
     for (int i = first; i < operands.length; i++) {
       anyDouble |= operands[i] instanceof DoubleColumn;
