@@ -3,6 +3,7 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StepContext;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.function.TimedFunction;
 import dev.tidetable.internal.expression.Expression;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
@@ -40,6 +41,10 @@ final class AsofNeighbors {
       requireSourceKept(step);
       switch (step) {
         case Asof earlier -> joined.add(earlier.with());
+        case Unpack unpack ->
+            throw new UsageException(
+                "unpack before it would drop the rows that have no array, and move the others in"
+                    + " time; put it after asof");
         case Filter filter -> requirePassing(filter);
         case MapColumns map -> map.expressions().forEach(this::noteComputed);
         case FillMissing fill when fill.value() != null -> filled.add(resultOf(fill));
@@ -47,6 +52,9 @@ final class AsofNeighbors {
       }
     }
     for (StreamFunction<?> step : context.after()) {
+      if (step instanceof TimedFunction) {
+        break; // The run's windows are cut after it, where the rows of with are gone.
+      }
       if (context.rowWindows() && !step.rowWise()) {
         throw new UsageException(
             ("the rows of %s would count towards the row windows of %s, as windows are cut before"
@@ -62,6 +70,11 @@ final class AsofNeighbors {
   }
 
   private static void requireSourceKept(StreamFunction<?> step) {
+    if (step instanceof Retime || step instanceof Pivot) {
+      throw new UsageException(
+          nameOf(step)
+              + " before it would make one row of several inputs' rows; put it after asof");
+    }
     boolean replaces =
         switch (step) {
           case MapColumns map -> map.expressions().containsKey(Timetable.SOURCE);
@@ -150,7 +163,7 @@ final class AsofNeighbors {
   }
 
   private static String nameOf(StreamFunction<?> step) {
-    return step instanceof Builtin
+    return step instanceof Builtin || step instanceof Retime
         ? step.getClass().getSimpleName().toLowerCase(Locale.ROOT)
         : "your function";
   }

@@ -79,6 +79,17 @@ final class Checks {
     }
   }
 
+  /** Refuses a parameter that names one of the columns that rows are grouped by. */
+  static void notGrouped(String parameter, List<String> names, StepContext context) {
+    for (String name : names) {
+      if (context.groupBy().contains(name)) {
+        throw new UsageException(
+            "%s cannot have %s, since rows are grouped by it; leave it out there or of --group-by"
+                .formatted(parameter, Grid.quoted(name)));
+      }
+    }
+  }
+
   static void positive(String parameter, double value) {
     if (!(value > 0) || Double.isInfinite(value)) {
       throw new UsageException(parameter + " must be a number above 0, not " + value);

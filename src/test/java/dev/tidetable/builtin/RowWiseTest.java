@@ -58,8 +58,8 @@ class RowWiseTest {
             FunctionHelp.ofBuiltins().stream()
                 .map(FunctionHelp::name)
                 .filter(name -> !names.contains(name)))
-        .as("the joins have tests of their own")
-        .containsExactly("asof", "lookup", "stats", "spectrum");
+        .as("the joins and those that make new rows have tests of their own")
+        .containsExactly("asof", "lookup", "retime", "pivot", "unpack", "stats", "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());
   }
 
