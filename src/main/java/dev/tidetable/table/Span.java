@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * {@code 1w}, or whole months such as {@code 1mo}, {@code 3mo} or {@code 1y}.
  */
 public final class Span implements Serializable {
-  /** No time at all. */
-  public static final Span ZERO = new Span(0, Duration.ZERO);
-
   private static final long serialVersionUID = 1;
   private static final int MOST_MONTHS = 1200;
   private static final Duration LONGEST = Duration.ofDays(36_500);
+
+  /** No time at all. */
+  public static final Span ZERO = new Span(0, Duration.ZERO);
 
   private final int months;
   private final Duration duration;
