@@ -76,7 +76,7 @@ class PublicApiTest {
     assertThat(leaks).isEmpty();
   }
 
-  /** A built-in's state is its own affair: callers only pass it from one call to the next. */
+  /** A built-in's state or partial result is its own affair: callers only pass it on. */
   private static boolean isCalledByTheEngine(Element member) {
     return elements.getPackageOf(member).toString().equals("dev.tidetable.builtin")
         && (Set.of("init", "apply").contains(member.getSimpleName().toString())
@@ -86,7 +86,7 @@ class PublicApiTest {
   private static boolean isAState(Element type) {
     return ElementFilter.methodsIn(type.getEnclosingElement().getEnclosedElements()).stream()
         .anyMatch(method ->
-            method.getSimpleName().contentEquals("init")
+            Set.of("init", "empty").contains(method.getSimpleName().toString())
                 && method.getReturnType().toString().equals(type.toString()));
   }
 }

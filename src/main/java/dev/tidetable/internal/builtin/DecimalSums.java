@@ -1,6 +1,7 @@
 package dev.tidetable.internal.builtin;
 
 import dev.tidetable.internal.table.DecimalMath;
+import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;
@@ -15,7 +16,7 @@ final class DecimalSums {
 
   /** The sum after each cell. A missing cell stays missing. */
   static DecimalColumn running(BigDecimal start, DecimalColumn decimals) {
-    ColumnType type = DecimalMath.holding(typeFor(decimals), start);
+    ColumnType type = DecimalMath.holding(typeFor(decimals.type()), start);
     LongColumn unscaled = decimals.unscaled();
     if (unscaled != null) {
       int scale = decimals.scaleOfUnscaled();
@@ -40,17 +41,11 @@ final class DecimalSums {
     return (DecimalColumn) sums.build();
   }
 
-  /**
-   * One cell, which is missing if all are. A sum that passes 38 digits on its way can come back.
-   */
-  static DecimalColumn total(DecimalColumn decimals) {
-    ColumnBuilder total = new ColumnBuilder(typeFor(decimals), 1);
-    if (decimals.isAllMissing()) {
-      total.addMissing();
-    } else {
-      add(sum(decimals), decimals.type(), total);
-    }
-    return (DecimalColumn) total.build();
+  /** A sum of {@code terms} as a column of one cell. */
+  static Column cell(BigDecimal sum, ColumnType terms) {
+    ColumnBuilder cell = new ColumnBuilder(typeFor(terms), 1);
+    add(sum, terms, cell);
+    return cell.build();
   }
 
   /** The last cell that has a value. */
@@ -63,24 +58,30 @@ final class DecimalSums {
     return null;
   }
 
-  private static BigDecimal sum(DecimalColumn decimals) {
+  /** The exact sum, of any size. With no value it is 0, whatever the column's scale. */
+  static BigDecimal sum(DecimalColumn decimals) {
     LongColumn unscaled = decimals.unscaled();
-    if (unscaled != null) {
-      try {
-        long sum = 0;
-        for (int row = 0; row < unscaled.size(); row++) {
-          sum = unscaled.isMissing(row) ? sum : Math.addExact(sum, unscaled.bits(row));
-        }
-        return BigDecimal.valueOf(sum, decimals.scaleOfUnscaled());
-      } catch (ArithmeticException pastLongs) {
-        // As above.
-      }
+    if (unscaled == null || unscaled.isAllMissing()) {
+      return decimals.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
     }
-    return decimals.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+    int scale = decimals.scaleOfUnscaled();
+    BigDecimal carried = BigDecimal.ZERO;
+    long sum = 0;
+    for (int row = 0; row < unscaled.size(); row++) {
+      long value = unscaled.isMissing(row) ? 0 : unscaled.bits(row);
+      long next = sum + value;
+      if (((sum ^ next) & (value ^ next)) < 0) {
+        carried = carried.add(BigDecimal.valueOf(sum, scale));
+        next = value;
+      }
+      sum = next;
+    }
+    return carried.add(BigDecimal.valueOf(sum, scale));
   }
 
-  private static ColumnType typeFor(DecimalColumn decimals) {
-    return DecimalMath.widened(decimals.type(), ColumnType.MAX_DIGITS);
+  /** The type of a sum of {@code terms}. */
+  static ColumnType typeFor(ColumnType terms) {
+    return DecimalMath.widened(terms, ColumnType.MAX_DIGITS);
   }
 
   private static BigDecimal add(BigDecimal exact, ColumnType terms, ColumnBuilder column) {

@@ -4,11 +4,13 @@ import dev.tidetable.internal.table.WholeNumbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
+import java.math.BigDecimal;
 import java.util.function.BiFunction;
 
 /** Reads a column of numbers, of whatever type. */
@@ -79,5 +81,15 @@ public final class Numbers {
       return doubles.getDouble(row);
     }
     return numbers.isMissing(row) ? Double.NaN : (double) ((LongColumn) numbers).getLong(row);
+  }
+
+  /** What {@code nearest} lacks of a cell past 2^53, whole or decimal. Of any other, 0. */
+  static double rest(Column cells, int row, double nearest) {
+    if (Math.abs(nearest) < 0x1p53) {
+      return 0;
+    }
+    return cells instanceof DecimalColumn decimals
+        ? decimals.getDecimal(row).subtract(new BigDecimal(nearest)).doubleValue()
+        : WholeNumbers.rest(cells, row);
   }
 }

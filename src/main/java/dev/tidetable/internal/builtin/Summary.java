@@ -1,205 +1,198 @@
 package dev.tidetable.internal.builtin;
 
-import dev.tidetable.internal.table.DecimalMath;
-import dev.tidetable.internal.table.WholeNumbers;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tidetable.internal.text.Digits;
 import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TidetableException;
+import dev.tidetable.table.TimeColumn;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Statistics of a column's finite values. With none, a double is NaN and a cell is missing. A cell
- * has the column's own type, so whole numbers and decimals stay exact.
+ * What {@code stats} keeps of a column's finite values. It never changes, and is stored as JSON.
+ *
+ * @param type the column's, by name
+ * @param blank whether every cell was missing, so that the type may be a guess
+ * @param doubles if the type is double and there are values
+ * @param decimals if the type is another and there are values
+ * @param exactSum unless the type is double
+ * @param weighted if the mean is weighted
+ * @param values if percentiles are wanted
  */
-public final class Summary {
-  // Between these, no sum of squares overflows or vanishes.
-  private static final double SMALL = 1e-120;
-  private static final double LARGE = 1e120;
+public record Summary(
+    String type,
+    boolean blank,
+    Moments moments,
+    @Nullable Extremes<Double> doubles,
+    @Nullable Extremes<BigDecimal> decimals,
+    @Nullable BigDecimal exactSum,
+    @Nullable WeightedMean weighted,
+    @Nullable SortedRuns values) {
+  /** The names of the {@link #results} that come before the percentiles. */
+  public static final List<String> NAMES =
+      List.of("count", "sum", "mean", "std", "rms", "min", "max", "first", "last");
 
-  private final Column cells;
-  private final PrimitiveColumn numbers;
-  private final Sum sum = new Sum(Sum.ZERO);
-  private long wholeSum;
-  private int wraps;
-  private int count;
-  private int first = -1;
-  private int last = -1;
-  private int least = -1;
-  private int greatest = -1;
+  /** Of no rows. */
+  public static final Summary NONE =
+      new Summary(
+          ColumnType.LONG.toString(), true, Moments.NONE, null, null, BigDecimal.ZERO, null, null);
 
-  // The mean and the deviations are of the values times this power of two.
-  private double scale = 1;
-  private final double mean;
-  private final double squaredDeviations;
+  private static final Memo<String, ColumnType> TYPES = new Memo<>(ColumnType::parse);
+  // As within a column, -0.0 is not below 0.0.
+  private static final Comparator<Double> BY_VALUE = Comparator.comparingDouble(x -> x + 0.0);
 
   /**
-   * Reads a column of {@link Numbers#exact} twice: for the mean, and for the deviations from it. A
-   * sum of whole numbers that does not fit in 64 bits is an error.
+   * With more rows. Values and weights are columns of {@link Numbers#exact}.
+   *
+   * @param holdsValues whether percentiles are wanted
    */
-  public Summary(Column cells) {
-    this.cells = cells;
-    numbers = Numbers.rounded(cells);
-    boolean whole = numbers instanceof LongColumn;
-    for (int row = 0; row < numbers.size(); row++) {
-      double value = Numbers.at(numbers, row);
-      if (Double.isFinite(value)) {
-        if (whole) {
-          addWhole(numbers.bits(row));
-        } else {
-          sum.add(value);
-        }
-        last = row;
-        first = count == 0 ? row : first;
-        least = count == 0 || isBelow(row, least) ? row : least;
-        greatest = count == 0 || isBelow(greatest, row) ? row : greatest;
-        count++;
-      }
+  public Summary plus(
+      TimeColumn times, Column cells, @Nullable Column weights, boolean holdsValues) {
+    PrimitiveColumn numbers = Numbers.rounded(cells);
+    boolean allMissing = cells.isAllMissing();
+    ColumnType common = typeWith(cells.type(), allMissing);
+    DecimalColumn exact = common == ColumnType.DOUBLE ? null : finiteDecimals(cells);
+    return new Summary(
+        common.toString(),
+        blank && allMissing,
+        moments.plus(cells, numbers),
+        exact == null
+            ? Extremes.merge(asDoubles(), Extremes.ofDoubles(numbers, times), BY_VALUE)
+            : null,
+        exact == null
+            ? null
+            : Extremes.merge(
+                asDecimals(), Extremes.ofDecimals(exact, times), BigDecimal::compareTo),
+        exact == null ? null : decimalSum().add(DecimalSums.sum(exact)),
+        weights == null
+            ? null
+            : requireNonNullElse(weighted, WeightedMean.NONE)
+                .plus(cells, numbers, weights, Numbers.rounded(weights)),
+        holdsValues ? requireNonNullElse(values, SortedRuns.NONE).plus(numbers) : null);
+  }
+
+  /** Of the rows of both. It has a weighted mean, or values, only if both have. */
+  public Summary merge(Summary later) {
+    ColumnType common = typeWith(TYPES.get(later.type), later.blank);
+    boolean exact = common != ColumnType.DOUBLE;
+    return new Summary(
+        common.toString(),
+        blank && later.blank,
+        moments.merge(later.moments),
+        exact ? null : Extremes.merge(asDoubles(), later.asDoubles(), BY_VALUE),
+        exact ? Extremes.merge(asDecimals(), later.asDecimals(), BigDecimal::compareTo) : null,
+        exact ? decimalSum().add(later.decimalSum()) : null,
+        weighted == null || later.weighted == null ? null : weighted.merge(later.weighted),
+        values == null || later.values == null ? null : values.merge(later.values));
+  }
+
+  /**
+   * Adds a column of one cell for each of {@link #NAMES}, and then of {@code percentiles}. A sum
+   * that its type cannot hold is an error only here, since it can pass the limit and come back.
+   */
+  public void results(boolean weighs, List<Double> percentiles, List<Column> results) {
+    ColumnType own = TYPES.get(type);
+    Extremes<? extends Number> extremes = own == ColumnType.DOUBLE ? doubles : decimals;
+    results.add(LongColumn.of(moments.count()));
+    results.add(sum(own));
+    results.add(real(weighs && weighted != null ? weighted.value() : moments.mean()));
+    results.add(real(moments.std()));
+    results.add(real(moments.rms()));
+    if (extremes == null) {
+      results.addAll(Collections.nCopies(4, missing(own)));
+    } else {
+      results.add(cell(own, extremes.min()));
+      results.add(cell(own, extremes.max()));
+      results.add(cell(own, extremes.first()));
+      results.add(cell(own, extremes.last()));
     }
-    if (wraps != 0) {
+    for (double percent : percentiles) {
+      results.add(real(values == null ? Double.NaN : values.percentile(percent)));
+    }
+  }
+
+  /** The types of the {@link #results} that come before the percentiles, for this {@link #type}. */
+  public static List<ColumnType> resultTypes(String type) {
+    ColumnType own = TYPES.get(type);
+    ColumnType real = ColumnType.DOUBLE;
+    return List.of(ColumnType.LONG, DecimalSums.typeFor(own), real, real, real, own, own, own, own);
+  }
+
+  /** The type of both together, in which that of a column with no value has no say. */
+  private ColumnType typeWith(ColumnType other, boolean otherIsBlank) {
+    if (blank) {
+      return other;
+    }
+    return otherIsBlank ? TYPES.get(type) : TYPES.get(type).common(other).orElseThrow();
+  }
+
+  private @Nullable Extremes<Double> asDoubles() {
+    return decimals == null ? doubles : decimals.map(BigDecimal::doubleValue);
+  }
+
+  private @Nullable Extremes<BigDecimal> asDecimals() {
+    return doubles == null ? decimals : doubles.map(Digits::of);
+  }
+
+  private BigDecimal decimalSum() {
+    return exactSum == null ? moments.decimalTotal() : exactSum;
+  }
+
+  private Column sum(ColumnType own) {
+    if (moments.count() == 0) {
+      return missing(DecimalSums.typeFor(own));
+    }
+    if (own == ColumnType.DOUBLE) {
+      return DoubleColumn.of(moments.total());
+    }
+    if (own != ColumnType.LONG) {
+      return DecimalSums.cell(decimalSum(), own);
+    }
+    try {
+      return LongColumn.of(decimalSum().longValueExact());
+    } catch (ArithmeticException overflow) {
       throw new TidetableException(
           "the window's sum does not fit in 64 bits; use map first, to subtract an offset or to"
               + " multiply by 1.0",
-          new ArithmeticException("long overflow"));
+          overflow);
     }
-    double size =
-        count == 0 ? 0 : Math.max(-Numbers.at(numbers, least), Numbers.at(numbers, greatest));
-    if (size > LARGE || (size < SMALL && size > 0)) {
-      scale = Math.scalb(1.0, -Math.getExponent(size));
+  }
+
+  private static DecimalColumn finiteDecimals(Column cells) {
+    if (!(cells instanceof DoubleColumn reals)) {
+      return cells.toDecimals();
     }
-    mean = whole ? WholeNumbers.quotient(wholeSum, count) : scaledSum() / count;
-    squaredDeviations = squaredDeviations(size >= 0x1p53);
-  }
-
-  /** A sum that passes 64 bits on its way can still come back. */
-  private void addWhole(long value) {
-    long next = wholeSum + value;
-    if (((wholeSum ^ next) & (value ^ next)) < 0) {
-      wraps += Long.signum(value);
+    ColumnBuilder finite = new ColumnBuilder(ColumnType.DECIMAL, reals.size());
+    for (int row = 0; row < reals.size(); row++) {
+      finite.add(Double.isFinite(reals.getDouble(row)) ? reals.get(row) : null);
     }
-    wholeSum = next;
+    return (DecimalColumn) finite.build();
   }
 
-  private double scaledSum() {
-    if (scale == 1) {
-      return sum.value();
+  private static Column cell(ColumnType type, Number value) {
+    if (type == ColumnType.DOUBLE) {
+      return DoubleColumn.of(value.doubleValue());
     }
-    Sum scaled = new Sum(Sum.ZERO);
-    for (int row = 0; row < numbers.size(); row++) {
-      double value = Numbers.at(numbers, row);
-      if (Double.isFinite(value)) {
-        scaled.add(value * scale);
-      }
-    }
-    return scaled.value();
+    return type == ColumnType.LONG
+        ? LongColumn.of(value.longValue())
+        : new ColumnBuilder(type, 1).add(value).build();
   }
 
-  private double squaredDeviations(boolean mayHaveRests) {
-    double residue = 0;
-    double squares = 0;
-    // Rounding can put the mean of large whole numbers further from them than they are apart.
-    double meanRest =
-        mayHaveRests && numbers instanceof LongColumn
-            ? (double) (wholeSum / count - WholeNumbers.toLong(mean, 0))
-            : 0;
-    for (int row = 0; row < numbers.size(); row++) {
-      double value = Numbers.at(numbers, row);
-      if (Double.isFinite(value)) {
-        double deviation = value * scale - mean;
-        if (mayHaveRests) {
-          deviation += WholeNumbers.rest(numbers, row) - meanRest;
-        }
-        residue += deviation;
-        squares += deviation * deviation;
-      }
-    }
-    // The residue is what rounding the mean left over.
-    return Math.max(0, squares - residue * residue / count);
+  private static Column real(double value) {
+    return Double.isNaN(value) ? missing(ColumnType.DOUBLE) : DoubleColumn.of(value);
   }
 
-  /** The mean of the rows that have both a value and a weight; NaN if the weights sum to 0. */
-  public static double weightedMean(PrimitiveColumn numbers, PrimitiveColumn weights) {
-    Sum products = new Sum(Sum.ZERO);
-    Sum total = new Sum(Sum.ZERO);
-    for (int row = 0; row < numbers.size(); row++) {
-      double value = Numbers.at(numbers, row);
-      double weight = Numbers.at(weights, row);
-      if (Double.isFinite(value) && Double.isFinite(weight)) {
-        double product = value * weight;
-        double rest = WholeNumbers.rest(numbers, row);
-        double weightRest = WholeNumbers.rest(weights, row);
-        // Past 2^53, rounding takes whole units from a product.
-        boolean large = Math.abs(product) >= 0x1p53 && Double.isFinite(product);
-        double lost = large ? Math.fma(value, weight, -product) : 0;
-        products.add(product, lost + rest * weight + value * weightRest);
-        total.add(weight, weightRest);
-      }
-    }
-    return total.value() == 0 ? Double.NaN : products.value() / total.value();
-  }
-
-  /** The number of values. */
-  public int count() {
-    return count;
-  }
-
-  /** Their sum. */
-  public Column sum() {
-    if (cells instanceof DecimalColumn decimals) {
-      return DecimalSums.total(decimals);
-    }
-    if (count == 0) {
-      return cell(-1);
-    }
-    return numbers instanceof LongColumn ? LongColumn.of(wholeSum) : DoubleColumn.of(sum.value());
-  }
-
-  /** Their mean. */
-  public double mean() {
-    return mean / scale;
-  }
-
-  /** Their standard deviation, dividing by one less than the count. */
-  public double std() {
-    return count == 1 ? 0 : Math.sqrt(squaredDeviations / (count - 1)) / scale;
-  }
-
-  /** Their root mean square. */
-  public double rms() {
-    return Math.sqrt(mean * mean + squaredDeviations / count) / scale;
-  }
-
-  /** The least. */
-  public Column min() {
-    return cell(least);
-  }
-
-  /** The greatest. */
-  public Column max() {
-    return cell(greatest);
-  }
-
-  /** The first. */
-  public Column first() {
-    return cell(first);
-  }
-
-  /** The last. */
-  public Column last() {
-    return cell(last);
-  }
-
-  private boolean isBelow(int row, int other) {
-    if (cells instanceof DecimalColumn decimals) {
-      return DecimalMath.compare(decimals, row, decimals, other) < 0;
-    }
-    return numbers instanceof LongColumn
-        ? numbers.bits(row) < numbers.bits(other)
-        : Numbers.at(numbers, row) < Numbers.at(numbers, other);
-  }
-
-  private Column cell(int row) {
-    return row < 0 ? Column.repeat(cells.type(), null, 1) : cells.take(new int[] {row});
+  private static Column missing(ColumnType type) {
+    return new ColumnBuilder(type, 1).addMissing().build();
   }
 }
