@@ -79,7 +79,7 @@ class PublicApiTest {
   /** A built-in's state or partial result is its own affair: callers only pass it on. */
   private static boolean isCalledByTheEngine(Element member) {
     return elements.getPackageOf(member).toString().equals("dev.tidetable.builtin")
-        && (Set.of("init", "apply").contains(member.getSimpleName().toString())
+        && (Set.of("init", "apply", "dropsLateRow").contains(member.getSimpleName().toString())
             || isAState(member.getEnclosingElement()));
   }
 

@@ -54,7 +54,8 @@ public record MapColumns(
   public Timetable apply(Window window) {
     Timetable table = window;
     for (Map.Entry<String, String> column : expressions.entrySet()) {
-      table = table.with(column.getKey(), PARSED.get(column.getValue()).evaluate(table));
+      table =
+          table.with(column.getKey(), PARSED.get(column.getValue()).evaluate(table, window.zone()));
     }
     return table;
   }

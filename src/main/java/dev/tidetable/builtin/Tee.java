@@ -3,7 +3,6 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.StatelessFunction;
-import dev.tidetable.internal.expression.Expression;
 import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
@@ -27,7 +26,7 @@ public record Tee(
       throw new UsageException("to needs the name of an output, as in --out NAME=STREAM");
     }
     if (where != null) {
-      Expression.condition(where);
+      Conditions.check(where);
     }
   }
 

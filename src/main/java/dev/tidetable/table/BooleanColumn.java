@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.table.Kernels;
 import org.jspecify.annotations.Nullable;
 
 /** A column of true and false. */
@@ -20,6 +21,21 @@ public final class BooleanColumn extends PrimitiveColumn {
   /** Whether the cell is true. A missing cell is not. */
   public boolean isTrue(int row) {
     return !isMissing(row) && bits(row) != 0;
+  }
+
+  /** True where both are, and false where either is, even if the other is missing. */
+  public BooleanColumn and(BooleanColumn other) {
+    return (BooleanColumn) Kernels.logic(this, sameSize(other), false);
+  }
+
+  /** False where both are, and true where either is, even if the other is missing. */
+  public BooleanColumn or(BooleanColumn other) {
+    return (BooleanColumn) Kernels.logic(this, sameSize(other), true);
+  }
+
+  /** The opposite of each cell. A missing one stays missing. */
+  public BooleanColumn not() {
+    return (BooleanColumn) Kernels.not(this);
   }
 
   @Override

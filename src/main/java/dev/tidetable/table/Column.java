@@ -138,6 +138,15 @@ public abstract sealed class Column
     };
   }
 
+  /** The other operand of an operation that goes row by row. */
+  final Column sameSize(Column other) {
+    if (other.size != size) {
+      throw new TidetableException(
+          "one column has " + size + " cells and the other " + other.size + "; they need as many");
+    }
+    return other;
+  }
+
   final int index(int row) {
     return offset + Objects.checkIndex(row, size);
   }

@@ -46,6 +46,7 @@ class RowWiseTest {
           "zscore column=x length=6",
           "fillmissing column=x",
           "fillmissing column=x value=7",
+          "dedupe by=x within=30s",
           "filter where=x%3>1",
           "select columns=x",
           "tee to=copy where=x>100",
@@ -59,7 +60,8 @@ class RowWiseTest {
                 .map(FunctionHelp::name)
                 .filter(name -> !names.contains(name)))
         .as("the joins and those that make new rows have tests of their own")
-        .containsExactly("asof", "lookup", "retime", "pivot", "unpack", "stats", "spectrum");
+        .containsExactly(
+            "alarm", "silence", "asof", "lookup", "retime", "pivot", "unpack", "stats", "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());
   }
 

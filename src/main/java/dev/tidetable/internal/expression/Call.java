@@ -64,7 +64,7 @@ record Call(int position, Operation operation, List<Node> operands, Kind shared)
       }
     }
     try {
-      return compute(values, digits, used);
+      return compute(values, digits, scope, used);
     } catch (ArithmeticException e) {
       throw new Mistake(
           position,
@@ -117,23 +117,24 @@ record Call(int position, Operation operation, List<Node> operands, Kind shared)
     return mixed ? Kind.NUMBER : earlier;
   }
 
-  private Column compute(Column[] values, boolean digits, IntPredicate used) {
+  private Column compute(Column[] values, boolean digits, Scope scope, IntPredicate used) {
     try {
-      return apply(values, digits);
+      return apply(values, digits, scope);
     } catch (ArithmeticException | TidetableException overflow) {
       // It may be in a row that a condition guards, as in if(n < 1000, n * n, 0).
       values[0] = Kernels.onlyWhere(values[0], used);
-      return apply(values, digits);
+      return apply(values, digits, scope);
     }
   }
 
-  private Column apply(Column[] values, boolean digits) {
+  private Column apply(Column[] values, boolean digits, Scope scope) {
     return operation
         .kernel()
         .apply(
             digits
                 ? Operands.prepare(operation.decimals(), values, operation.firstValue())
-                : values);
+                : values,
+            scope.zone());
   }
 
   private Mistake explained(TidetableException e, Column[] values, boolean digits) {
@@ -155,6 +156,10 @@ record Call(int position, Operation operation, List<Node> operands, Kind shared)
 
   private Kind needed(int operand, Kind any) {
     Kind taken = operation.takes().get(operand);
-    return taken == Kind.ANY ? any : taken;
+    return switch (taken) {
+      case ANY -> any;
+      case EACH -> Kind.ANY;
+      default -> taken;
+    };
   }
 }

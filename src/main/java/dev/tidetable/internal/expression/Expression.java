@@ -5,6 +5,8 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,13 +73,13 @@ public final class Expression {
   }
 
   private Set<Outlook.Outcome> outcomes(Timetable row) {
-    return new Outlook(new Scope(row, numbers, false)).of(root);
+    return new Outlook(new Scope(row, numbers, ZoneOffset.UTC, false)).of(root);
   }
 
-  /** The value for each row. */
-  public Column evaluate(Timetable table) {
+  /** The value for each row, in a run with this zone. */
+  public Column evaluate(Timetable table, ZoneId zone) {
     try {
-      return root.fit(root.evaluate(new Scope(table, numbers, false), row -> true), wanted);
+      return root.fit(root.evaluate(new Scope(table, numbers, zone, false), row -> true), wanted);
     } catch (Mistake mistake) {
       throw new TidetableException(mistake.shownIn(text), mistake);
     }

@@ -10,7 +10,9 @@ enum Kind {
   TIME("a time", ColumnType.TIME),
   ARRAY("an array", ColumnType.DOUBLE_ARRAY),
   /** Not known until there are rows. In an operation: any kind, but the same wherever it stands. */
-  ANY("any value", ColumnType.TEXT);
+  ANY("any value", ColumnType.TEXT),
+  /** Only in an operation: any kind, whatever the other operands are. */
+  EACH("any value", ColumnType.TEXT);
 
   final String words;
 

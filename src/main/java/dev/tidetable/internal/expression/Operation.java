@@ -2,8 +2,9 @@ package dev.tidetable.internal.expression;
 
 import dev.tidetable.internal.table.Operands;
 import dev.tidetable.table.Column;
+import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An operator or function: the kinds that it takes and gives, and its work on whole columns. */
@@ -12,7 +13,7 @@ record Operation(
     List<Kind> takes,
     Kind gives,
     Operands.Decimals decimals,
-    Function<Column[], Column> kernel) {
+    BiFunction<Column[], ZoneId, Column> kernel) {
   /** Whether a literal such as 0.1 is exact here if it stands beside a decimal. */
   boolean isExact() {
     return decimals == Operands.Decimals.EXACT || decimals == Operands.Decimals.COMPARED;

@@ -2,8 +2,10 @@ package dev.tidetable.internal.expression;
 
 import static dev.tidetable.internal.expression.Kind.ANY;
 import static dev.tidetable.internal.expression.Kind.BOOLEAN;
+import static dev.tidetable.internal.expression.Kind.EACH;
 import static dev.tidetable.internal.expression.Kind.NUMBER;
 import static dev.tidetable.internal.expression.Kind.TEXT;
+import static dev.tidetable.internal.expression.Kind.TIME;
 
 import dev.tidetable.internal.table.Arithmetic;
 import dev.tidetable.internal.table.Comparisons;
@@ -13,6 +15,7 @@ import dev.tidetable.internal.table.Operands.Decimals;
 import dev.tidetable.table.Column;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,12 +27,13 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that an expression can do. */
 final class Operations {
   /** These take two values here, and any greater number in an expression. */
-  static final Set<String> FOLDING = Set.of("min", "max", "coalesce");
+  static final Set<String> FOLDING = Set.of("min", "max", "coalesce", "concat");
 
   static final List<Operation> ALL = new Operations().list();
 
@@ -41,6 +45,8 @@ final class Operations {
     operators();
     mathematics();
     tests();
+    times();
+    add("concat", List.of(EACH, EACH), TEXT, Decimals.UNREAD, in -> Texts.concat(in[0], in[1]));
     add(
         "if",
         List.of(BOOLEAN, ANY, ANY),
@@ -117,6 +123,26 @@ final class Operations {
     testText("endswith", String::endsWith);
   }
 
+  private void times() {
+    field("year", LocalDateTime::getYear);
+    field("month", LocalDateTime::getMonthValue);
+    field("day", LocalDateTime::getDayOfMonth);
+    field("hour", LocalDateTime::getHour);
+    field("minute", LocalDateTime::getMinute);
+    field("weekday", time -> time.getDayOfWeek().getValue());
+    add("seconds", List.of(TIME, TIME), NUMBER, in -> Times.seconds(in[0], in[1]));
+  }
+
+  private void field(String name, ToIntFunction<LocalDateTime> field) {
+    all.add(
+        new Operation(
+            name,
+            List.of(TIME),
+            NUMBER,
+            Decimals.UNREAD,
+            (in, zone) -> Times.field(in[0], zone, field)));
+  }
+
   private void unary(String name, @Nullable LongUnaryOperator whole, DoubleUnaryOperator real) {
     LongBinaryOperator ofFirst = whole == null ? null : (a, unused) -> whole.applyAsLong(a);
     add(
@@ -174,7 +200,7 @@ final class Operations {
       Kind gives,
       Decimals decimals,
       Function<Column[], Column> kernel) {
-    all.add(new Operation(name, takes, gives, decimals, kernel));
+    all.add(new Operation(name, takes, gives, decimals, (in, zone) -> kernel.apply(in)));
   }
 
   /** Halves go away from zero. */

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.loader;
 
+import dev.tidetable.builtin.Alarm;
 import dev.tidetable.builtin.Asof;
 import dev.tidetable.builtin.Cummax;
 import dev.tidetable.builtin.Cummin;
 import dev.tidetable.builtin.Cumsum;
+import dev.tidetable.builtin.Dedupe;
 import dev.tidetable.builtin.Diff;
 import dev.tidetable.builtin.Ewma;
 import dev.tidetable.builtin.FillMissing;
@@ -22,6 +24,7 @@ import dev.tidetable.builtin.Pivot;
 import dev.tidetable.builtin.Rate;
 import dev.tidetable.builtin.Retime;
 import dev.tidetable.builtin.Select;
+import dev.tidetable.builtin.Silence;
 import dev.tidetable.builtin.Spectrum;
 import dev.tidetable.builtin.Stats;
 import dev.tidetable.builtin.Tee;
@@ -56,6 +59,9 @@ final class Builtins {
     all.put("highpass", Highpass.class);
     all.put("zscore", Zscore.class);
     all.put("fillmissing", FillMissing.class);
+    all.put("dedupe", Dedupe.class);
+    all.put("alarm", Alarm.class);
+    all.put("silence", Silence.class);
     all.put("filter", Filter.class);
     all.put("map", MapColumns.class);
     all.put("select", Select.class);

@@ -177,7 +177,8 @@ public final class Kernels {
     return (String) Objects.requireNonNull(column.get(row));
   }
 
-  private static Column reals(Column a, Column b, IntToDoubleFunction value) {
+  /** Asks for the value of each row in which neither cell is missing. */
+  public static Column reals(Column a, Column b, IntToDoubleFunction value) {
     ColumnBuilder results = new ColumnBuilder(ColumnType.DOUBLE, a.size());
     for (int row = 0; row < a.size(); row++) {
       if (a.isMissing(row) || b.isMissing(row)) {

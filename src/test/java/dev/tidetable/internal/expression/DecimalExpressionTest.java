@@ -11,6 +11,7 @@ import dev.tidetable.testing.RandomDecimals;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -93,15 +94,16 @@ class DecimalExpressionTest {
           coalesce(samples, samples) => double[][[1.0]]
           """)
   void givesItsTypeAlsoForNoRows(String text, String expected) {
-    Column result = Expression.of(text).evaluate(ROW);
+    Column result = Expression.of(text).evaluate(ROW, ZoneOffset.UTC);
     assertThat(result).hasToString(expected);
-    assertThat(Expression.of(text).evaluate(ROW.first(0)).type()).isEqualTo(result.type());
+    assertThat(Expression.of(text).evaluate(ROW.first(0), ZoneOffset.UTC).type())
+        .isEqualTo(result.type());
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"huge + 1", "-huge - n", "huge * price", "huge + price", "big * big"})
   void pastThirtyEightDigitsIsAnOverflow(String text) {
-    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW))
+    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW, ZoneOffset.UTC))
         .isInstanceOf(TidetableException.class)
         .hasMessageContaining("divide by 1 first")
         .hasRootCauseInstanceOf(ArithmeticException.class);
@@ -119,7 +121,8 @@ class DecimalExpressionTest {
           coalesce(bid, n) => this gives a number, but text is needed
           """)
   void whatIsNoNumberIsNamed(String text, String message) {
-    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW)).hasMessageContaining(message);
+    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW, ZoneOffset.UTC))
+        .hasMessageContaining(message);
   }
 
   @Property(seed = "1", tries = 500)
@@ -149,7 +152,9 @@ class DecimalExpressionTest {
         BigDecimal y = b.values().get(row);
         expected.add(x == null || y == null ? null : rule.apply(x, y));
       }
-      assertThat(Expression.of(text).evaluate(table).toList()).as(text).isEqualTo(expected);
+      assertThat(Expression.of(text).evaluate(table, ZoneOffset.UTC).toList())
+          .as(text)
+          .isEqualTo(expected);
     });
   }
 }

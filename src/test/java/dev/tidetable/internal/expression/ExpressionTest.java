@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
@@ -49,6 +50,15 @@ class ExpressionTest {
       textBlock =
           """
           1 + 2 * 3 - 4 => 3
+          concat(site, "-", n, ok) => oslo-7true
+          concat(x, "/", n * 1.0, "/", 1e21, "/", nan) => 2.5/7/1000000000000000000000/NaN
+          concat("at ", timestamp) => at 2024-05-01T12:00:00Z
+          concat(site, gap) => null
+          concat(site, n) == "oslo7" => true
+          hour(blank) => null
+          year(time("1969-12-31T23:59:59.5Z")) => 1969
+          seconds(time("2024-05-01T12:00:00.25Z"), timestamp) => -0.25
+          seconds(time("1700-01-01T00:00:00Z"), time("2200-01-01T00:00:00Z")) => 1.57784544E10
           10 - 3 - 2 => 5
           n / 2 => 3.5
           8 / 4 / 2 => 1.0
@@ -116,7 +126,8 @@ class ExpressionTest {
           round(sinh(1) / cosh(1) / tanh(1), 9) => 1.0
           """)
   void computes(String text, String expected) {
-    assertThat(String.valueOf(Expression.of(text).evaluate(ROW).get(0))).isEqualTo(expected);
+    assertThat(String.valueOf(Expression.of(text).evaluate(ROW, ZoneOffset.UTC).get(0)))
+        .isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -127,6 +138,8 @@ class ExpressionTest {
           """
           `` => 1: a value is missing
           x > => 4: a value is missing
+          hour(1) => 6: this gives a number, but a time is needed
+          concat(x) => 1: concat takes 2 or more values
           x n + => 3: an operator is missing
           max(x n) => 7: an operator is missing
           x and n => 3: an operator is missing; write && for
@@ -170,7 +183,7 @@ class ExpressionTest {
         ROW.with("a", Column.repeat(ColumnType.BOOLEAN, a, 1))
             .with("b", Column.repeat(ColumnType.BOOLEAN, b, 1));
     assertThat(List.of("a && b", "b && a", "a || b", "b || a"))
-        .map(text -> Expression.of(text).evaluate(row).get(0))
+        .map(text -> Expression.of(text).evaluate(row, ZoneOffset.UTC).get(0))
         .containsExactly(and, and, or, or);
   }
 
@@ -178,7 +191,7 @@ class ExpressionTest {
   @ValueSource(
       strings = {"if(ok, big * big, 0)", "ok && big * big > 5", "coalesce(gap, big * big)"})
   void anOverflowThatCountsIsAnError(String text) {
-    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW))
+    assertThatThrownBy(() -> Expression.of(text).evaluate(ROW, ZoneOffset.UTC))
         .hasMessageContaining("does not fit in 64 bits");
   }
 
@@ -191,11 +204,11 @@ class ExpressionTest {
 
   @Test
   void namesWhatIsWrongWithTheRows() {
-    assertThatThrownBy(() -> Expression.of("1 + site").evaluate(ROW))
+    assertThatThrownBy(() -> Expression.of("1 + site").evaluate(ROW, ZoneOffset.UTC))
         .hasMessageContaining("5: this gives text");
-    assertThatThrownBy(() -> Expression.of("sitte").evaluate(ROW))
+    assertThatThrownBy(() -> Expression.of("sitte").evaluate(ROW, ZoneOffset.UTC))
         .hasMessageContaining("did you mean \"site\"");
-    assertThatThrownBy(() -> Expression.of("big * big").evaluate(ROW))
+    assertThatThrownBy(() -> Expression.of("big * big").evaluate(ROW, ZoneOffset.UTC))
         .hasMessageContaining("does not fit in 64 bits");
   }
 
@@ -228,7 +241,8 @@ class ExpressionTest {
   void anyTextGivesAValueOrAMessage(@ForAll("fragments") List<String> fragments) {
     String text = String.join("", fragments);
     Throwable thrown =
-        catchThrowable(() -> assertThat(Expression.of(text).evaluate(ROW).size()).isOne());
+        catchThrowable(
+            () -> assertThat(Expression.of(text).evaluate(ROW, ZoneOffset.UTC).size()).isOne());
     if (thrown != null) {
       assertThat(thrown)
           .as(text)

@@ -1,0 +1,33 @@
+package dev.tidetable.internal.expression;
+
+import dev.tidetable.internal.text.Digits;
+import dev.tidetable.table.Column;
+import dev.tidetable.table.ColumnBuilder;
+import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.TidetableException;
+import java.math.BigDecimal;
+
+/** The loops that make text. */
+final class Texts {
+  private Texts() {}
+
+  static Column concat(Column a, Column b) {
+    ColumnBuilder results = new ColumnBuilder(ColumnType.TEXT, a.size());
+    for (int row = 0; row < a.size(); row++) {
+      Object first = a.get(row);
+      Object second = b.get(row);
+      results.addText(first == null || second == null ? null : text(first) + text(second));
+    }
+    return results.build();
+  }
+
+  /** A number gives one text, whether its window has made it whole, a double or a decimal. */
+  private static String text(Object cell) {
+    return switch (cell) {
+      case Double real when Double.isFinite(real) -> Digits.of(real).toPlainString();
+      case BigDecimal decimal -> decimal.stripTrailingZeros().toPlainString();
+      case double[] array -> throw new TidetableException("an array cannot be made text");
+      default -> cell.toString();
+    };
+  }
+}
