@@ -135,11 +135,13 @@ record AsofSides(
         map.expressions().forEach((name, text) -> addComputed(columns, name, text, context));
         computed.addAll(map.expressions().keySet());
       } else if (step instanceof ColumnFunction<?> function && step instanceof Builtin) {
-        List<String> given = resultsOf(function);
-        columns.values().stream()
-            .filter(own -> own.contains(function.column()))
-            .forEach(own -> own.addAll(given));
-        computed.addAll(given);
+        resultsByColumn(function, context)
+            .forEach((read, given) -> {
+              columns.values().stream()
+                  .filter(own -> own.contains(read))
+                  .forEach(own -> own.addAll(given));
+              computed.addAll(given);
+            });
       } else if (step instanceof Asof earlier) {
         List<String> given = resultsOf(earlier, columns);
         columns.forEach((input, own) -> own.addAll(neverKept.contains(input) ? List.of() : given));
@@ -166,7 +168,24 @@ record AsofSides(
         .forEach(own -> own.add(name));
   }
 
-  /** Its result is missing wherever its column is, so it belongs to the same inputs. */
+  /** A result is missing wherever its column is, so it belongs to the same inputs. */
+  private static Map<String, List<String>> resultsByColumn(
+      ColumnFunction<?> function, StepContext context) {
+    if (!(function.prepare(context) instanceof EachColumn<?> several)) {
+      return Map.of(ColumnList.only(function.column()), resultsOf(function));
+    }
+    Map<String, List<String>> results = new LinkedHashMap<>();
+    several
+        .parts()
+        .forEach((name, part) ->
+            results.put(
+                name,
+                resultsOf((ColumnFunction<?>) part).stream()
+                    .map(result -> ColumnList.prefixed(name, result))
+                    .toList()));
+    return results;
+  }
+
   private static List<String> resultsOf(ColumnFunction<?> function) {
     if (function.output().as() != null) {
       return List.of(function.output().as());

@@ -17,6 +17,8 @@ import java.util.Set;
 final class Checks {
   static final String RATE = "samples a second";
   static final String CUTOFF = "the frequency of half power, below half the rate";
+  static final String START =
+      "rest (the default), or first: as if the first value had always been there";
   static final String ORDER = "the number of poles, from 1 to 32";
 
   private Checks() {}

@@ -45,6 +45,11 @@ final class ColumnList {
 
   /** What a result of the column {@code name} is called: {@code a_mean}, or alone {@code mean}. */
   static String resultName(List<String> names, String name, String result) {
-    return names.size() == 1 ? result : name + "_" + result;
+    return names.size() == 1 ? result : prefixed(name, result);
+  }
+
+  /** What a result is called where there are several columns. */
+  static String prefixed(String name, String result) {
+    return name + "_" + result;
   }
 }

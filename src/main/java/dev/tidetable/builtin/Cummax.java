@@ -3,10 +3,13 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Scan;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Window;
+import java.util.Map;
 
 /** The greatest value so far. */
 @Description(
@@ -29,12 +32,19 @@ public record Cummax(@Parameter(COLUMN) String column, Output output)
   @Override
   public Result<Scan.State> apply(Window window, Scan.State state) {
     Scan scan = new Scan(Scan.Rule.MAX, state);
-    Column results = scan.over(Numbers.exact(window, column));
+    Column results = scan.over(Numbers.exact(window, ColumnList.only(column)));
     return Result.of(output.table(window, "max", results), scan.state());
   }
 
   @Override
   public boolean takesLateRows() {
     return true;
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(StreamFunction<Scan.State> whole, Map<String, StreamFunction<Scan.State>> parts)
+        implements EachColumn<Scan.State> {}
+    return EachColumn.prepare(this, Cummax::new, Several::new);
   }
 }

@@ -3,10 +3,13 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
+import java.util.Map;
 
 /** The exponentially weighted moving average. */
 @Description(
@@ -43,12 +46,19 @@ public record Ewma(
     Column results =
         Numbers.eachFinite(
             window,
-            column,
+            ColumnList.only(column),
             (row, value, rest) -> {
               average[0] =
                   Double.isNaN(average[0]) ? value : alpha * value + (1 - alpha) * average[0];
               return average[0];
             });
     return Result.of(output.table(window, "ewma", results), average[0]);
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(StreamFunction<Double> whole, Map<String, StreamFunction<Double>> parts)
+        implements EachColumn<Double> {}
+    return EachColumn.prepare(this, (name, alone) -> new Ewma(name, alpha, alone), Several::new);
   }
 }

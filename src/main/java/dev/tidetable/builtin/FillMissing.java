@@ -3,6 +3,8 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
@@ -25,11 +27,28 @@ import org.jspecify.annotations.Nullable;
     result = "The input, filled. With no `value`, gaps before the first value stay missing.",
     example = "column=temp")
 public record FillMissing(
-    @Parameter("the column to fill, of any type") String column,
+    @Parameter("the column to fill, of any type, or several as a,b") String column,
     @Parameter(value = "what to fill with, instead of the previous value", optional = true)
         @Nullable String value,
     @Parameter(value = "a new column for the result", optional = true) @Nullable String as)
     implements Builtin<Timetable> {
+  private record Several(FillMissing whole, Map<String, StreamFunction<Timetable>> parts)
+      implements EachColumn<Timetable> {
+    @Override
+    public void put(Map<String, Column> results, String name, Timetable own) {
+      results.put(whole.as == null ? name : ColumnList.prefixed(name, whole.as), own.column(name));
+    }
+
+    @Override
+    public Timetable table(Window window, Map<String, Column> results) {
+      Timetable table = window;
+      for (Map.Entry<String, Column> result : results.entrySet()) {
+        table = table.with(result.getKey(), result.getValue());
+      }
+      return table;
+    }
+  }
+
   /** Checks the name. */
   public FillMissing {
     if (as != null) {
@@ -55,7 +74,8 @@ public record FillMissing(
 
   @Override
   public Result<Timetable> apply(Window window, Timetable previous) {
-    Timetable input = window.select(column);
+    String name = ColumnList.only(column);
+    Timetable input = window.select(name);
     Column cells = typed(input.column(0), previous);
     // Row 0 of the source is what the window's first gaps are filled with.
     int[] sources = new int[cells.size()];
@@ -75,7 +95,7 @@ public record FillMissing(
             ? behind(filler(cells, previous), cells).take(sources)
             : cells.as(filledType(cells.type()));
     return Result.of(
-        window.with(as == null ? column : as, filled),
+        window.with(as == null ? name : as, filled),
         last == 0 ? previous : input.take(new int[] {last - 1}));
   }
 
@@ -86,7 +106,18 @@ public record FillMissing(
 
   @Override
   public Columns columns() {
-    return Columns.all().any(column);
+    Columns read = Columns.all();
+    for (String name : ColumnList.names(column)) {
+      read = read.any(name);
+    }
+    return read;
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    Map<String, StreamFunction<Timetable>> parts =
+        EachColumn.parts(column, name -> new FillMissing(name, value, null));
+    return parts.size() == 1 ? this : new Several(this, parts);
   }
 
   /** The type of a column with no value may be a guess, so earlier values or the filler decide. */
@@ -125,7 +156,7 @@ public record FillMissing(
               + "\" does not fit the "
               + cells.type()
               + " column \""
-              + column
+              + ColumnList.only(column)
               + "\"");
     }
     return Column.repeat(filledType(cells.type()), cell, 1);

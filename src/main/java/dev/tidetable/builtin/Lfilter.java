@@ -3,10 +3,13 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.LinearFilter;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
 import java.util.List;
+import java.util.Map;
 
 /** An FIR or IIR filter with the given coefficients. */
 @Description(
@@ -48,6 +51,15 @@ public record Lfilter(
   public Result<double[]> apply(Window window, double[] state) {
     LinearFilter filter = LinearFilter.of(b, a);
     double[] delays = filter.fitted(state);
-    return Result.of(output.table(window, "filtered", filter.over(window, column, delays)), delays);
+    return Result.of(
+        output.table(window, "filtered", filter.over(window, ColumnList.only(column), delays)),
+        delays);
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(StreamFunction<double[]> whole, Map<String, StreamFunction<double[]>> parts)
+        implements EachColumn<double[]> {}
+    return EachColumn.prepare(this, (name, alone) -> new Lfilter(name, b, a, alone), Several::new);
   }
 }

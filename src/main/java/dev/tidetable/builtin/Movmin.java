@@ -3,10 +3,13 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.MovingFold;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Window;
 import java.time.Duration;
+import java.util.Map;
 
 /** The minimum of the trailing values. */
 @Description(
@@ -34,7 +37,15 @@ public record Movmin(
   @Override
   public Result<MovingFold.State> apply(Window window, MovingFold.State state) {
     var trail = new MovingFold(MovingFold.Kind.MIN, state, length.rows(), length.duration());
-    Column results = trail.extremesOver(window, column);
+    Column results = trail.extremesOver(window, ColumnList.only(column));
     return Result.of(output.table(window, "min", results), trail.state());
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(
+        StreamFunction<MovingFold.State> whole, Map<String, StreamFunction<MovingFold.State>> parts)
+        implements EachColumn<MovingFold.State> {}
+    return EachColumn.prepare(this, (name, alone) -> new Movmin(name, length, alone), Several::new);
   }
 }

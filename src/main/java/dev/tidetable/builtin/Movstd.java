@@ -3,10 +3,13 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.MovingSpread;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Window;
 import java.time.Duration;
+import java.util.Map;
 
 /** The standard deviation of the trailing values. */
 @Description(
@@ -34,7 +37,16 @@ public record Movstd(
   @Override
   public Result<MovingSpread.State> apply(Window window, MovingSpread.State state) {
     var trail = new MovingSpread(state, length.rows(), length.duration());
-    Column results = trail.over(window, column);
+    Column results = trail.over(window, ColumnList.only(column));
     return Result.of(output.table(window, "std", results), trail.state());
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(
+        StreamFunction<MovingSpread.State> whole,
+        Map<String, StreamFunction<MovingSpread.State>> parts)
+        implements EachColumn<MovingSpread.State> {}
+    return EachColumn.prepare(this, (name, alone) -> new Movstd(name, length, alone), Several::new);
   }
 }

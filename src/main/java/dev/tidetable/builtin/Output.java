@@ -9,6 +9,7 @@ import dev.tidetable.table.Window;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,40 +54,55 @@ public record Output(
     return new Output(keep, name);
   }
 
-  /** What a function of one column of numbers has to read to give this output. */
+  /** What a function has to read to give this output for its parameter {@code column}. */
   public Columns reading(String column) {
-    if (keep.equals(ALL)) {
-      return Columns.all().number(column);
+    Columns columns = keep.equals(ALL) ? Columns.all() : Columns.only();
+    for (String name : ColumnList.names(column)) {
+      columns = columns.number(name);
     }
-    Columns columns = Columns.only().number(column);
-    for (String name : keep) {
-      columns = columns.any(name);
-    }
-    return columns;
+    return keep.equals(ALL) ? columns : Checks.reading(columns, keep);
   }
 
   /** The result table: what is kept of {@code input}, then {@code result}. */
   public Timetable table(Timetable input, String usualName, Column result) {
     String name = as == null ? usualName : as;
+    requireNoGroup(input, name);
+    return keep.isEmpty() ? input.withOnly(name, result) : add(input, kept(input), name, result);
+  }
+
+  /** What is kept of {@code input}, then the results under these names. */
+  Timetable table(Timetable input, Map<String, Column> results) {
+    Timetable table = kept(input);
+    for (Map.Entry<String, Column> result : results.entrySet()) {
+      requireNoGroup(input, result.getKey());
+      table = add(input, table, result.getKey(), result.getValue());
+    }
+    return table;
+  }
+
+  private Timetable kept(Timetable input) {
+    return keep.equals(ALL) ? input : input.select(keptNames(input));
+  }
+
+  private void requireNoGroup(Timetable input, String name) {
     if (as == null && input instanceof Window window && window.groupBy().contains(name)) {
       throw wouldReplace(name);
     }
-    if (keep.isEmpty()) {
-      return input.withOnly(name, result);
+  }
+
+  private Timetable add(Timetable input, Timetable table, String name, Column result) {
+    if (as != null || !table.schema().has(name)) {
+      return table.with(name, result);
     }
-    Timetable kept = keep.equals(ALL) ? input : input.select(keptNames(input));
-    if (as == null && kept.schema().has(name)) {
-      String other = "body." + name;
-      // One event may bring such a column at any time, and must not stop a run for good.
-      if (!keep.equals(ALL) || kept.schema().has(other) || !(input instanceof Window window)) {
-        throw wouldReplace(name);
-      }
-      window.notice(
-          "the input's column \"%s\" is kept as \"%s\"; as=NAME gives the result another name"
-              .formatted(name, other));
-      kept = kept.with(other, kept.column(name));
+    String other = "body." + name;
+    // One event may bring such a column at any time, and must not stop a run for good.
+    if (!keep.equals(ALL) || table.schema().has(other) || !(input instanceof Window window)) {
+      throw wouldReplace(name);
     }
-    return kept.with(name, result);
+    window.notice(
+        "the input's column \"%s\" is kept as \"%s\"; as=NAME gives the result another name"
+            .formatted(name, other));
+    return table.with(other, table.column(name)).with(name, result);
   }
 
   private static TidetableException wouldReplace(String name) {

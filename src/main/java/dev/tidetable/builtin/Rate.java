@@ -3,6 +3,8 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Scan;
 import dev.tidetable.table.Column;
@@ -10,6 +12,7 @@ import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Window;
+import java.util.Map;
 
 /** The change from the previous value, per second. */
 @Description(
@@ -33,7 +36,7 @@ public record Rate(@Parameter(COLUMN) String column, Output output)
 
   @Override
   public Result<Rate.Previous> apply(Window window, Rate.Previous state) {
-    Column exact = Numbers.exact(window, column);
+    Column exact = Numbers.exact(window, ColumnList.only(column));
     PrimitiveColumn numbers = Numbers.rounded(exact);
     Scan scan = new Scan(Scan.Rule.DIFFERENCE, state.value);
     PrimitiveColumn changes = Numbers.rounded(scan.over(exact));
@@ -41,11 +44,7 @@ public record Rate(@Parameter(COLUMN) String column, Output output)
     long previous = state.time;
     for (int row = 0; row < numbers.size(); row++) {
       long time = window.times().nanos(row);
-      // Two times can be further apart than a long counts nanoseconds.
-      double nanos =
-          (time < 0) == (previous < 0)
-              ? (double) (time - previous)
-              : (double) time - (double) previous;
+      double nanos = Numbers.nanosBetween(previous, time);
       Numbers.addOrMissing(
           rates, nanos == 0 ? Double.NaN : Numbers.at(changes, row) / (nanos / 1e9));
       if (Double.isFinite(Numbers.at(numbers, row))) {
@@ -54,5 +53,12 @@ public record Rate(@Parameter(COLUMN) String column, Output output)
     }
     return Result.of(
         output.table(window, "rate", rates.build()), new Previous(scan.state(), previous));
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(StreamFunction<Previous> whole, Map<String, StreamFunction<Previous>> parts)
+        implements EachColumn<Previous> {}
+    return EachColumn.prepare(this, Rate::new, Several::new);
   }
 }

@@ -3,11 +3,14 @@ package dev.tidetable.builtin;
 import dev.tidetable.function.Description;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
+import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.builtin.MovingSpread;
 import dev.tidetable.internal.builtin.Numbers;
 import dev.tidetable.internal.builtin.Trail;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.Window;
+import java.util.Map;
 
 /** By how many standard deviations a value differs from the mean of those before it. */
 @Description(
@@ -42,12 +45,21 @@ public record Zscore(
     Column scores =
         Numbers.eachFinite(
             window,
-            column,
+            ColumnList.only(column),
             (row, value, rest) -> {
               double score = before.size() == length ? before.score(value, rest) : Double.NaN;
               before.add(0, value, rest);
               return score;
             });
     return Result.of(output.table(window, "zscore", scores), before.state());
+  }
+
+  @Override
+  public StreamFunction<?> prepare(StepContext context) {
+    record Several(
+        StreamFunction<MovingSpread.State> whole,
+        Map<String, StreamFunction<MovingSpread.State>> parts)
+        implements EachColumn<MovingSpread.State> {}
+    return EachColumn.prepare(this, (name, alone) -> new Zscore(name, length, alone), Several::new);
   }
 }

@@ -39,6 +39,8 @@ class RowWiseTest {
           "movmedian column=x length=11s",
           "diff column=x",
           "rate column=x",
+          "integrate column=x per=1m",
+          "lowpass column=x cutoff=0.1 rate=1 start=first",
           "ewma column=x alpha=0.3",
           "lfilter column=x b=1,0.5 a=2,-0.5,0.1",
           "lowpass column=x cutoff=0.1 rate=1 order=5",
@@ -61,7 +63,16 @@ class RowWiseTest {
                 .filter(name -> !names.contains(name)))
         .as("the joins and those that make new rows have tests of their own")
         .containsExactly(
-            "alarm", "silence", "asof", "lookup", "retime", "pivot", "unpack", "stats", "spectrum");
+            "alarm",
+            "silence",
+            "counter",
+            "asof",
+            "lookup",
+            "retime",
+            "pivot",
+            "unpack",
+            "stats",
+            "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());
   }
 

@@ -1,6 +1,7 @@
 package dev.tidetable.builtin;
 
 import dev.tidetable.function.Result;
+import dev.tidetable.function.StepContext;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.internal.loader.FunctionLoader;
 import dev.tidetable.table.Column;
@@ -9,9 +10,12 @@ import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Runs one function over a table, window by window. */
 final class Runs {
@@ -60,5 +64,11 @@ final class Runs {
 
   static List<Object> lastColumn(Timetable table) {
     return table.column(table.columnCount() - 1).toList();
+  }
+
+  /** The function as a run with no groups prepares it. */
+  static StreamFunction<?> prepared(String words) {
+    return function(words)
+        .prepare(new StepContext(Map.of(), Optional.empty(), List.of(), ZoneOffset.UTC));
   }
 }

@@ -1,9 +1,11 @@
 package dev.tidetable.internal.builtin;
 
 import dev.tidetable.table.Column;
+import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import uk.me.berndporr.iirj.Biquad;
 import uk.me.berndporr.iirj.Butterworth;
@@ -44,6 +46,40 @@ public final class LinearFilter {
    */
   public double[] fitted(double[] delays) {
     return delays.length == delayCount ? delays.clone() : new double[delayCount];
+  }
+
+  /**
+   * As {@link #fitted}, but new delays are those that the column's first finite value would leave
+   * if it had always been there. There are none until it comes.
+   */
+  public double[] settled(double[] delays, Timetable table, String column) {
+    if (delays.length == delayCount) {
+      return delays.clone();
+    }
+    PrimitiveColumn numbers = Numbers.column(table, column);
+    for (int row = 0; row < numbers.size(); row++) {
+      if (Double.isFinite(Numbers.at(numbers, row))) {
+        return steady(Numbers.at(numbers, row));
+      }
+    }
+    return new double[0];
+  }
+
+  private double[] steady(double value) {
+    double[] delays = new double[delayCount];
+    double signal = value;
+    int start = 0;
+    for (Section section : sections) {
+      double[] b = section.b;
+      double[] a = section.a;
+      double out = signal * (Arrays.stream(b).sum() / Arrays.stream(a).sum());
+      for (int i = b.length - 1; i > 0; i--) {
+        delays[start + i - 1] = b[i] * signal - a[i] * out + delays[start + i];
+      }
+      signal = out;
+      start += b.length;
+    }
+    return delays;
   }
 
   /** Filters the finite values of a column, changing {@code delays}. */

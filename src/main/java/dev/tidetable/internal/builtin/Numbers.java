@@ -92,4 +92,9 @@ public final class Numbers {
         ? decimals.getDecimal(row).subtract(new BigDecimal(nearest)).doubleValue()
         : WholeNumbers.rest(cells, row);
   }
+
+  /** From one time to another, which can be further than a long counts nanoseconds. */
+  public static double nanosBetween(long from, long to) {
+    return (to < 0) == (from < 0) ? (double) (to - from) : (double) to - (double) from;
+  }
 }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.loader;
 
 import dev.tidetable.builtin.Alarm;
 import dev.tidetable.builtin.Asof;
+import dev.tidetable.builtin.Counter;
 import dev.tidetable.builtin.Cummax;
 import dev.tidetable.builtin.Cummin;
 import dev.tidetable.builtin.Cumsum;
@@ -11,6 +12,7 @@ import dev.tidetable.builtin.Ewma;
 import dev.tidetable.builtin.FillMissing;
 import dev.tidetable.builtin.Filter;
 import dev.tidetable.builtin.Highpass;
+import dev.tidetable.builtin.Integrate;
 import dev.tidetable.builtin.Lfilter;
 import dev.tidetable.builtin.Lookup;
 import dev.tidetable.builtin.Lowpass;
@@ -53,6 +55,8 @@ final class Builtins {
     all.put("movmedian", Movmedian.class);
     all.put("diff", Diff.class);
     all.put("rate", Rate.class);
+    all.put("counter", Counter.class);
+    all.put("integrate", Integrate.class);
     all.put("ewma", Ewma.class);
     all.put("lfilter", Lfilter.class);
     all.put("lowpass", Lowpass.class);

@@ -27,7 +27,14 @@ public final class Spelling {
             + (known.size() > MOST_LISTED ? " and " + (known.size() - MOST_LISTED) + " more" : "");
     String hint =
         nearest(name, known).map(near -> "; did you mean \"" + near + "\"? The ").orElse("; the ");
-    return start + hint + kind + "s are: " + list;
+    boolean cutAtComma =
+        kind.equals("column") && known.stream().anyMatch(whole -> whole.startsWith(name + ","));
+    return start
+        + hint
+        + kind
+        + "s are: "
+        + list
+        + (cutAtComma ? ". In column=, write a comma that is part of a name as \\," : "");
   }
 
   /**

@@ -30,6 +30,11 @@ class FunctionReferenceTest {
       row does not count towards a `length`. A length takes in at most 10,000,000 rows. A duration
       leaves out a row that is exactly that old.
 
+      `movmean column=temp,hum length=10` gives `temp_mean` and `hum_mean`, and with `as=avg`, `temp_avg` and
+      `hum_avg`. Every `column` of numbers can be such a list, and each column has a state of its own.
+      `fillmissing` fills them all in place. A comma is part of a name if a space follows it, as in
+      `'column=Power, kW'`, or if it has a backslash before it: `'column=a\\,b'`.
+
       `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select`, `tee` and `lookup` take late rows. By default
       the others see each group's rows only in time order, and a row that comes too late for that is rejected.
 
@@ -49,6 +54,25 @@ class FunctionReferenceTest {
   /** What the page says under a function's help, which has to stay short. */
   private static final Map<String, String> DETAILS =
       Map.of(
+          "counter",
+          """
+          | readings | `delta` | `total` | the fall is |
+          |---|---|---|---|
+          | 100, 0, 0, 101 | -, -, -, 1 | 0, -, -, 1 | a glitch |
+          | 100, 4, 6 | -, 4, 2 | 0, 4, 6 | a reset |
+          | 100, 4, 6 with `max=128` | -, 32, 2 | 0, 32, 34 | a wrap-around |
+          | 100, 90, 92 | -, -, 2 | 0, 0, 2 | a new baseline, as is a fall below 0 |
+
+          Each row gives one result, in order, so a fall holds back the rows of its group until it is judged.
+          A missing reading judges nothing, nor does the fallen one sent again with the same time. Where the
+          input ends for good, a fall is taken to be no glitch.
+
+          A fall waits no longer than `--close-after`, or 10,000 rows. Its rows then go out with missing results.
+          It is still judged by the next reading that is not 0, and any use is added to the next `delta`.
+
+          Only falls are judged, each by one reading. A spike upwards counts as use, and two low readings in a
+          row that are not 0 count as a reset; `filter` such readings out first.
+          """,
           "asof",
           """
           For `trades` with `price` and `size`, and `quotes` with `price` and `bid`, the results have `source`,

@@ -92,7 +92,7 @@ class ParametersTest {
             + " cumsum, cummin",
         "cumsum colum=R | no parameter \"colum\"; did you mean \"column\"? The parameters are:"
             + " column, keep, as",
-        "cumsum | column=... is missing (the column of numbers to read)",
+        "cumsum | column=... is missing (the column of numbers to read, or several as a,b)",
         "mean column=R | did you mean \"movmean\"",
         "mop a=1 | did you mean \"map\"",
         "main a=1 | no function \"main\"; the functions are",
