@@ -63,9 +63,9 @@ class RowWiseTest {
                 .filter(name -> !names.contains(name)))
         .as("the joins and those that make new rows have tests of their own")
         .containsExactly(
+            "counter",
             "alarm",
             "silence",
-            "counter",
             "asof",
             "lookup",
             "retime",
