@@ -1,5 +1,6 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.text.Amounts;
 import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.Arrays;
@@ -142,7 +143,7 @@ public abstract sealed class Column
   final Column sameSize(Column other) {
     if (other.size != size) {
       throw new TidetableException(
-          "one column has " + size + " cells and the other " + other.size + "; they need as many");
+          "one column has " + Amounts.of(size, "cell") + " and the other " + other.size);
     }
     return other;
   }

@@ -1,9 +1,13 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.internal.text.Digits;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A column of exact decimal numbers. Cells that have one scale and up to 18 digits are held as
  * longs, whatever the type allows.
  */
-public final class DecimalColumn extends Column {
+public final class DecimalColumn extends Column implements NumberColumn {
   private static final @Nullable BigDecimal[] NOT_BOXED = {};
 
   private final ColumnType type;
@@ -99,6 +103,131 @@ public final class DecimalColumn extends Column {
   }
 
   @Override
+  public int count() {
+    return (int) IntStream.range(0, size).filter(row -> !isMissing(row)).count();
+  }
+
+  /** The exact sum, or 0 if there is no value. */
+  public BigDecimal sum() {
+    if (unscaled != null) {
+      try {
+        long sum = 0;
+        for (int row = 0; row < size; row++) {
+          sum = unscaled.isMissing(row) ? sum : Math.addExact(sum, unscaled.bits(row));
+        }
+        return BigDecimal.valueOf(sum, scale);
+      } catch (ArithmeticException pastLongs) {
+        // The way below has room for more digits.
+      }
+    }
+    return stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  @Override
+  public double mean() {
+    int count = count();
+    return count == 0
+        ? Double.NaN
+        : sum().divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue();
+  }
+
+  @Override
+  public double std() {
+    // The values may differ only in digits that a double lacks.
+    BigDecimal first = stream().findFirst().orElse(BigDecimal.ZERO);
+    return DoubleColumn.of(
+            stream().mapToDouble(value -> value.subtract(first).doubleValue()).toArray())
+        .std();
+  }
+
+  /** The least value. There must be one. */
+  public BigDecimal min() {
+    return stream().min(BigDecimal::compareTo).orElseThrow(NumberColumns::noValue);
+  }
+
+  /** The greatest value. There must be one. */
+  public BigDecimal max() {
+    return stream().max(BigDecimal::compareTo).orElseThrow(NumberColumns::noValue);
+  }
+
+  /** Each cell plus the other column's. */
+  public DecimalColumn plus(DecimalColumn other) {
+    return (DecimalColumn) NumberColumns.plus(this, other);
+  }
+
+  /** Each cell plus the other column's. */
+  public DecimalColumn plus(LongColumn other) {
+    return (DecimalColumn) NumberColumns.plus(this, other);
+  }
+
+  /** Each cell plus the other column's. */
+  public DoubleColumn plus(DoubleColumn other) {
+    return (DoubleColumn) NumberColumns.plus(this, other);
+  }
+
+  /** Each cell plus a number. A double counts as the digits that it is printed with. */
+  public DecimalColumn plus(Number number) {
+    return plus(repeated(number));
+  }
+
+  /** Each cell minus the other column's. */
+  public DecimalColumn minus(DecimalColumn other) {
+    return (DecimalColumn) NumberColumns.minus(this, other);
+  }
+
+  /** Each cell minus the other column's. */
+  public DecimalColumn minus(LongColumn other) {
+    return (DecimalColumn) NumberColumns.minus(this, other);
+  }
+
+  /** Each cell minus the other column's. */
+  public DoubleColumn minus(DoubleColumn other) {
+    return (DoubleColumn) NumberColumns.minus(this, other);
+  }
+
+  /** Each cell minus a number. A double counts as the digits that it is printed with. */
+  public DecimalColumn minus(Number number) {
+    return minus(repeated(number));
+  }
+
+  /** Each cell times the other column's. */
+  public DecimalColumn times(DecimalColumn other) {
+    return (DecimalColumn) NumberColumns.times(this, other);
+  }
+
+  /** Each cell times the other column's. */
+  public DecimalColumn times(LongColumn other) {
+    return (DecimalColumn) NumberColumns.times(this, other);
+  }
+
+  /** Each cell times the other column's. */
+  public DoubleColumn times(DoubleColumn other) {
+    return (DoubleColumn) NumberColumns.times(this, other);
+  }
+
+  /** Each cell times a number. A double counts as the digits that it is printed with. */
+  public DecimalColumn times(Number number) {
+    return times(repeated(number));
+  }
+
+  /** Each cell without its sign. */
+  public DecimalColumn abs() {
+    return (DecimalColumn) NumberColumns.abs(this);
+  }
+
+  /**
+   * Applies {@code operation} to each value, and gives the type {@link ColumnType#DECIMAL}. A
+   * missing cell stays missing.
+   */
+  public DecimalColumn map(UnaryOperator<BigDecimal> operation) {
+    ColumnBuilder mapped = new ColumnBuilder(ColumnType.DECIMAL, size);
+    for (int row = 0; row < size; row++) {
+      mapped.add(isMissing(row) ? null : operation.apply(getDecimal(row)));
+    }
+    return (DecimalColumn) mapped.build();
+  }
+
+  @Override
   public ColumnType type() {
     return type;
   }
@@ -129,5 +258,12 @@ public final class DecimalColumn extends Column {
     return unscaled == null
         ? new DecimalColumn(type, take(boxed, rows, new BigDecimal[rows.length]), 0, rows.length)
         : new DecimalColumn(type, unscaled.take(rows), scale);
+  }
+
+  /** With a type of one scale where there is one, so that results keep theirs. */
+  private DecimalColumn repeated(Number number) {
+    BigDecimal value = of(ColumnType.DECIMAL, List.of(number)).toDecimals().getDecimal(0);
+    return (DecimalColumn)
+        repeat(DecimalMath.typeOf(value).orElse(ColumnType.DECIMAL), value, size);
   }
 }

@@ -1,12 +1,13 @@
 package dev.tidetable.table;
 
+import dev.tidetable.internal.table.Kernels;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column of floating-point numbers. A missing cell is not the same as NaN. */
-public final class DoubleColumn extends PrimitiveColumn {
+public final class DoubleColumn extends PrimitiveColumn implements NumberColumn {
   DoubleColumn(long[] cells, boolean @Nullable [] missing, int offset, int size) {
     super(cells, missing, offset, size);
   }
@@ -27,15 +28,7 @@ public final class DoubleColumn extends PrimitiveColumn {
 
   /** Applies {@code operation} to each value. A missing cell stays missing. */
   public DoubleColumn map(DoubleUnaryOperator operation) {
-    ColumnBuilder mapped = new ColumnBuilder(ColumnType.DOUBLE, size);
-    for (int row = 0; row < size; row++) {
-      if (isMissing(row)) {
-        mapped.addMissing();
-      } else {
-        mapped.addDouble(operation.applyAsDouble(getDouble(row)));
-      }
-    }
-    return (DoubleColumn) mapped.build();
+    return (DoubleColumn) Kernels.reals(this, this, row -> operation.applyAsDouble(getDouble(row)));
   }
 
   /**
@@ -63,10 +56,7 @@ public final class DoubleColumn extends PrimitiveColumn {
     return row < 0 ? otherwise : getDouble(row);
   }
 
-  /**
-   * The values that are not missing, for {@code sum()}, {@code average()}, {@code max()} and the
-   * like.
-   */
+  /** The values that are not missing. */
   public DoubleStream stream() {
     return IntStream.range(0, size).filter(row -> !isMissing(row)).mapToDouble(this::getDouble);
   }
@@ -78,6 +68,75 @@ public final class DoubleColumn extends PrimitiveColumn {
       values[row] = getDouble(row);
     }
     return values;
+  }
+
+  @Override
+  public int count() {
+    return (int) finite().count();
+  }
+
+  /** The sum of the finite values, or 0 if there is none. */
+  public double sum() {
+    return finite().sum();
+  }
+
+  @Override
+  public double mean() {
+    return finite().average().orElse(Double.NaN);
+  }
+
+  @Override
+  public double std() {
+    // Differences from one of the values are all 0 if the values are equal; their mean may not be.
+    double first = finite().findFirst().orElse(Double.NaN);
+    double mean = finite().map(value -> value - first).average().orElse(Double.NaN);
+    double squares = finite().map(value -> value - first - mean).map(off -> off * off).sum();
+    return Double.isNaN(first) ? first : Math.sqrt(squares / Math.max(1, count() - 1));
+  }
+
+  /** The least finite value, or NaN if there is none. */
+  public double min() {
+    return finite().min().orElse(Double.NaN);
+  }
+
+  /** The greatest finite value, or NaN if there is none. */
+  public double max() {
+    return finite().max().orElse(Double.NaN);
+  }
+
+  /** Each cell plus the other column's. */
+  public DoubleColumn plus(NumberColumn other) {
+    return (DoubleColumn) NumberColumns.plus(this, other);
+  }
+
+  /** Each cell plus a number. */
+  public DoubleColumn plus(Number number) {
+    return plus(NumberColumns.repeat(number, size));
+  }
+
+  /** Each cell minus the other column's. */
+  public DoubleColumn minus(NumberColumn other) {
+    return (DoubleColumn) NumberColumns.minus(this, other);
+  }
+
+  /** Each cell minus a number. */
+  public DoubleColumn minus(Number number) {
+    return minus(NumberColumns.repeat(number, size));
+  }
+
+  /** Each cell times the other column's. */
+  public DoubleColumn times(NumberColumn other) {
+    return (DoubleColumn) NumberColumns.times(this, other);
+  }
+
+  /** Each cell times a number. */
+  public DoubleColumn times(Number number) {
+    return times(NumberColumns.repeat(number, size));
+  }
+
+  /** Each cell without its sign. */
+  public DoubleColumn abs() {
+    return (DoubleColumn) NumberColumns.abs(this);
   }
 
   @Override
@@ -98,5 +157,9 @@ public final class DoubleColumn extends PrimitiveColumn {
   @Override
   public DoubleColumn take(int[] rows) {
     return (DoubleColumn) copy(rows);
+  }
+
+  private DoubleStream finite() {
+    return stream().filter(Double::isFinite);
   }
 }

@@ -3,10 +3,10 @@ package dev.tidetable.internal.expression;
 import com.ezylang.evalex.parser.ASTNode;
 import com.ezylang.evalex.parser.Token;
 import com.ezylang.evalex.parser.Token.TokenType;
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.internal.text.Spelling;
 import dev.tidetable.table.BooleanColumn;
 import dev.tidetable.table.Column;
-import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.TextColumn;
@@ -141,12 +141,10 @@ final class Nodes {
 
   private static Node fraction(int position, BigDecimal value) {
     Column real = DoubleColumn.of(value.doubleValue());
-    int scale = Math.max(0, value.scale());
-    long precision = Math.max(0, (long) value.precision() - value.scale()) + scale;
-    return precision > ColumnType.MAX_DIGITS
-        ? new Node.Literal(position, real)
-        : new Node.Literal(
-            position, real, Column.repeat(ColumnType.decimal((int) precision, scale), value, 1));
+    return new Node.Literal(
+        position,
+        real,
+        DecimalMath.typeOf(value).map(type -> Column.repeat(type, value, 1)).orElse(real));
   }
 
   private static Column time(int position, String text) {

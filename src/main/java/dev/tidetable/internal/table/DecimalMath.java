@@ -8,6 +8,7 @@ import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.DecimalColumn;
 import dev.tidetable.table.LongColumn;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,15 @@ public final class DecimalMath {
         ? ColumnType.decimal(
             Math.min(ColumnType.MAX_DIGITS, fixed.precision() + digits), fixed.scale())
         : type;
+  }
+
+  /** The least {@code decimal(P,S)} that holds a number as it is written, if any does. */
+  public static Optional<ColumnType> typeOf(BigDecimal value) {
+    int scale = Math.max(0, value.scale());
+    long precision = Math.max(0, (long) value.precision() - value.scale()) + scale;
+    return precision > ColumnType.MAX_DIGITS
+        ? Optional.empty()
+        : Optional.of(ColumnType.decimal((int) precision, scale));
   }
 
   /** This type of decimals if it holds {@code value}; otherwise the one that holds any. */

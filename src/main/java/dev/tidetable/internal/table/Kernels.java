@@ -43,7 +43,8 @@ public final class Kernels {
     return results.build();
   }
 
-  static LongColumn longs(LongColumn a, LongColumn b, LongBinaryOperator whole) {
+  /** Applies {@code whole} in each row in which neither cell is missing. */
+  public static LongColumn longs(LongColumn a, LongColumn b, LongBinaryOperator whole) {
     ColumnBuilder results = new ColumnBuilder(ColumnType.LONG, a.size());
     for (int row = 0; row < a.size(); row++) {
       if (a.isMissing(row) || b.isMissing(row)) {
