@@ -47,7 +47,7 @@ final class AsofNeighbors {
                     + " time; put it after asof");
         case Filter filter -> requirePassing(filter);
         case MapColumns map -> map.expressions().forEach(this::noteComputed);
-        case FillMissing fill when fill.value() != null -> filled.add(resultOf(fill));
+        case FillMissing fill when fill.value() != null -> filled.addAll(resultsOf(fill));
         default -> combinedBy(step).forEach(name -> requireUnshared(step, name));
       }
     }
@@ -124,8 +124,9 @@ final class AsofNeighbors {
   private List<String> combinedBy(StreamFunction<?> step) {
     List<String> read = step.columns().names();
     return switch (step) {
-      case FillMissing fill -> List.of(fill.column());
-      case ColumnFunction<?> function -> List.of(function.column());
+      case FillMissing fill -> ColumnList.names(fill.column());
+      case ColumnFunction<?> function -> ColumnList.names(function.column());
+      case Counter counter -> ColumnList.names(counter.column());
       case StatelessFunction alone when alone.rowWise() -> List.of();
       default ->
           read.contains(Timetable.SOURCE)
@@ -158,8 +159,12 @@ final class AsofNeighbors {
     return columns.getOrDefault(input, Set.of()).contains(name);
   }
 
-  private static String resultOf(FillMissing fill) {
-    return fill.as() == null ? fill.column() : fill.as();
+  private static List<String> resultsOf(FillMissing fill) {
+    List<String> names = ColumnList.names(fill.column());
+    String as = fill.as();
+    return as == null
+        ? names
+        : names.stream().map(name -> ColumnList.resultName(names, name, as)).toList();
   }
 
   private static String nameOf(StreamFunction<?> step) {

@@ -134,17 +134,17 @@ record AsofSides(
       if (step instanceof MapColumns map) {
         map.expressions().forEach((name, text) -> addComputed(columns, name, text, context));
         computed.addAll(map.expressions().keySet());
-      } else if (step instanceof ColumnFunction<?> function && step instanceof Builtin) {
-        resultsByColumn(function, context)
+      } else if (step instanceof Asof earlier) {
+        List<String> given = resultsOf(earlier, columns);
+        columns.forEach((input, own) -> own.addAll(neverKept.contains(input) ? List.of() : given));
+      } else {
+        resultsByColumn(step, context)
             .forEach((read, given) -> {
               columns.values().stream()
                   .filter(own -> own.contains(read))
                   .forEach(own -> own.addAll(given));
               computed.addAll(given);
             });
-      } else if (step instanceof Asof earlier) {
-        List<String> given = resultsOf(earlier, columns);
-        columns.forEach((input, own) -> own.addAll(neverKept.contains(input) ? List.of() : given));
       }
     }
     // What any other step has added may be in the rows of every input.
@@ -170,7 +170,13 @@ record AsofSides(
 
   /** A result is missing wherever its column is, so it belongs to the same inputs. */
   private static Map<String, List<String>> resultsByColumn(
-      ColumnFunction<?> function, StepContext context) {
+      StreamFunction<?> step, StepContext context) {
+    if (step instanceof Counter counter) {
+      return counter.resultNames();
+    }
+    if (!(step instanceof ColumnFunction<?> function && step instanceof Builtin)) {
+      return Map.of();
+    }
     if (!(function.prepare(context) instanceof EachColumn<?> several)) {
       return Map.of(ColumnList.only(function.column()), resultsOf(function));
     }

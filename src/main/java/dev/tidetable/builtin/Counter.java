@@ -114,17 +114,35 @@ public record Counter(
     return rows.rowCount();
   }
 
+  /** By each column, in order, the names of its delta and its total. */
+  Map<String, List<String>> resultNames() {
+    List<String> names = ColumnList.names(column);
+    String prefix = output.as() == null ? "" : output.as() + "_";
+    Map<String, List<String>> results = new LinkedHashMap<>();
+    for (String name : names) {
+      results.put(
+          name,
+          List.of(
+              ColumnList.resultName(names, name, prefix + "delta"),
+              ColumnList.resultName(names, name, prefix + "total")));
+    }
+    return results;
+  }
+
   private Waiting waiting(Duration closeAfter) {
     return new Waiting(
         this,
-        ColumnList.names(column),
+        resultNames(),
         max == null ? null : max.stripTrailingZeros(),
         TimeUnit.NANOSECONDS.convert(closeAfter));
   }
 
   /** The counter in a run, whose falls wait {@code patience} nanoseconds for their verdict. */
   private record Waiting(
-      Counter counter, List<String> names, @Nullable BigDecimal modulus, long patience)
+      Counter counter,
+      Map<String, List<String>> resultNames,
+      @Nullable BigDecimal modulus,
+      long patience)
       implements TimedFunction<State>, Builtin<State> {
     @Override
     public State init() {
@@ -193,20 +211,20 @@ public record Counter(
     private Result<State> read(Window rows, State state, Meter.Rules rules) {
       Map<String, Meter.Use> uses = new LinkedHashMap<>();
       int done = rows.rowCount();
-      for (String name : names) {
+      for (String name : resultNames.keySet()) {
         Meter.Use use = read(rows, name, state, rules, done);
         uses.put(name, use);
         done = use.delta().size();
       }
-      String as = counter.output.as();
-      String prefix = as == null ? "" : as + "_";
+
       Map<String, Column> results = new LinkedHashMap<>();
       Map<String, Meter.State> next = new LinkedHashMap<>();
-      for (String name : names) {
+      for (Map.Entry<String, List<String>> named : resultNames.entrySet()) {
+        String name = named.getKey();
         Meter.Use use = Objects.requireNonNull(uses.get(name));
         use = use.delta().size() == done ? use : read(rows, name, state, rules, done);
-        results.put(ColumnList.resultName(names, name, prefix + "delta"), use.delta());
-        results.put(ColumnList.resultName(names, name, prefix + "total"), use.total());
+        results.put(named.getValue().getFirst(), use.delta());
+        results.put(named.getValue().getLast(), use.total());
         next.put(name, use.state());
       }
       Timetable held =

@@ -121,6 +121,9 @@ class AsofTest {
           filter where=timestamp>time("2020-01-01T00:00:00Z")&&size>1 then asof with=quotes | drops every row of quotes
           cumsum column=size keep=all then filter where=sum>1 then asof with=quotes | drops every row of quotes
           cumsum column=price keep=all then asof with=quotes | mix the price of trades with that of quotes
+          cumsum column=size,price keep=all then asof with=quotes | mix the price of trades with that of quotes
+          fillmissing column=size,price then asof with=quotes | mix the price of trades with that of quotes
+          counter column=size,price keep=all then asof with=quotes | mix the price of trades with that of quotes
           fillmissing column=price then asof with=quotes   | put it after asof
           map n=coalesce(size,0) then diff column=n keep=all then asof with=quotes | mix the n of trades
           map source="x" then asof with=quotes             | replaces the column source

@@ -101,6 +101,14 @@ class SeveralColumnsTest {
                     trades,
                     quotes)))
         .containsExactly("timestamp,size_sum,bid_sum", "T2,5,10", "T4,11,30");
+    assertThat(
+            jobs.run(
+                jobs.of(
+                    "counter column=size,bid keep=all then asof with=quotes then select"
+                        + " columns=size_total,bid_total",
+                    trades,
+                    quotes)))
+        .containsExactly("timestamp,size_total,bid_total", "T2,0,0", "T4,1,10");
   }
 
   @Test
