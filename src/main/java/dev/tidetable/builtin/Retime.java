@@ -67,10 +67,30 @@ public record Retime(
    * What a group remembers. Times are in nanoseconds.
    *
    * @param held the rows that points from {@code next} on can depend on
+   * @param arrived later rows, which decide nothing, and so have not been looked through yet
    * @param next the first point that has not been given, once there are rows
    * @param due when that point is decided if no row comes; null if it is after the last row
+   * @param awaited the column that it waits for until then, if any
    */
-  public record State(Timetable held, long next, @Nullable Long due) {}
+  public record State(
+      Timetable held, Timetable arrived, long next, @Nullable Long due, @Nullable String awaited) {
+    private long newest() {
+      return last(arrived.isEmpty() ? held : arrived);
+    }
+
+    /**
+     * Whether these rows can be put by, so that a long wait does not go through all it holds at
+     * each call.
+     */
+    private boolean canPutBy(Timetable rows) {
+      return due != null
+          && awaited != null
+          && arrived.rowCount() + rows.rowCount() < held.rowCount() / 8
+          && rows.times().bits(0) >= newest()
+          && last(rows) <= due
+          && (!rows.schema().has(awaited) || rows.column(awaited).isAllMissing());
+    }
+  }
 
   /** Checks the parameters. */
   public Retime {
@@ -106,7 +126,7 @@ public record Retime(
 
   @Override
   public State init() {
-    return new State(Timetable.empty(), 0, null);
+    return new State(Timetable.empty(), Timetable.empty(), 0, null, null);
   }
 
   @Override
@@ -144,7 +164,7 @@ public record Retime(
   @Override
   public int rowsPerCall(Timetable rows, State state) {
     TimeColumn times = rows.times();
-    long from = state.held().isEmpty() ? times.bits(0) : last(state.held());
+    long from = state.held().isEmpty() ? times.bits(0) : state.newest();
     double reach = (double) every.shortest().toNanos() * Cells.ROWS_PER_CALL;
     int count = 1;
     while (count < times.size() && (double) times.bits(count) - from <= reach) {
@@ -222,8 +242,14 @@ public record Retime(
       if (state.held().isEmpty()) {
         return advance(window, fresh, grid().next(first - 1), last(fresh) - 1, false);
       }
-      Timetable rows = state.held().concat(fresh);
-      rows = first < last(state.held()) ? rows.sortByTime() : rows;
+      if (state.canPutBy(fresh)) {
+        Timetable arrived = state.arrived().concat(fresh);
+        return Result.of(
+            Timetable.empty(),
+            new State(state.held(), arrived, state.next(), state.due(), state.awaited()));
+      }
+      Timetable rows = Timetable.concat(List.of(state.held(), state.arrived(), fresh));
+      rows = first < state.newest() ? rows.sortByTime() : rows;
       // More rows of the last time may follow.
       return advance(window, rows, state.next(), last(rows) - 1, false);
     }
@@ -262,8 +288,8 @@ public record Retime(
       if (state.due() == null) {
         return Result.of(Timetable.empty(), state);
       }
-      long now = Math.max(TimeColumn.toNanos(window.end()), last(state.held()));
-      return advance(window, state.held(), state.next(), now, ended);
+      long now = Math.max(TimeColumn.toNanos(window.end()), state.newest());
+      return advance(window, state.held().concat(state.arrived()), state.next(), now, ended);
     }
 
     /** Gives the points from {@code next} on that are decided once all rows up to now have come. */
@@ -286,10 +312,16 @@ public record Retime(
       List<Column> results = new ArrayList<>();
       BitSet needed = new BitSet();
       long due = last(rows);
-      for (RetimeColumn column : columns) {
+      String awaited = null;
+      for (int i = 0; i < columns.size(); i++) {
+        RetimeColumn column = columns.get(i);
         results.add(column.at(points.array(), count, now));
         column.markNeeded(points.array(), count, points.size(), needed);
-        due = Math.max(due, column.waitsUntil(points.get(count)));
+        long until = column.waitsUntil(points.get(count));
+        if (until > due) {
+          due = until;
+          awaited = rows.schema().name(i);
+        }
       }
       if (keyed) {
         results.add(rows.column(Timetable.KEY).take(points.latestRows(count)));
@@ -299,7 +331,11 @@ public record Retime(
           Timetable.of(
               TimeColumn.ofNanos(Arrays.copyOf(points.array(), count)), rows.schema(), results),
           new State(
-              Cells.rows(rows, needed), points.get(count), count < points.size() ? due : null));
+              Cells.rows(rows, needed),
+              Timetable.empty(),
+              points.get(count),
+              count < points.size() ? due : null,
+              awaited));
     }
 
     /**

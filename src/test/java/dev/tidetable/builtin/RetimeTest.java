@@ -3,6 +3,7 @@ package dev.tidetable.builtin;
 import static dev.tidetable.builtin.TimedCalls.rows;
 import static dev.tidetable.builtin.TimedCalls.second;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tidetable.function.StepContext;
 import dev.tidetable.table.Row;
@@ -144,7 +145,7 @@ class RetimeTest {
     assertThat(((Retime.State) calls.state).held().rowCount()).isLessThan(20);
   }
 
-  @Property(seed = "1", tries = 300)
+  @Property(seed = "1", tries = 150)
   void anyCutsGiveWhatAPlainSimulationGives(@ForAll long seed) {
     Random random = new Random(seed);
     Simulation expected =
@@ -152,8 +153,9 @@ class RetimeTest {
             List.of("previous", "linear", "nearest").get(random.nextInt(3)),
             1 + random.nextInt(6),
             random.nextBoolean() ? Long.MAX_VALUE : random.nextInt(20),
-            random.nextInt(4) == 0 ? 1000 : random.nextInt(20));
-    String[] lines = new String[1 + random.nextInt(40)];
+            random.nextInt(3) == 0 ? 1000 : random.nextInt(20));
+    String[] lines = new String[1 + random.nextInt(70)];
+    int rarity = random.nextBoolean() ? 5 : 30;
     long time = random.nextInt(-30, 5);
     for (int row = 0; row < lines.length; row++) {
       time += random.nextInt(random.nextInt(8) == 0 ? 25 : 3);
@@ -162,7 +164,7 @@ class RetimeTest {
               .formatted(
                   time,
                   random.nextInt(4) == 0 ? "-" : random.nextInt(99) + ".5",
-                  random.nextInt(5) > 0 ? "-" : random.nextInt(99) + ".5");
+                  row > 0 && random.nextInt(rarity) > 0 ? "-" : random.nextInt(99) + ".5");
     }
     Timetable input = rows("a b", lines);
     String words =
@@ -178,14 +180,16 @@ class RetimeTest {
               .end()
               .results();
       for (String name : input.columnNames()) {
-        Map<Long, Double> cells = new LinkedHashMap<>();
-        actual.forEach(row -> cells.put(row.time().getEpochSecond(), row.getDouble(name)));
-        assertThat(cells).hasSize(actual.rowCount());
-        assertThat(cells)
+        Map<Long, Double> cells = expected.run(input, name);
+        assertThat(actual.times().toList())
+            .isEqualTo(cells.keySet().stream().map(TimedCalls::second).toList());
+        if (cells.isEmpty()) {
+          continue;
+        }
+        assertThat(actual.doubles(name).toArray())
             .as("%s of %s in calls of %d", name, expected, most)
-            .usingRecursiveComparison()
-            .withEqualsForType((a, b) -> a.equals(b) || Math.abs(a - b) < 1e-9, Double.class)
-            .isEqualTo(expected.run(input, name));
+            .containsExactly(
+                cells.values().stream().mapToDouble(cell -> cell).toArray(), within(1e-9));
       }
     }
   }
