@@ -52,8 +52,8 @@ final class AsofNeighbors {
       }
     }
     for (StreamFunction<?> step : context.after()) {
-      if (step instanceof TimedFunction) {
-        break; // The run's windows are cut after it, where the rows of with are gone.
+      if (step instanceof TimedFunction || step.windows().isPresent()) {
+        break; // Windows are cut anew here, where the rows of with are gone.
       }
       if (context.rowWindows() && !step.rowWise()) {
         throw new UsageException(

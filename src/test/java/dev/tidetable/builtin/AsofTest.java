@@ -128,6 +128,8 @@ class AsofTest {
           map n=coalesce(size,0) then diff column=n keep=all then asof with=quotes | mix the n of trades
           map source="x" then asof with=quotes             | replaces the column source
           asof with=quotes then stats column=size          | give --duration
+          retime every=1s then asof with=quotes            | drops the column source
+          pivot by=size column=price names=source then asof with=quotes | one row of several inputs
           asof with=quotes columns=bid,bid                  | names "bid" twice
               asof with=quotes then asof with=quotes           | used up the rows of quotes
               select columns=bid,size then asof with=quotes    | drops the column source

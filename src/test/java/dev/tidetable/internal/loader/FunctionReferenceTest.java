@@ -99,6 +99,54 @@ class FunctionReferenceTest {
           In the last case, a group's first trades would get the quote's `price` if they lack their own. To
           rule that out, name `price` in the schema of `trades`, or read `quotes.price` in the next step.
           """,
+          "retime",
+          """
+          Irradiance every minute and power every 15, on one grid and with their ratio:
+
+              tidetable run retime every=5m method=linear maxgap=1h then map 'ratio=power / irradiance' \\
+                  --in sun.csv --in meter.csv
+
+          With the values 10 at 00:00 and 40 at 00:30, and `every=10m`:
+
+          | | 00:00 | 00:10 | 00:20 | 00:30 |
+          |---|---|---|---|---|
+          | `previous` | 10 | 10 | 10 | 40 |
+          | `nearest` | 10 | 10 | 40 | 40 |
+          | `linear` | 10.0 | 20.0 | 30.0 | 40.0 |
+          | `previous`, `maxgap=10m` | 10 | 10 | | 40 |
+          | `linear`, `maxgap=10m` | 10.0 | | | 40.0 |
+
+          A row goes out once all its columns are decided, so with `linear` and `nearest` the slowest column sets
+          the delay. Give `maxgap` if a column can stop while others go on. Where `--close-after` or the input's end
+          cuts a wait short, `linear` is missing, and `nearest` is as `previous`. A group that is silent altogether
+          gives no points meanwhile; its next row brings them.
+
+          `previous` and `nearest` keep whole numbers and decimals exact. A point has the `key` of the latest row at
+          or before it. Other columns are dropped, apart from the group's.
+          """,
+          "pivot",
+          """
+          | timestamp | metric | value |
+          |---|---|---|
+          | 12:00 | irradiance | 800 |
+          | 12:00 | power | 150 |
+          | 12:01 | irradiance | 810 |
+
+          These give two rows: 12:00 with `irradiance` 800 and `power` 150, and 12:01 with 810 and no `power`.
+          `then retime` fills such cells. The names may be numbers, and the values of any type. `by=source` puts
+          the same column of several inputs side by side.
+
+          In a live run, a time's row goes out once the stream time reaches it. A value that still comes for that
+          time gets a second row; `--max-delay` makes the run wait for it.
+          """,
+          "unpack",
+          """
+          An event at 12:00:00 with `"samples": [3, 4, 5]` and `rate=2` gives rows at 12:00:00, 12:00:00.5 and
+          12:00:01, each with the event's other columns. In CSV, the cell is the array's JSON text. Windows are cut
+          from the samples, so this gives the RMS of each 2,048, however many an event has:
+
+              tidetable run unpack column=samples rate=1024 then stats column=samples --rows 2048 --in events.jsonl
+          """,
           "lookup",
           """
           The input's type says what a key in the file means. The text `7` matches `7` and `7.0`, and so does the
