@@ -14,10 +14,14 @@ import java.lang.annotation.Target;
  * record Alarm(String column, @Parameter(value = "the highest safe value", orElse = "90") double limit)
  * }</pre>
  *
- * <p>A component may be a number, boolean, string, enum or {@code Duration}; of a type with a
- * static {@code parse} method; or an array, list or set of those, written with commas. Any other
- * record stands for its own components. A map from strings takes every parameter that has no
- * component.
+ * <p>A component may be a number or {@code BigDecimal}, boolean, string, enum, {@code Duration},
+ * {@code Period}, {@code ZoneId} or {@code Path}; of a type with a static {@code parse} method,
+ * such as {@code Instant}, {@code LocalDate}, {@code LocalTime} or {@code Span}; or an array, list
+ * or set of those, written with commas. Any other record stands for its own components. A map from
+ * strings takes every parameter that has no component.
+ *
+ * <p>A {@code Path} is sent to Flink as its name. Read the file in {@link StreamFunction#prepare},
+ * and name it in {@link StreamFunction#filesRead} so that no run writes over it.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

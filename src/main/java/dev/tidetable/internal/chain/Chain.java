@@ -7,6 +7,9 @@ import dev.tidetable.table.Columns;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +31,7 @@ public final class Chain implements Serializable {
 
   private static final long serialVersionUID = 1;
 
-  private final StreamFunction<?>[] steps;
+  private transient StreamFunction<?>[] steps;
 
   /** The same in the copies that Flink makes for its tasks. */
   private final long id = ThreadLocalRandom.current().nextLong();
@@ -163,6 +166,17 @@ public final class Chain implements Serializable {
   public Shipment checkPortable() {
     decode(encode(init()));
     return new Shipment(this);
+  }
+
+  /** Flink's own streams would refuse a function that holds a Path. */
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    out.defaultWriteObject();
+    out.writeObject(new Shipment(steps));
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    in.defaultReadObject();
+    steps = (StreamFunction<?>[]) ((Shipment) in.readObject()).content();
   }
 
   boolean isCopyOf(Chain other) {

@@ -8,23 +8,32 @@ import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.Map;
 
-/** A chain in the serialized form in which Flink's tasks get it. */
-public final class Shipment {
-  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-  private final Map<String, Class<?>> classes = new LinkedHashMap<>();
+/** Functions in the serialized form in which Flink's tasks get them. */
+public final class Shipment implements Serializable {
+  private static final long serialVersionUID = 1;
 
-  Shipment(Chain chain) {
-    try (ObjectOutputStream out =
-        new ObjectOutputStream(bytes) {
-          @Override
-          protected void annotateClass(Class<?> type) {
-            classes.put(type.getName(), type);
-          }
-        }) {
-      out.writeObject(chain);
+  /** Stands in for a Path, which is not Serializable, though users hold one as a parameter. */
+  private record PathName(String name) implements Serializable {
+    private Object readResolve() {
+      return Path.of(name);
+    }
+  }
+
+  private final byte[] bytes;
+
+  /** The stream that carries a shipment finds these with its own class loader. */
+  private final LinkedHashMap<String, Class<?>> classes = new LinkedHashMap<>();
+
+  Shipment(Serializable content) {
+    ByteArrayOutputStream written = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new Packer(written)) {
+      out.writeObject(content);
     } catch (NotSerializableException e) {
       throw new TidetableException(
           "a function cannot be sent to Flink, since it holds a "
@@ -34,12 +43,17 @@ public final class Shipment {
     } catch (IOException e) {
       throw unfit(e);
     }
+    bytes = written.toByteArray();
   }
 
   /** A copy of the chain, without whatever its functions hold in transient fields. */
   public Chain unpack() {
+    return (Chain) content();
+  }
+
+  Object content() {
     try (ObjectInputStream in =
-        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
+        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
           @Override
           protected Class<?> resolveClass(ObjectStreamClass type)
               throws IOException, ClassNotFoundException {
@@ -47,7 +61,7 @@ public final class Shipment {
             return written == null ? super.resolveClass(type) : written;
           }
         }) {
-      return (Chain) in.readObject();
+      return in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw unfit(e);
     }
@@ -70,5 +84,24 @@ public final class Shipment {
 
   private static TidetableException unfit(Exception cause) {
     return new TidetableException("a function cannot be sent to Flink: " + cause, cause);
+  }
+
+  private final class Packer extends ObjectOutputStream {
+    Packer(OutputStream out) throws IOException {
+      super(out);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected void annotateClass(Class<?> type) {
+      classes.put(type.getName(), type);
+    }
+
+    @Override
+    protected Object replaceObject(Object value) {
+      return value instanceof Path path && path.getFileSystem().equals(FileSystems.getDefault())
+          ? new PathName(path.toString())
+          : value;
+    }
   }
 }

@@ -1,12 +1,11 @@
 package dev.tidetable.internal.cli;
 
 import dev.tidetable.internal.text.Durations;
-import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.internal.text.Zones;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -64,15 +63,10 @@ final class Converters {
   static ZoneId zone(String text) {
     try {
       // The offset itself is the default, which gives way to a zone in a file's header.
-      ZoneId zone = ZoneId.of(text);
+      ZoneId zone = Zones.parse(text);
       return zone.equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : zone;
-    } catch (DateTimeException e) {
-      throw new TypeConversionException(
-          "\""
-              + text
-              + "\" is no zone; try "
-              + Spelling.nearest(text, ZoneId.getAvailableZoneIds())
-                  .orElse("Europe/Berlin, UTC or +02:00"));
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
     }
   }
 

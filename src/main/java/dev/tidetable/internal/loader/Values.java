@@ -2,6 +2,7 @@ package dev.tidetable.internal.loader;
 
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Spelling;
+import dev.tidetable.internal.text.Zones;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
@@ -10,19 +11,36 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a parameter's text into a value of its type. */
 final class Values {
+  /** Their own parsers say only where they gave up. */
+  private static final Map<Class<?>, String> EXAMPLES =
+      Map.of(
+          Instant.class, "a time such as 2024-01-31T08:00:00Z",
+          LocalDate.class, "a date such as 2024-01-31",
+          LocalTime.class, "a time of day such as 08:30",
+          LocalDateTime.class, "a date and time such as 2024-01-31T08:30",
+          Period.class, "a period such as 10d, 2w, 3mo, 1y or P1M15D");
+
   private Values() {}
 
   /** Throws IllegalArgumentException with a message that says what is wrong with the text. */
@@ -104,6 +122,12 @@ final class Values {
       return choice(text, new Boolean[] {true, false});
     } else if (type == Duration.class) {
       return Durations.parse(text);
+    } else if (type == Period.class) {
+      return period(text);
+    } else if (type == ZoneId.class) {
+      return Zones.parse(text);
+    } else if (type == Path.class) {
+      return path(text);
     } else if (type.isEnum()) {
       return choice(text, type.getEnumConstants());
     }
@@ -133,6 +157,19 @@ final class Values {
     }
   }
 
+  /** With the units that windows have, or as ISO 8601 writes it. */
+  private static Object period(String text) {
+    boolean simple = text.matches("\\d{1,6}(d|w|mo|y)");
+    return byOwnParser(simple ? "P" + text.replace("mo", "m") : text, Period.class);
+  }
+
+  private static Path path(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("name a file or folder");
+    }
+    return Path.of(text);
+  }
+
   private static Object choice(String text, Object[] choices) {
     List<String> names = Arrays.stream(choices).map(Values::nameOf).toList();
     int position = names.indexOf(text.toLowerCase(Locale.ROOT).replace('-', '_'));
@@ -154,12 +191,17 @@ final class Values {
           "a "
               + type.getSimpleName()
               + " cannot be given on the command line; use a number, boolean, String, enum,"
-              + " Duration or a list of those");
+              + " Duration, Path, ZoneId, a type with a static parse method, or a list of those");
     }
     try {
       return parser.invoke(null, text);
     } catch (InvocationTargetException e) {
-      throw new IllegalArgumentException(e.getTargetException().getMessage(), e);
+      String example = EXAMPLES.get(type);
+      throw new IllegalArgumentException(
+          example == null
+              ? e.getTargetException().getMessage()
+              : "\"" + text + "\" is not " + example,
+          e);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }

@@ -9,13 +9,24 @@ import dev.tidetable.builtin.MapColumns;
 import dev.tidetable.function.Parameter;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.internal.chain.StepName;
+import dev.tidetable.table.Span;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
 import dev.tidetable.table.Window;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.ZoneId;
 import java.util.List;
+import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,10 +50,29 @@ class ParametersTest {
     }
   }
 
+  record Calendar(
+      @Parameter(optional = true) Path file,
+      @Parameter(optional = true) ZoneId zone,
+      @Parameter(optional = true) LocalDate day,
+      @Parameter(optional = true) LocalTime opens,
+      @Parameter(optional = true) List<Period> periods,
+      @Parameter(optional = true) Span every,
+      @Parameter(optional = true) BigDecimal fee)
+      implements StatelessFunction {
+    @Override
+    public Timetable apply(Window window) {
+      return window;
+    }
+  }
+
   private static List<StreamFunction<?>> load(String words) {
     try (FunctionLoader loader = new FunctionLoader(List.of())) {
       return loader.load(
-          List.of(words.replace("SAMPLE", Sample.class.getCanonicalName()).split(" ")));
+          List.of(
+              words
+                  .replace("SAMPLE", Sample.class.getCanonicalName())
+                  .replace("CALENDAR", Calendar.class.getCanonicalName())
+                  .split(" ")));
     }
   }
 
@@ -66,6 +96,34 @@ class ParametersTest {
                 .get(0))
         .usingRecursiveComparison()
         .isEqualTo(expected);
+  }
+
+  @Test
+  void readsPathsZonesAndDatesWhichSurviveTheWayToFlink()
+      throws IOException, ClassNotFoundException {
+    List<StreamFunction<?>> loaded =
+        load(
+            "CALENDAR file=a/b.csv zone=Europe/Oslo day=2024-02-29 opens=08:30"
+                + " periods=10d,2w,3mo,1y,P1M15D every=1mo fee=0.10");
+    assertThat(InstantiationUtil.clone(new Chain(loaded)).steps())
+        .containsExactly(
+            new Calendar(
+                Path.of("a", "b.csv"),
+                ZoneId.of("Europe/Oslo"),
+                LocalDate.of(2024, 2, 29),
+                LocalTime.of(8, 30),
+                List.of(
+                    Period.ofDays(10),
+                    Period.ofDays(14),
+                    Period.ofMonths(3),
+                    Period.ofYears(1),
+                    Period.of(0, 1, 15)),
+                Span.ofMonths(1),
+                new BigDecimal("0.10")));
+    assertThat(StepName.of(loaded.getFirst()).parameters())
+        .isEqualTo(
+            "file=a/b.csv zone=Europe/Oslo day=2024-02-29 opens=08:30"
+                + " periods=P10D,P14D,P3M,P1Y,P1M15D every=1mo fee=0.10");
   }
 
   @Test
@@ -111,6 +169,11 @@ class ParametersTest {
         "SAMPLE text= day=mondy | did you mean \"monday\"",
         "SAMPLE text= span=5 | span: \"5\" has no unit",
         "SAMPLE text= taps=1,,2 | taps: \"\" is not a number",
+        "SAMPLE text= since=2024-01-01 | is not a time such as 2024-01-31T08:00:00Z",
+        "CALENDAR day=2023-02-29 | day: \"2023-02-29\" is not a date such as",
+        "CALENDAR periods=5m | periods: \"5m\" is not a period such as",
+        "CALENDAR zone=Europe/Olso | is no zone; try Europe/Oslo",
+        "CALENDAR file= | file: name a file or folder",
         "SAMPLE text= other=1 | a Thread cannot be given on the command line"
       })
   void saysWhatIsWrong(String words, String message) {
