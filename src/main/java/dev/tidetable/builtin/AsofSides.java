@@ -189,7 +189,7 @@ record AsofSides(
                 resultsOf((ColumnFunction<?>) part).stream()
                     .map(result -> ColumnList.prefixed(name, result))
                     .toList()));
-    return results;
+    return Collections.unmodifiableMap(results);
   }
 
   private static List<String> resultsOf(ColumnFunction<?> function) {
