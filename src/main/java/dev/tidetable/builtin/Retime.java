@@ -6,6 +6,7 @@ import dev.tidetable.function.Result;
 import dev.tidetable.function.StepContext;
 import dev.tidetable.function.TimedFunction;
 import dev.tidetable.internal.builtin.Numbers;
+import dev.tidetable.internal.text.Grid;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
@@ -14,6 +15,7 @@ import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.Schema;
 import dev.tidetable.table.Span;
+import dev.tidetable.table.TextColumn;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.TimeGrid;
 import dev.tidetable.table.Timetable;
@@ -219,12 +221,6 @@ public record Retime(
       rule = RetimeRule.of(retime, context.closeAfter());
       groupBy = List.copyOf(context.groupBy());
       zone = context.zone();
-      if (context.emptyInputs().isEmpty()
-          && context.columns().filter(given -> filled(given).isEmpty()).isPresent()) {
-        throw new UsageException(
-            "there is no column of numbers; name quoted numbers, or a column that comes later, with"
-                + " column=");
-      }
     }
 
     @Override
@@ -240,6 +236,7 @@ public record Retime(
       }
       long first = fresh.times().bits(0);
       if (state.held().isEmpty()) {
+        noteLeftOut(window);
         return advance(window, fresh, grid().next(first - 1), last(fresh) - 1, false);
       }
       if (state.canPutBy(fresh)) {
@@ -360,17 +357,28 @@ public record Retime(
     }
 
     private List<String> filled(Schema given) {
-      if (!named.isEmpty()) {
-        return named;
-      }
-      List<String> names = new ArrayList<>();
-      for (int i = 0; i < given.size(); i++) {
-        String name = given.name(i);
-        if (given.type(i).isNumber() && !name.equals(Timetable.KEY) && !groupBy.contains(name)) {
-          names.add(name);
+      return named.isEmpty()
+          ? given.names().stream()
+              .filter(name -> given.type(name).isNumber() && isData(name))
+              .toList()
+          : named;
+    }
+
+    private boolean isData(String name) {
+      return !name.equals(Timetable.KEY) && !groupBy.contains(name);
+    }
+
+    /** No refusal, since a column that has had no value yet looks like text too. */
+    private void noteLeftOut(Window window) {
+      for (String name : named.isEmpty() ? window.columnNames() : List.<String>of()) {
+        if (isData(name)
+            && window.column(name) instanceof TextColumn text
+            && text.getNumber(0) != null) {
+          window.notice(
+              "the column %s is text, and so is left out; to fill quoted numbers, name them in column="
+                  .formatted(Grid.quoted(name)));
         }
       }
-      return names;
     }
 
     private static Column finite(PrimitiveColumn numbers) {

@@ -32,7 +32,6 @@ class GridRunsTest {
           retime every=1s column=y                   | no column "y"
           retime every=1s column=x,x                 | names "x" twice
           retime every=1s column=site                | retime: column cannot have "site"
-          select columns=name then retime every=1s   | retime: there is no column of numbers
           retime every=1s then diff column=name      | diff: no column "name"
           pivot by=name column=x                     | names=... is missing
           pivot by=name column=x names=              | names needs the names

@@ -71,8 +71,9 @@ class RetimeTest {
                 .end()
                 .lines())
         .containsExactly("0 9007199254740993 0.10 a", "10 2 0.250 a", "20 2 0.250 c");
-    assertThat(TimedCalls.of("retime every=10s").feed(input).end().results().columnNames())
-        .containsExactly("n", "key");
+    TimedCalls<?> byDefault = TimedCalls.of("retime every=10s").feed(input).end();
+    assertThat(byDefault.results().columnNames()).containsExactly("n", "key");
+    assertThat(byDefault.notices).singleElement().asString().contains("\"price\" is text");
   }
 
   @Test
