@@ -38,13 +38,10 @@ final class AsofNeighbors {
 
   void check() {
     for (StreamFunction<?> step : context.before()) {
+      requireRowsKept(step);
       requireSourceKept(step);
       switch (step) {
         case Asof earlier -> joined.add(earlier.with());
-        case Unpack unpack ->
-            throw new UsageException(
-                "unpack before it would drop the rows that have no array, and move the others in"
-                    + " time; put it after asof");
         case Filter filter -> requirePassing(filter);
         case MapColumns map -> map.expressions().forEach(this::noteComputed);
         case FillMissing fill when fill.value() != null -> filled.addAll(resultsOf(fill));
@@ -69,12 +66,20 @@ final class AsofNeighbors {
     }
   }
 
-  private static void requireSourceKept(StreamFunction<?> step) {
+  private static void requireRowsKept(StreamFunction<?> step) {
+    if (step instanceof Unpack) {
+      throw new UsageException(
+          "unpack before it would drop the rows that have no array, and move the others in time;"
+              + " put it after asof");
+    }
     if (step instanceof Retime || step instanceof Pivot) {
       throw new UsageException(
           nameOf(step)
               + " before it would make one row of several inputs' rows; put it after asof");
     }
+  }
+
+  private static void requireSourceKept(StreamFunction<?> step) {
     boolean replaces =
         switch (step) {
           case MapColumns map -> map.expressions().containsKey(Timetable.SOURCE);
