@@ -26,9 +26,10 @@ import org.jspecify.annotations.Nullable;
     value = "Gives the rows at which an alarm is raised or cleared.",
     result =
         "Those rows, with the input's columns and `alarm`, which starts as false. It turns true"
-            + " once `when` has been true on every row for `hold`. It turns false at the first row"
-            + " where `until` is true and `when` is not, with no hold. A condition that is missing"
-            + " changes nothing: it neither clears the alarm nor starts `hold` anew. Nor does NaN.",
+            + " once the `when` condition has been true on every row for the `hold` time. It turns"
+            + " false, with no hold, at the first row where the `until` condition is true. If both"
+            + " are true, `when` wins. A condition that is missing, or that compares NaN, neither"
+            + " clears the alarm nor starts the hold anew.",
     example = "'when=temp > 90' 'until=temp < 80' hold=5m --group-by machine")
 public record Alarm(
     @Parameter("an expression that raises the alarm") String when,

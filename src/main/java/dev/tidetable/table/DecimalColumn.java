@@ -107,20 +107,23 @@ public final class DecimalColumn extends Column implements NumberColumn {
     return (int) IntStream.range(0, size).filter(row -> !isMissing(row)).count();
   }
 
-  /** The exact sum, or 0 if there is no value. */
+  /** The exact sum, of any size. With no value it is 0, whatever the column's scale. */
   public BigDecimal sum() {
-    if (unscaled != null) {
-      try {
-        long sum = 0;
-        for (int row = 0; row < size; row++) {
-          sum = unscaled.isMissing(row) ? sum : Math.addExact(sum, unscaled.bits(row));
-        }
-        return BigDecimal.valueOf(sum, scale);
-      } catch (ArithmeticException pastLongs) {
-        // The way below has room for more digits.
-      }
+    if (unscaled == null || unscaled.isAllMissing()) {
+      return stream().reduce(BigDecimal.ZERO, BigDecimal::add);
     }
-    return stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal carried = BigDecimal.ZERO;
+    long sum = 0;
+    for (int row = 0; row < unscaled.size(); row++) {
+      long value = unscaled.isMissing(row) ? 0 : unscaled.bits(row);
+      long next = sum + value;
+      if (((sum ^ next) & (value ^ next)) < 0) {
+        carried = carried.add(BigDecimal.valueOf(sum, scale));
+        next = value;
+      }
+      sum = next;
+    }
+    return carried.add(BigDecimal.valueOf(sum, scale));
   }
 
   @Override

@@ -58,27 +58,6 @@ final class DecimalSums {
     return null;
   }
 
-  /** The exact sum, of any size. With no value it is 0, whatever the column's scale. */
-  static BigDecimal sum(DecimalColumn decimals) {
-    LongColumn unscaled = decimals.unscaled();
-    if (unscaled == null || unscaled.isAllMissing()) {
-      return decimals.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
-    }
-    int scale = decimals.scaleOfUnscaled();
-    BigDecimal carried = BigDecimal.ZERO;
-    long sum = 0;
-    for (int row = 0; row < unscaled.size(); row++) {
-      long value = unscaled.isMissing(row) ? 0 : unscaled.bits(row);
-      long next = sum + value;
-      if (((sum ^ next) & (value ^ next)) < 0) {
-        carried = carried.add(BigDecimal.valueOf(sum, scale));
-        next = value;
-      }
-      sum = next;
-    }
-    return carried.add(BigDecimal.valueOf(sum, scale));
-  }
-
   /** The type of a sum of {@code terms}. */
   static ColumnType typeFor(ColumnType terms) {
     return DecimalMath.widened(terms, ColumnType.MAX_DIGITS);

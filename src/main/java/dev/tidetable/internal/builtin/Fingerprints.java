@@ -17,7 +17,8 @@ import java.nio.DoubleBuffer;
 import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 
@@ -56,26 +57,28 @@ final class Fingerprints {
   private final MessageDigest digest = sha256();
   private final ByteBuffer bytes = ByteBuffer.allocate(BLOCK);
 
-  /** {@code names} may have {@code timestamp}, and columns that the table lacks. */
+  /** {@code names} may have {@code timestamp}, and absent columns. None stands for all cells. */
   Fingerprints(Timetable rows, List<String> names) {
     high = new long[rows.rowCount()];
     low = new long[high.length];
     blank = new boolean[high.length];
-    String[] present =
-        names.stream()
-            .filter(name -> name.equals(Timetable.TIMESTAMP) || rows.schema().has(name))
-            .sorted()
-            .toArray(String[]::new);
-    Column[] columns = new Column[present.length];
-    Arrays.setAll(
-        columns,
-        i -> present[i].equals(Timetable.TIMESTAMP) ? rows.times() : rows.column(present[i]));
+    List<String> present = new ArrayList<>(names.isEmpty() ? rows.columnNames() : names);
+    present.removeIf(name -> !name.equals(Timetable.TIMESTAMP) && !rows.schema().has(name));
+    if (names.isEmpty()) {
+      present.add(Timetable.TIMESTAMP);
+    }
+    Collections.sort(present);
+    Column[] columns = new Column[present.size()];
+    for (int i = 0; i < columns.length; i++) {
+      String name = present.get(i);
+      columns[i] = name.equals(Timetable.TIMESTAMP) ? rows.times() : rows.column(name);
+    }
     for (int row = 0; row < high.length; row++) {
       blank[row] = true;
       for (int i = 0; i < columns.length; i++) {
         if (!columns[i].isMissing(row)) {
           blank[row] = false;
-          text(TEXT, present[i]);
+          text(TEXT, present.get(i));
           cell(columns[i], row);
         }
       }

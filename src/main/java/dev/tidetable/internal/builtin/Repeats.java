@@ -8,7 +8,6 @@ import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,7 @@ public record Repeats(List<String> by, long within) {
       now = Math.max(now, rows.times().nanos(row));
       times[row] = now;
     }
-    Fingerprints prints = fingerprints(rows);
+    Fingerprints prints = new Fingerprints(rows, by);
     long[] seen = lastSeen(rows, prints, state);
     boolean[] kept = prints.blank.clone();
     long oldest = oldest(now);
@@ -81,16 +80,8 @@ public record Repeats(List<String> by, long within) {
   public boolean knows(Row row, State state) {
     Timetable one = row.table().slice(row.index(), row.index() + 1);
     long time = one.times().nanos(0);
-    long seen = lastSeen(one, fingerprints(one), state)[0];
+    long seen = lastSeen(one, new Fingerprints(one, by), state)[0];
     return seen >= oldest(Math.max(state.now, time)) && time >= oldest(seen);
-  }
-
-  private Fingerprints fingerprints(Timetable rows) {
-    return new Fingerprints(
-        rows,
-        by.isEmpty()
-            ? Stream.concat(rows.columnNames().stream(), Stream.of(Timetable.TIMESTAMP)).toList()
-            : by);
   }
 
   /** For each row, when its like was last kept. */

@@ -73,7 +73,7 @@ public record Summary(
             ? null
             : Extremes.merge(
                 asDecimals(), Extremes.ofDecimals(exact, times), BigDecimal::compareTo),
-        exact == null ? null : decimalSum().add(DecimalSums.sum(exact)),
+        exact == null ? null : decimalSum().add(exact.sum()),
         weights == null
             ? null
             : requireNonNullElse(weighted, WeightedMean.NONE)

@@ -35,8 +35,8 @@ class FunctionReferenceTest {
       `fillmissing` fills them all in place. A comma is part of a name if a space follows it, as in
       `'column=Power, kW'`, or if it has a backslash before it: `'column=a\\,b'`.
 
-      `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select`, `tee` and `lookup` take late rows. By default
-      the others see each group's rows only in time order, and a row that comes too late for that is rejected.
+      `cumsum`, `cummin`, `cummax`, `filter`, `map`, `select`, `tee`, `lookup` and `silence` take late rows. By
+      default the others see each group's rows only in time order, and a row that comes too late for that is rejected.
 
       Whole numbers count to their last digit, also past 2^53, where a double has too few; a result that
       is a double is then rounded. `lfilter`, `lowpass` and `highpass` refuse a number that no double holds.
@@ -46,7 +46,7 @@ class FunctionReferenceTest {
 
       `stats` and `spectrum` give results for a whole window, which have a time window's start or a row
       window's last time. Where a resumable run stops at `--until end`, they leave a short row window
-      waiting for the next run; `--drain` runs it. `filter` and `map` take [expressions](expressions.md).
+      waiting for the next run; `--drain` runs it. `filter`, `map`, `tee` and `alarm` take [expressions](expressions.md).
 
       """
           .formatted(REGENERATE);
@@ -54,6 +54,29 @@ class FunctionReferenceTest {
   /** What the page says under a function's help, which has to stay short. */
   private static final Map<String, String> DETAILS =
       Map.of(
+          "dedupe",
+          """
+          With `by=id within=10m`, trade 7 at 09:00 is kept, and its repeats up to 09:10 are dropped. One at 09:11 is
+          kept, and counts anew. Each group is compared only with itself. A late row is dropped if the row that it
+          repeats is at most `within` older than the group's newest, and at most that far from it; otherwise it is
+          rejected like any late row. Text is compared as it is written, so `"0.10"` is no repeat of `"0.1"`.
+
+          Each kept row is remembered by its time and 128 bits of a SHA-256 hash, in about 25 bytes. All of that is
+          stored at each checkpoint: an hour of 1,000 rows a second is about 100 MB. So give a busy feed a short `within`.
+          """,
+          "alarm",
+          """
+          In the example, a machine's alarm is raised at the first row that is 5 minutes into a run of readings above 90,
+          and it stays on until one is below 80. Only a row changes it, and a gap between rows counts towards the hold;
+          `silence` tells of the gap. A column of the input that is named `alarm` is replaced.
+          """,
+          "silence",
+          """
+          With `after=5m`, rows at 09:00 and 09:20 give true at 09:05 and false at 09:20. If true has been given and a
+          row of 09:02 then comes late, false is dated 09:05. The next silence counts from 09:02, or after a row that is
+          no newer than 09:00, from 09:05. A group is watched from its first row on. At the end of a file, time stops at
+          the newest row of any group.
+          """,
           "counter",
           """
           | readings | `delta` | `total` | the fall is |
