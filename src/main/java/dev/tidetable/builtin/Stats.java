@@ -120,12 +120,12 @@ public record Stats(
   @Override
   public Timetable finish(Window window, Partial partial) {
     List<String> names = COLUMNS.get(column);
-    List<String> types = new ArrayList<>(names.size());
+    String types = "";
     List<Column> results =
         new ArrayList<>(names.size() * (Summary.NAMES.size() + percentiles.size()));
     for (String name : names) {
       Summary summary = partial.columns.isEmpty() ? ofNoRows(window, name) : summary(partial, name);
-      types.add(summary.type());
+      types = types.isEmpty() ? summary.type() : types + " " + summary.type();
       try {
         summary.results(weight != null, percentiles, results);
       } catch (TidetableException e) {
@@ -135,7 +135,7 @@ public record Stats(
                 "column " + Grid.quoted(name) + ": " + e.getMessage(), e.getCause());
       }
     }
-    Schema schema = SCHEMAS.get(new Shape(names, types, percentiles));
+    Schema schema = SCHEMAS.get(new Shape(column, types, percentiles));
     if (!window.groupBy().isEmpty()) {
       Checks.keepsGroup(window, schema.names());
     }
@@ -199,9 +199,11 @@ public record Stats(
     return BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString();
   }
 
-  /** What the results' columns follow from. */
-  private record Shape(List<String> columns, List<String> types, List<Double> percentiles) {
+  /** What the results' columns follow from. The types are one text, which is quick to look up. */
+  private record Shape(String column, String types, List<Double> percentiles) {
     Schema schema() {
+      List<String> columns = COLUMNS.get(column);
+      List<String> typeNames = List.of(types.split(" "));
       List<String> results = new ArrayList<>(Summary.NAMES);
       percentiles.forEach(percent -> results.add("p" + label(percent)));
       List<String> names = new ArrayList<>();
@@ -210,7 +212,7 @@ public record Stats(
         for (String result : results) {
           names.add(ColumnList.resultName(columns, columns.get(i), result));
         }
-        resultTypes.addAll(Summary.resultTypes(types.get(i)));
+        resultTypes.addAll(Summary.resultTypes(typeNames.get(i)));
         resultTypes.addAll(Collections.nCopies(percentiles.size(), ColumnType.DOUBLE));
       }
       return Schema.of(names, resultTypes);

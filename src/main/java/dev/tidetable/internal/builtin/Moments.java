@@ -40,6 +40,9 @@ public record Moments(
     }
   }
 
+  /** The standard deviation divides by one less than the count. */
+  record Statistics(double mean, double std, double rms) {}
+
   /** With the finite cells of {@link Numbers#exact}, which {@code numbers} has rounded. */
   Moments plus(Column cells, PrimitiveColumn numbers) {
     if (count > 0) {
@@ -133,23 +136,18 @@ public record Moments(
         : Digits.of(sum.value()).multiply(new BigDecimal(1 / range.sumScale));
   }
 
-  double mean() {
-    return sum.dividedBy(n()).value() / range.sumScale;
-  }
-
-  /** The standard deviation, dividing by one less than the count. */
-  double std() {
-    return count == 1 ? 0 : Math.sqrt(squaredDeviations() / (double) (count - 1)) / range.scale;
-  }
-
-  double rms() {
-    double mean = mean() * range.scale;
-    return Math.sqrt(mean * mean + squaredDeviations() / (double) count) / range.scale;
-  }
-
-  private double squaredDeviations() {
+  /** With no values each is NaN. */
+  Statistics statistics() {
+    double mean = sum.dividedBy(n()).value() / range.sumScale;
+    double scaledMean = mean * range.scale;
     DoubleDouble distances = distances();
-    return Math.max(0, squares.minus(distances.times(distances.dividedBy(n()))).value());
+    // This is n^2 times the variance, so that all the cancelling comes before any division.
+    double spread = Math.max(0, squares.times(n()).minus(distances.times(distances)).value());
+    double n = (double) count;
+    return new Statistics(
+        mean,
+        count == 1 ? 0 : Math.sqrt(spread / (n * (n - 1))) / range.scale,
+        Math.sqrt(scaledMean * scaledMean + spread / (n * n)) / range.scale);
   }
 
   /** The sum of what {@link #squares} has the squares of. */

@@ -81,8 +81,7 @@ public record SortedRuns(List<double[]> runs) {
     long start = 0;
     long end = count;
     while (true) {
-      // Chance decides only how long it takes.
-      double pivot = candidate(ThreadLocalRandom.current().nextLong(end - start), from, to);
+      double pivot = guess(rank - start, end - start, from, to);
       long firstRank = 0;
       long nextRank = 0;
       for (int i = 0; i < from.length; i++) {
@@ -108,15 +107,18 @@ public record SortedRuns(List<double[]> runs) {
     }
   }
 
-  /** The value at {@code index} of those that are left in all the runs, one after another. */
-  private double candidate(long index, int[] from, int[] to) {
-    long left = index;
+  /**
+   * A value near this rank among the {@code count} that are left: the one as far along in a run
+   * that is picked by lot. Chance decides only how long the search takes.
+   */
+  private double guess(long rank, long count, int[] from, int[] to) {
+    long lot = ThreadLocalRandom.current().nextLong(count);
     int i = 0;
-    while (left >= to[i] - from[i]) {
-      left -= to[i] - from[i];
+    while (lot >= to[i] - from[i]) {
+      lot -= to[i] - from[i];
       i++;
     }
-    return runs.get(i)[from[i] + (int) left];
+    return runs.get(i)[from[i] + (int) (rank * (to[i] - from[i]) / count)];
   }
 
   /** The value after the one that has this rank. */

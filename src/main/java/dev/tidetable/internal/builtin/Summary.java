@@ -2,6 +2,7 @@ package dev.tidetable.internal.builtin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tidetable.internal.table.DecimalMath;
 import dev.tidetable.internal.text.Digits;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
@@ -13,7 +14,6 @@ import dev.tidetable.table.PrimitiveColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import java.math.BigDecimal;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +47,7 @@ public record Summary(
       new Summary(
           ColumnType.LONG.toString(), true, Moments.NONE, null, null, BigDecimal.ZERO, null, null);
 
+  private static final int EXTREMES = 4;
   private static final Memo<String, ColumnType> TYPES = new Memo<>(ColumnType::parse);
   // As within a column, -0.0 is not below 0.0.
   private static final Comparator<Double> BY_VALUE = Comparator.comparingDouble(x -> x + 0.0);
@@ -102,19 +103,16 @@ public record Summary(
    */
   public void results(boolean weighs, List<Double> percentiles, List<Column> results) {
     ColumnType own = TYPES.get(type);
-    Extremes<? extends Number> extremes = own == ColumnType.DOUBLE ? doubles : decimals;
+
+    Moments.Statistics statistics = moments.statistics();
     results.add(LongColumn.of(moments.count()));
     results.add(sum(own));
-    results.add(real(weighs && weighted != null ? weighted.value() : moments.mean()));
-    results.add(real(moments.std()));
-    results.add(real(moments.rms()));
-    if (extremes == null) {
-      results.addAll(Collections.nCopies(4, missing(own)));
-    } else {
-      results.add(cell(own, extremes.min()));
-      results.add(cell(own, extremes.max()));
-      results.add(cell(own, extremes.first()));
-      results.add(cell(own, extremes.last()));
+    results.add(real(weighs && weighted != null ? weighted.value() : statistics.mean()));
+    results.add(real(statistics.std()));
+    results.add(real(statistics.rms()));
+    Column extremes = extremes(own);
+    for (int i = 0; i < EXTREMES; i++) {
+      results.add(extremes.slice(i, i + 1));
     }
     for (double percent : percentiles) {
       results.add(real(values == null ? Double.NaN : values.percentile(percent)));
@@ -133,7 +131,8 @@ public record Summary(
     if (blank) {
       return other;
     }
-    return otherIsBlank ? TYPES.get(type) : TYPES.get(type).common(other).orElseThrow();
+    ColumnType own = TYPES.get(type);
+    return otherIsBlank ? own : own.common(other).orElseThrow();
   }
 
   private @Nullable Extremes<Double> asDoubles() {
@@ -179,13 +178,31 @@ public record Summary(
     return (DecimalColumn) finite.build();
   }
 
-  private static Column cell(ColumnType type, Number value) {
-    if (type == ColumnType.DOUBLE) {
-      return DoubleColumn.of(value.doubleValue());
+  /** The least, greatest, first and last, in one column. */
+  private Column extremes(ColumnType own) {
+    if (doubles != null) {
+      return DoubleColumn.of(doubles.min(), doubles.max(), doubles.first(), doubles.last());
     }
-    return type == ColumnType.LONG
-        ? LongColumn.of(value.longValue())
-        : new ColumnBuilder(type, 1).add(value).build();
+    if (decimals == null) {
+      return Column.repeat(own, null, EXTREMES);
+    }
+    ColumnBuilder cells = new ColumnBuilder(own, EXTREMES);
+    add(decimals.min(), cells);
+    add(decimals.max(), cells);
+    add(decimals.first(), cells);
+    add(decimals.last(), cells);
+    return cells.build();
+  }
+
+  private static void add(BigDecimal value, ColumnBuilder cells) {
+    // Digits go in faster than a BigDecimal, which shows in windows of a few rows.
+    if (cells.type() == ColumnType.LONG) {
+      cells.addLong(value.longValue());
+    } else if (value.precision() <= Digits.IN_A_LONG) {
+      cells.addDecimal(DecimalMath.unscaled(value, value.scale()), value.scale());
+    } else {
+      cells.addDecimal(value);
+    }
   }
 
   private static Column real(double value) {
