@@ -94,11 +94,7 @@ public record Spectrum(
 
   @Override
   public Columns columns() {
-    Columns read = Columns.only();
-    for (String name : ColumnList.names(column)) {
-      read = read.number(name);
-    }
-    return read;
+    return Output.DEFAULT.reading(column);
   }
 
   @Override

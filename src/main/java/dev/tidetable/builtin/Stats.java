@@ -149,10 +149,7 @@ public record Stats(
 
   @Override
   public Columns columns() {
-    Columns read = Columns.only();
-    for (String name : COLUMNS.get(column)) {
-      read = read.number(name);
-    }
+    Columns read = Output.DEFAULT.reading(column);
     return weight == null ? read : read.number(weight);
   }
 
