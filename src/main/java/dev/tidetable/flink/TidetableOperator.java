@@ -1,10 +1,11 @@
 package dev.tidetable.flink;
 
-import dev.tidetable.function.StepContext;
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.function.Windows;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.plan.Outputs;
+import dev.tidetable.internal.plan.Stages;
 import dev.tidetable.internal.plan.Steps;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.rows.Batch;
@@ -29,6 +30,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -91,7 +93,7 @@ public final class TidetableOperator {
 
   /** Windows of so many rows. The default is 50. */
   public TidetableOperator rows(int count) {
-    return set(WindowSpec.ROWS, count).set(WindowSpec.DURATION, null);
+    return windows(Windows.ofRows(count));
   }
 
   /** Windows of this length, on the clock and calendar of UTC. */
@@ -101,7 +103,25 @@ public final class TidetableOperator {
 
   /** Windows of this length, on the clock and calendar of a zone. */
   public TidetableOperator duration(Duration length, ZoneId windowZone) {
-    return set(WindowSpec.DURATION, length).set(WindowSpec.ZONE, windowZone);
+    return windows(Windows.of(length)).zone(windowZone);
+  }
+
+  /** Windows of any kind: months, overlapping ones, sessions and so on. */
+  public TidetableOperator windows(Windows windows) {
+    return set(WindowSpec.WINDOWS, windows);
+  }
+
+  /** The zone of windows, grids and the expressions' time functions. The default is UTC. */
+  public TidetableOperator zone(ZoneId zone) {
+    return set(WindowSpec.ZONE, zone);
+  }
+
+  /**
+   * Closes a time window or session with no later row of its group, once the job's watermark is
+   * past its end and has moved on this far since the group's last row came. The default is 7 days.
+   */
+  public TidetableOperator closeAfter(Duration silence) {
+    return set(WindowSpec.CLOSE_AFTER, silence);
   }
 
   /** Gives each combination of these columns' values its own windows and state. */
@@ -140,11 +160,10 @@ public final class TidetableOperator {
    */
   public SingleOutputStreamOperator<Timetable> applyTo(DataStream<Timetable> tables) {
     List<String> groupBy = options.get(WindowSpec.GROUP_BY);
-    Chain chain =
-        Steps.prepare(
-            new Chain(steps),
-            new StepContext(Map.of(), Optional.empty(), groupBy, options.get(WindowSpec.ZONE)));
-    WindowSpec spec = WindowSpec.of(options, chain.takesLateRows());
+    Chain asked = new Chain(steps);
+    WindowSpec spec = WindowSpec.of(options, asked.takesLateRows());
+    Chain chain = Steps.prepare(asked, spec.context(Map.of(), Set.of(), Optional.empty()));
+    Stages.of(spec, chain);
     chain.checkPortable();
     StreamExecutionEnvironment job = tables.getExecutionEnvironment();
     // Batch execution keeps the state of one key at a time, and a parcel has several groups.

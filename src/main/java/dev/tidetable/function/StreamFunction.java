@@ -93,7 +93,8 @@ public interface StreamFunction<S> extends Serializable {
 
   /**
    * True if a late row is of no use, as a repeat of one that the function has had. It is then
-   * dropped, and not rejected. Only a step that follows none but stateless row-wise ones is asked.
+   * dropped, and not rejected. Only a step that follows none but stateless row-wise built-ins is
+   * asked.
    */
   default boolean dropsLateRow(Row row, S state) {
     return false;

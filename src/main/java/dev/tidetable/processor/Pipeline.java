@@ -115,9 +115,7 @@ public final class Pipeline<K extends @Nullable Object, V extends @Nullable Obje
     });
   }
 
-  /**
-   * Runs a function on the rows so far. The input's windows are cut once, before the first step.
-   */
+  /** Runs a function on the rows so far. */
   public Pipeline<@Nullable Object, Row> apply(StreamFunction<?> function) {
     return new Pipeline<>(input, plus(allFunctions(), function), List.of(), options, untilEnd);
   }

@@ -1,6 +1,7 @@
 package dev.tidetable.processor;
 
 import dev.tidetable.function.StreamFunction;
+import dev.tidetable.function.Windows;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.plan.RunSpec;
@@ -40,7 +41,7 @@ public final class ProcessorBuilder {
 
   ProcessorBuilder(String name, EventStream input) {
     StreamParts parts = StreamParts.of(input);
-    input(name, input).rows(parts.rows()).set(WindowSpec.DURATION, parts.duration());
+    input(name, input).windows(WindowSpec.rowsOr(parts.rows(), parts.duration()));
   }
 
   ProcessorBuilder(EventStream input) {
@@ -65,10 +66,7 @@ public final class ProcessorBuilder {
     return this;
   }
 
-  /**
-   * Adds a function that gets the results of the one before. Windows are cut once, before the
-   * first.
-   */
+  /** Adds a function that gets the results of the one before. */
   public ProcessorBuilder then(StreamFunction<?> function) {
     steps.add(Objects.requireNonNull(function, "function"));
     return this;
@@ -94,12 +92,25 @@ public final class ProcessorBuilder {
 
   /** Windows of so many rows. */
   public ProcessorBuilder rows(int count) {
-    return set(WindowSpec.ROWS, count).set(WindowSpec.DURATION, null);
+    return windows(Windows.ofRows(count));
   }
 
   /** Windows of this length, on the clock and calendar of the run's {@link #zone}. */
   public ProcessorBuilder duration(Duration length) {
-    return set(WindowSpec.DURATION, length);
+    return windows(Windows.of(length));
+  }
+
+  /** Windows of any kind: months, overlapping ones, sessions and so on. */
+  public ProcessorBuilder windows(Windows windows) {
+    return set(WindowSpec.WINDOWS, windows);
+  }
+
+  /**
+   * Closes a time window or session with no later row of its group, once stream time is past its
+   * end and has moved on this far since the group's last row came. The default is 7 days.
+   */
+  public ProcessorBuilder closeAfter(Duration silence) {
+    return set(WindowSpec.CLOSE_AFTER, silence);
   }
 
   /** The zone of the run's windows. By default it is the first input's. */

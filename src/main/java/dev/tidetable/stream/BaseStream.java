@@ -52,7 +52,8 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
   @Override
   public final S rows(int count) {
     requireUnread();
-    rows = spec(count, null).rows();
+    spec(count, null);
+    rows = count;
     duration = null;
     return self();
   }
@@ -60,7 +61,8 @@ abstract sealed class BaseStream<S extends EventStream> extends OpaqueStream imp
   @Override
   public final S duration(Duration length) {
     requireUnread();
-    duration = spec(rows, length).duration();
+    spec(rows, length);
+    duration = length;
     return self();
   }
 

@@ -102,7 +102,7 @@ public final class TimeGrid {
   /**
    * When the clock is a span past one of the grid's points. A time that it skips moves to the gap's
    * end. One that it repeats is its first occurrence, but a span no longer than the repeated hour
-   * is simply time that passes.
+   * is simply time that passes. A later point never gives an earlier time.
    */
   public long plus(long point, Span span) {
     Steady around = steadyAround(point);
@@ -126,8 +126,12 @@ public final class TimeGrid {
         && (end.isAfter(elapsed) || isRepeated(point))) {
       end = elapsed;
     }
-    return end.isAfter(TimeColumn.toInstant(TimeColumn.MAX_NANOS))
-        ? TimeColumn.MAX_NANOS + 1
+    if (end.isAfter(TimeColumn.toInstant(TimeColumn.MAX_NANOS))) {
+      return TimeColumn.MAX_NANOS + 1;
+    }
+    ZoneOffsetTransition last = lastChange(point);
+    return last != null && isRepeated(point)
+        ? Math.max(TimeColumn.toNanos(end), plus(floor(nanos(last) - 1), span))
         : TimeColumn.toNanos(end);
   }
 

@@ -75,6 +75,22 @@ public final class Window extends Timetable {
         Window::log);
   }
 
+  /**
+   * A row window with these first and last times, whatever its rows' own. With one time and {@link
+   * #withRows} of none, it is what a wake-up gets.
+   */
+  public static Window ofRows(Timetable rows, List<String> groupBy, Instant first, Instant last) {
+    return new Window(
+        rows,
+        rows,
+        groupBy,
+        TimeColumn.toNanos(first),
+        TimeColumn.toNanos(last),
+        false,
+        ZoneOffset.UTC,
+        Window::log);
+  }
+
   /** A time window of one or more rows, which agree in the columns {@code groupBy}. */
   public static Window ofTime(Timetable rows, List<String> groupBy, Instant start, Instant end) {
     return new Window(

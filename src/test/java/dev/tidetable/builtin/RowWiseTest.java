@@ -71,6 +71,7 @@ class RowWiseTest {
             "retime",
             "pivot",
             "unpack",
+            "window",
             "stats",
             "spectrum");
     assertThat(FUNCTIONS).allMatch(words -> Runs.function(words).rowWise());

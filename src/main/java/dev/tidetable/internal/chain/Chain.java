@@ -1,5 +1,6 @@
 package dev.tidetable.internal.chain;
 
+import dev.tidetable.function.Aggregate;
 import dev.tidetable.function.Result;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
@@ -17,12 +18,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Functions run in turn on each window, with one state each. Windows are cut once, before the
- * first.
- */
+/** Functions that run in turn, with one state each. */
 public final class Chain implements Serializable {
   /** Stands in for {@link #applyStep}. */
   public interface StepCaller {
@@ -128,13 +127,14 @@ public final class Chain implements Serializable {
     return rows;
   }
 
-  /** One step's results. The first gets the window itself, and a later one {@code rows}. */
+  /** One step's results for {@code rows}, which are the window itself or what was made of it. */
+  @SuppressWarnings("ReferenceEquality") // An equal table may be no window.
   public Timetable applyStep(int step, Window window, Timetable rows, Object[] states) {
     CallWatch calls = watch();
     calls.enter(step, window);
     try {
       Result<?> result =
-          call(steps[step], step == 0 ? window : window.withRows(rows), states[step]);
+          call(steps[step], rows == window ? window : window.withRows(rows), states[step]);
       states[step] = result.state();
       return window.withGroupColumns(result.table());
     } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
@@ -142,6 +142,28 @@ public final class Chain implements Serializable {
     } finally {
       calls.leave();
     }
+  }
+
+  /** Calls a step in another way than by {@code apply}, watched and reported as that is. */
+  <T> T call(int step, Window window, Supplier<T> work) {
+    CallWatch calls = watch();
+    calls.enter(step, window);
+    try {
+      return Objects.requireNonNull(work.get(), "it returned null");
+    } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
+      throw FunctionFailure.of(steps[step], window, e);
+    } finally {
+      calls.leave();
+    }
+  }
+
+  /** Whether a step has no use for a late row, which is the window's only one. */
+  @SuppressWarnings("unchecked") // The state came from the same step.
+  public boolean dropsLateRow(int step, Window row, Object[] states) {
+    return call(
+        step,
+        row,
+        () -> ((StreamFunction<Object>) steps[step]).dropsLateRow(row.row(0), states[step]));
   }
 
   /** Whether a state can be shared by copies of its group. */
@@ -165,6 +187,11 @@ public final class Chain implements Serializable {
    */
   public Shipment checkPortable() {
     decode(encode(init()));
+    for (int step = 0; step < steps.length; step++) {
+      if (steps[step] instanceof Aggregate) {
+        new AggregateStep(this, step).checkStorable();
+      }
+    }
     return new Shipment(this);
   }
 
@@ -200,7 +227,7 @@ public final class Chain implements Serializable {
   private StateCodec codec() {
     StateCodec known = codec;
     if (known == null) {
-      known = new StateCodec(this);
+      known = new StateCodec(steps(), StreamFunction.class, this::init);
       codec = known;
     }
     return known;

@@ -41,6 +41,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -100,19 +101,21 @@ final class StateCodec {
           .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
           .build();
 
-  private final Chain chain;
+  private final List<StreamFunction<?>> steps;
+  private final Supplier<Object[]> init;
   private final List<ObjectReader> readers = new ArrayList<>();
   private final List<ObjectWriter> writers = new ArrayList<>();
   private boolean immutable = true;
 
-  StateCodec(Chain chain) {
-    this.chain = chain;
-    Object[] initial = chain.init();
+  /** A state's type is the argument that its step gives to the interface {@code declaredBy}. */
+  StateCodec(List<StreamFunction<?>> steps, Class<?> declaredBy, Supplier<Object[]> init) {
+    this.steps = steps;
+    this.init = init;
+    Object[] initial = init.get();
     for (int i = 0; i < initial.length; i++) {
       JavaType[] declared =
           json.getTypeFactory()
-              .findTypeParameters(
-                  json.constructType(chain.steps().get(i).getClass()), StreamFunction.class);
+              .findTypeParameters(json.constructType(steps.get(i).getClass()), declaredBy);
       JavaType type =
           declared.length == 0 || declared[0].isJavaLangObject()
               ? json.constructType(initial[i].getClass())
@@ -162,7 +165,7 @@ final class StateCodec {
   }
 
   private Object[] decodeChanged(byte[] stored) {
-    Object[] states = chain.init();
+    Object[] states = init.get();
     int step = 0;
     try {
       JsonNode old = json.readTree(stored);
@@ -277,7 +280,7 @@ final class StateCodec {
   }
 
   private String name(int step) {
-    return StepName.of(chain.steps().get(step)).name();
+    return StepName.of(steps.get(step)).name();
   }
 
   private static String reason(IOException e) {

@@ -36,6 +36,10 @@ public record StepName(String name, String parameters) {
     if (type.isSynthetic() || type.isAnonymousClass()) {
       return "function";
     }
+    // That class cannot be named Window, as the table is.
+    if (isBuiltIn(type) && type.getSimpleName().equals("WindowStep")) {
+      return "window";
+    }
     return isBuiltIn(type)
         ? type.getNestHost().getSimpleName().toLowerCase(Locale.ROOT)
         : type.getSimpleName();

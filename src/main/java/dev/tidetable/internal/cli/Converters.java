@@ -1,17 +1,21 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.function.Windows;
 import dev.tidetable.internal.text.Durations;
 import dev.tidetable.internal.text.Zones;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.MissingTopic;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
+import dev.tidetable.table.Span;
+import dev.tidetable.table.UsageException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
@@ -20,7 +24,11 @@ final class Converters {
   private Converters() {}
 
   static CommandLine register(CommandLine line) {
-    line.registerConverter(Duration.class, Converters::duration);
+    line.registerConverter(Duration.class, text -> parsed(text, Durations::parse));
+    line.registerConverter(Span.class, text -> parsed(text, Span::parse));
+    line.registerConverter(Windows.Step.class, text -> parsed(text, Windows.Step::parse));
+    register(line, Windows.Closed.class);
+    register(line, Windows.Empty.class);
 
     line.registerConverter(Long.class, Converters::whole);
     line.registerConverter(Integer.class, Converters::small);
@@ -52,10 +60,10 @@ final class Converters {
         .toList();
   }
 
-  private static Duration duration(String text) {
+  private static <T> T parsed(String text, Function<String, T> parser) {
     try {
-      return Durations.parse(text);
-    } catch (IllegalArgumentException e) {
+      return parser.apply(text);
+    } catch (IllegalArgumentException | UsageException e) {
       throw new TypeConversionException(e.getMessage());
     }
   }

@@ -1,7 +1,10 @@
 package dev.tidetable.internal.cli;
 
+import dev.tidetable.function.Windows;
+import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.options.Late;
 import dev.tidetable.processor.ProcessorBuilder;
+import dev.tidetable.table.Span;
 import dev.tidetable.table.UsageException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,8 +26,54 @@ final class RunOptions {
       names = "--duration",
       paramLabel = "D",
       order = 11,
-      description = "Windows of this length, such as 10s, 5m, 1h or 1d, on the clock of --zone.")
-  @Nullable Duration duration;
+      description =
+          "Windows of this length, such as 10s, 5m, 1d, 1w, 1mo or 1y, on the clock of --zone.")
+  @Nullable Span duration;
+
+  @Option(
+      names = "--step",
+      paramLabel = "D|N",
+      order = 11,
+      description =
+          "Starts a window at each multiple of this time, or every N rows, so that they overlap.")
+  Windows.@Nullable Step step;
+
+  @Option(
+      names = "--session",
+      paramLabel = "GAP",
+      order = 11,
+      description = "Rows at most this far apart share a window.")
+  @Nullable Duration session;
+
+  @Option(
+      names = "--offset",
+      paramLabel = "D",
+      order = 11,
+      description = "Moves time windows later: with 6h, a day starts at 06:00.")
+  @Nullable Span offset;
+
+  @Option(
+      names = "--closed",
+      paramLabel = "left|right",
+      order = 11,
+      description = "The end that belongs to a time window. Default: left.")
+  Windows.@Nullable Closed closed;
+
+  @Option(
+      names = "--empty",
+      paramLabel = "skip|keep",
+      order = 11,
+      description = "Whether time windows with no row run. Default: skip.")
+  Windows.@Nullable Empty empty;
+
+  @Option(
+      names = "--close-after",
+      paramLabel = "D",
+      order = 31,
+      description =
+          "Closes a time window or session whose group has had no row for this much stream time."
+              + " Default: 7d.")
+  @Nullable Duration closeAfter;
 
   @Option(
       names = "--group-by",
@@ -147,12 +196,21 @@ final class RunOptions {
   @Nullable Integer ui;
 
   void applyTo(ProcessorBuilder builder) {
-    if (rows != null && duration != null) {
-      throw new UsageException("a window is --rows or --duration; give one of them");
+    boolean isSized = rows != null || duration != null || session != null;
+    if (step != null && !isSized) {
+      throw new UsageException("--step needs the windows' size too: --rows or --duration");
     }
+    builder.windows(
+        new Windows(
+            isSized ? rows : Integer.valueOf(WindowSpec.DEFAULT_ROWS),
+            duration,
+            step,
+            session,
+            offset,
+            closed,
+            empty));
     builder.groupBy(groupBy.toArray(new String[0]));
-    ifGiven(rows, builder::rows);
-    ifGiven(duration, builder::duration);
+    ifGiven(closeAfter, builder::closeAfter);
     ifGiven(maxDelay, builder::maxDelay);
     ifGiven(idle, builder::idle);
     ifGiven(maxWait, builder::maxWait);

@@ -9,13 +9,17 @@ import dev.tidetable.options.Late;
 import dev.tidetable.options.Order;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
+import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.util.stream.IntStream;
 
 /** Lets rows into their group, and deals with those that are late or do not fit. */
 final class Admission {
   private final WindowSpec spec;
-  private final WindowPolicy policy;
+  private final RunStage judge;
+  private final boolean keepsLateRows;
+  private final boolean notesArrivals;
+  private final LateRepeats repeats;
   private final Counts counts;
   private final EngineOutput output;
   private final boolean asTheyCome;
@@ -24,18 +28,17 @@ final class Admission {
   private boolean reportedLate;
   private boolean reportedUnusable;
 
-  Admission(
-      WindowSpec spec,
-      WindowPolicy policy,
-      Counts counts,
-      DelayAdvice advice,
-      EngineOutput output) {
-    this.spec = spec;
-    this.policy = policy;
+  Admission(EngineParts parts, Counts counts, DelayAdvice advice, EngineOutput output) {
+    this.spec = parts.spec();
+    this.judge = parts.stages().get(parts.plan().judgesLateness());
+    this.keepsLateRows = parts.plan().keepsLateRows();
+    this.notesArrivals = parts.plan().usesStreamTime() || !parts.isOneCall();
+    this.repeats = new LateRepeats(parts.chain(), spec);
     this.counts = counts;
     this.advice = advice;
     this.output = output;
-    this.asTheyCome = spec.order() == Order.ARRIVAL && policy.takesAnyTime();
+    this.asTheyCome =
+        spec.order() == Order.ARRIVAL && parts.stages().getFirst().policy.takesAnyTime();
   }
 
   /** The latest time of any row so far. */
@@ -43,28 +46,45 @@ final class Admission {
     return newest;
   }
 
-  void admit(String id, Group group, Batch batch, int from, int to, long now) {
+  /** {@code now} is by the clock, and {@code streamTime} is the group's own. */
+  void admit(String id, Group group, Batch batch, int from, int to, long now, long streamTime) {
     TimeColumn times = batch.rows().times();
     long earliest = Long.MAX_VALUE;
+    long latest = Long.MIN_VALUE;
     for (int row = from; row < to; row++) {
-      long time = times.bits(row);
-      earliest = Math.min(earliest, time);
-      newest = Math.max(newest, time);
+      earliest = Math.min(earliest, times.bits(row));
+      latest = Math.max(latest, times.bits(row));
     }
-    long floor = policy.floor(group);
-    if (earliest >= floor || asTheyCome) {
+    newest = Math.max(newest, latest);
+    long floor = floor(group);
+    boolean anyLate = earliest < floor && !(asTheyCome && judge.policy.takesAnyTime());
+    if (notesArrivals && (!anyLate || keepsLateRows || latest >= floor)) {
+      group.noteArrival(latest, batch.places()[from], streamTime);
+    }
+    if (!anyLate) {
       append(id, group, batch, from, to);
       return;
     }
     Batch late =
-        batch.take(IntStream.range(from, to).filter(row -> times.bits(row) < floor).toArray());
-    tellOfLate(id, group, late, advice.enough(floor, group.lastSeen, earliest, now));
-    if (spec.keepsLateRows()) {
+        repeats.without(
+            group,
+            batch.take(IntStream.range(from, to).filter(row -> times.bits(row) < floor).toArray()));
+    if (late.size() > 0) {
+      tellOfLate(
+          id,
+          why(group),
+          late.rows(),
+          advice.enough(floor, group.lastSeen, earliest, now),
+          keepsLateRows);
+    }
+    if (keepsLateRows) {
       append(id, group, batch, from, to);
       return;
     }
-    counts.add(Figure.REJECTED_LATE, late.size());
-    setAside(id, late, "late: " + why(group));
+    if (late.size() > 0) {
+      counts.add(Figure.REJECTED_LATE, late.size());
+      setAside(id, late, "late: " + why(group));
+    }
     Batch rest =
         batch.take(IntStream.range(from, to).filter(row -> times.bits(row) >= floor).toArray());
     if (rest.size() > 0) {
@@ -72,35 +92,84 @@ final class Admission {
     }
   }
 
-  /** Rejects the late rows that an earlier start kept, if this one would not have. */
+  /**
+   * Lets a stage's results into the next stage, and sorts them. Those that are late are no events
+   * of the input.
+   */
+  void admitToLater(String id, Group group, RunStage stage, Timetable results) {
+    StageState state = group.stage(stage.index);
+    boolean inAnyOrder = spec.order() == Order.ARRIVAL && stage.policy.takesAnyTime();
+    boolean keeps = inAnyOrder || (spec.late() == Late.KEEP && stage.policy.takesAnyTime());
+    long floor = keeps ? Long.MIN_VALUE : stage.floor(state);
+    TimeColumn times = results.times();
+    Timetable rows = results;
+    if (IntStream.range(0, times.size()).anyMatch(row -> times.bits(row) < floor)) {
+      Timetable late =
+          results.take(
+              IntStream.range(0, times.size()).filter(row -> times.bits(row) < floor).toArray());
+      rows =
+          results.take(
+              IntStream.range(0, times.size()).filter(row -> times.bits(row) >= floor).toArray());
+      tellOfLate(id, stage.whyLate(state), late, 0, /* isKept= */ false);
+      counts.add(Figure.REJECTED_LATE, late.rowCount());
+      counts.add(Figure.REJECTED, late.rowCount());
+      output.rejectedByStep("window", id, late, "late: " + stage.whyLate(state));
+    }
+    if (!rows.isEmpty()) {
+      stage.noteColumns(state, rows);
+      state.pending.append(
+          new Batch(rows, new long[rows.rowCount()]), 0, rows.rowCount(), inAnyOrder);
+      state.pending.sort();
+      counts.add(Figure.WAITING, rows.rowCount());
+    }
+  }
+
+  /** Whether a forgotten group needs no cursor, since no row would be late for it. */
+  boolean keepsLateRows() {
+    return keepsLateRows;
+  }
+
+  private long floor(Group group) {
+    return judge.floor(group.stage(judge.index));
+  }
+
+  /**
+   * Takes up waiting rows, and rejects the late ones that an earlier start kept if this one would
+   * not have.
+   */
   void readmit(String id, Group group, long now) {
     PendingRows pending = group.pending;
-    long floor = policy.floor(group);
-    boolean hasLate = pending.size() > 0 && pending.earliest() < floor;
+    if (notesArrivals && group.newest == Group.NONE) {
+      IntStream.range(0, pending.size())
+          .forEach(row -> group.noteArrival(pending.time(row), 0, Group.NONE));
+    }
+    long floor = floor(group);
+    // Overlapping windows keep rows that they have had.
+    boolean hasLate =
+        pending.size() > 0 && pending.earliest() < floor && group.nextStart == Group.NONE;
     if (hasLate && spec.late() == Late.REJECT && !asTheyCome) {
       pending.sort();
       Batch late = pending.first(pending.countUpTo(floor - 1));
       pending.drop(late.size());
       counts.add(Figure.WAITING, -late.size());
-      admit(id, group, late, 0, late.size(), now);
+      admit(id, group, late, 0, late.size(), now, Group.NONE);
     }
   }
 
-  private void tellOfLate(String id, Group group, Batch late, long enough) {
+  private void tellOfLate(String id, String why, Timetable late, long enough, boolean isKept) {
     if (spec.late() == Late.FAIL) {
       throw new TidetableException(
-          describe(id, group, late)
+          describe(id, why, late)
               + "; "
-              + Counts.delayAdvice(Duration.ofMillis(enough))
-              + ", and --late reject goes on");
+              + (enough == 0 ? "" : Counts.delayAdvice(Duration.ofMillis(enough)) + ", and ")
+              + "--late reject goes on");
     }
-    counts.add(Figure.LATE, late.size());
+    counts.add(Figure.LATE, late.rowCount());
     counts.add(Figure.ENOUGH_DELAY_MILLIS, enough);
     if (!reportedLate) {
       reportedLate = true;
       output.notice(
-          describe(id, group, late)
-              + (spec.keepsLateRows() ? "; it joins the next window" : "; it is rejected"));
+          describe(id, why, late) + (isKept ? "; it joins the next window" : "; it is rejected"));
     }
   }
 
@@ -134,12 +203,12 @@ final class Admission {
     output.rejected(id, rows, reason);
   }
 
-  private String describe(String id, Group group, Batch late) {
+  private String describe(String id, String why, Timetable late) {
     String ofGroup = spec.groupBy().isEmpty() ? "" : " of group " + GroupId.plain(id);
-    return "the row of " + late.rows().times().instant(0) + ofGroup + " is late: " + why(group);
+    return "the row of " + late.times().instant(0) + ofGroup + " is late: " + why;
   }
 
   private String why(Group group) {
-    return policy.whyLate(TimeColumn.toInstant(policy.floor(group)));
+    return judge.whyLate(group.stage(judge.index));
   }
 }

@@ -2,6 +2,7 @@ package dev.tidetable.internal.engine;
 
 import dev.tidetable.internal.text.Durations;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -94,10 +95,14 @@ public final class Counts {
   }
 
   /** Adds a group to the figures, or with -1 takes it out while it changes. */
-  void addGroup(Group group, WindowPolicy policy, int sign) {
+  void addGroup(Group group, List<RunStage> stages, int sign) {
     if (!group.isEmpty()) {
       add(Figure.GROUPS, sign);
-      add(Figure.OPEN_WINDOWS, (long) sign * policy.openWindows(group));
+      for (int index = 0; index < stages.size(); index++) {
+        if (!stages.get(index).policy.takesAnyTime() && group.stage(index).holdsRows()) {
+          add(Figure.OPEN_WINDOWS, sign);
+        }
+      }
     }
   }
 }

@@ -12,6 +12,7 @@ final class Frontier {
   private final boolean asTheyCome;
   private final Duration maxDelay;
   private long watermark = Watermarks.NONE;
+  private long reported = Watermarks.NONE;
   private @Nullable PresentEnd end;
 
   Frontier(WindowSpec spec) {
@@ -26,6 +27,7 @@ final class Frontier {
   /** Moves on, or back from the input's end. True if each group now has another limit. */
   boolean advance(long next) {
     long before = watermark;
+    reported = next;
     watermark = asTheyCome ? Math.max(next, Watermarks.ALL) : next;
     boolean resumes = before == Watermarks.END && watermark < before;
     end = resumes ? null : end;
@@ -48,6 +50,24 @@ final class Frontier {
   /** The end that the run has reached, if rows may still be on their way there. */
   @Nullable PresentEnd presentEnd() {
     return watermark == Watermarks.END ? end : null;
+  }
+
+  /** The time up to which every row has come, given the latest time of any. */
+  long allCameUpTo(long newest) {
+    long visible =
+        end == null || isFinal() ? Watermarks.ALL : isAtEnd() ? end.released() : end.hiddenAfter();
+    // A file's watermark is its last row's time, and more rows of that time may follow.
+    long passed = reported >= Watermarks.ALL ? newest : Math.max(reported, Watermarks.NONE + 1) - 1;
+    return presentEnd() == null ? Math.min(passed, visible) : visible;
+  }
+
+  /** With {@code hurries}, a row window is not to wait until it is full. */
+  Reach reach(Group group, boolean hurries, long streamTime) {
+    Reach.End ending =
+        isFinal()
+            ? Reach.End.FOR_GOOD
+            : hurries ? Reach.End.HURRY : isAtEnd() ? Reach.End.FOR_NOW : Reach.End.NONE;
+    return new Reach(of(group), ending, presentEnd(), streamTime);
   }
 
   /** No group is released past this. */

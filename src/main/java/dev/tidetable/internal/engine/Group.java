@@ -5,6 +5,7 @@ import dev.tidetable.internal.progress.Hold;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.table.TidetableException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -12,32 +13,39 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that is kept for one group. Its waiting rows and the functions' states are stored together,
- * so a restore never applies a window twice.
+ * so a restore never applies a window twice. It is itself the state of the first stage.
  */
-public final class Group {
+public final class Group extends StageState {
   static final long NEVER = Long.MAX_VALUE;
-  static final long NO_CURSOR = Long.MIN_VALUE;
+  private static final StageState[] NO_STAGES = {};
   private static final byte[] NO_STATE = {};
 
   private static final int FEW_ROWS = 4096;
-
-  final PendingRows pending;
-
-  /**
-   * The {@link WindowPolicy}'s own note of how far its windows have run. Flink does not store
-   * watermarks, so this also tells which rows are late.
-   */
-  long cursor = NO_CURSOR;
 
   /** By the clock, in milliseconds: when a row last came, and since when a short window waits. */
   long lastSeen;
 
   long waitingSince = NEVER;
 
-  /** The times of this group's live entries in the two indexes of the {@link Timers}. */
+  /** The times of this group's live entries in the indexes of the {@link Timers}. */
   long dueAt = NEVER;
 
   long alarmAt = NEVER;
+  long wakeAt = NEVER;
+
+  /** The latest time of its rows. Like the next two, it is kept only if the chain needs it. */
+  long newest = NONE;
+
+  /** The stream time when its last row came, or {@link #newest} if that is later. */
+  long arrivedAt = NONE;
+
+  /** The place of its first row, which orders results of one time that have no row of their own. */
+  long firstPlace;
+
+  /** How many steps have been told that its input has ended. */
+  int finishedSteps;
+
+  private StageState[] laterStages = NO_STAGES;
 
   private List<Hold> holds = List.of();
   private byte[] storedStates = NO_STATE;
@@ -49,7 +57,7 @@ public final class Group {
   }
 
   private Group(PendingRows pending) {
-    this.pending = pending;
+    super(pending);
   }
 
   /** The live states, which stay JSON until a window needs them. */
@@ -68,12 +76,38 @@ public final class Group {
   }
 
   public int waitingRows() {
-    return pending.size();
+    int count = pending.size();
+    for (StageState stage : laterStages) {
+      count += stage.pending.size();
+    }
+    return count;
+  }
+
+  /** The state of a stage, by its position. */
+  StageState stage(int index) {
+    for (int known = laterStages.length; known < index; known++) {
+      laterStages = Arrays.copyOf(laterStages, known + 1);
+      laterStages[known] = new StageState(new PendingRows());
+    }
+    return index == 0 ? this : laterStages[index - 1];
+  }
+
+  /** How many stages have a state so far. */
+  int stageCount() {
+    return laterStages.length + 1;
+  }
+
+  /** Notes that rows have come at a stream time. */
+  void noteArrival(long latest, long place, long streamTime) {
+    firstPlace = newest == NONE ? place : firstPlace;
+    newest = Math.max(newest, latest);
+    arrivedAt = Math.max(arrivedAt, Math.max(newest, streamTime));
+    finishedSteps = 0;
   }
 
   /** Whether it has neither state nor rows. All that a forgotten group keeps is its cursor. */
   public boolean isEmpty() {
-    return !hasStates() && pending.size() == 0;
+    return !hasStates() && !holdsRows();
   }
 
   boolean hasStates() {
@@ -107,7 +141,15 @@ public final class Group {
     waitingSince = waitingSince == NEVER ? NEVER : Math.min(now, waitingSince + millis);
   }
 
-  void forgetStates() {
+  /** Keeps only the cursors. */
+  void forget() {
+    for (int index = 0; index < stageCount(); index++) {
+      stage(index).nextStart = NONE;
+      stage(index).blank = null;
+    }
+    newest = NONE;
+    arrivedAt = NONE;
+    wakeAt = NEVER;
     states = null;
     storedStates = NO_STATE;
   }
@@ -154,8 +196,18 @@ public final class Group {
 
   /** A deep copy. Users change state in place while a checkpoint is being written. */
   public Group copy() {
-    Group copy = new Group(pending.copy());
-    copy.cursor = cursor;
+    Group copy = copyTo(new Group(pending.copy()));
+    copy.laterStages =
+        laterStages.length == 0
+            ? laterStages
+            : Arrays.stream(laterStages)
+                .map(stage -> stage.copyTo(new StageState(stage.pending.copy())))
+                .toArray(StageState[]::new);
+    copy.wakeAt = wakeAt;
+    copy.newest = newest;
+    copy.arrivedAt = arrivedAt;
+    copy.firstPlace = firstPlace;
+    copy.finishedSteps = finishedSteps;
     copy.lastSeen = lastSeen;
     copy.waitingSince = waitingSince;
     copy.dueAt = dueAt;

@@ -56,7 +56,7 @@ enum GroupSection {
   CURSOR(3) {
     @Override
     boolean isIn(Group group) {
-      return group.cursor != Group.NO_CURSOR;
+      return group.cursor != Group.NONE;
     }
 
     @Override
@@ -100,15 +100,89 @@ enum GroupSection {
 
     @Override
     void write(Group group, TableCodec out) {
-      PendingRows rows = group.pending;
-      out.putInt(rows.isSorted() ? 1 : 0).putBatch(rows.first(rows.size()));
+      writeRows(group.pending, out);
     }
 
     @Override
     void read(Group group, TableCodec codec, ByteBuffer in) {
-      boolean sorted = in.getInt() == 1;
-      Batch rows = codec.getBatch(in);
-      group.pending.append(rows, 0, rows.size(), sorted);
+      readRows(group.pending, codec, in);
+    }
+  },
+
+  /** Where the group stands in stream time. */
+  ARRIVAL(6) {
+    @Override
+    boolean isIn(Group group) {
+      return group.newest != Group.NONE;
+    }
+
+    @Override
+    void write(Group group, TableCodec out) {
+      out.putLong(group.newest)
+          .putLong(group.arrivedAt)
+          .putLong(group.firstPlace)
+          .putLong(group.wakeAt)
+          .putInt(group.finishedSteps);
+    }
+
+    @Override
+    void read(Group group, TableCodec codec, ByteBuffer in) {
+      group.newest = in.getLong();
+      group.arrivedAt = in.getLong();
+      group.firstPlace = in.getLong();
+      group.wakeAt = in.getLong();
+      group.finishedSteps = in.getInt();
+    }
+  },
+
+  /** The first stage's panes, its next start and its columns. */
+  WINDOWS(7) {
+    @Override
+    boolean isIn(Group group) {
+      return group.blank != null;
+    }
+
+    @Override
+    void write(Group group, TableCodec out) {
+      group.writeWindows(out);
+    }
+
+    @Override
+    void read(Group group, TableCodec codec, ByteBuffer in) {
+      group.readWindows(codec, in);
+    }
+  },
+
+  /** All of the later stages. One with no columns has only its cursor. */
+  LATER_STAGES(8) {
+    @Override
+    boolean isIn(Group group) {
+      return group.stageCount() > 1;
+    }
+
+    @Override
+    void write(Group group, TableCodec out) {
+      out.putInt(group.stageCount());
+      for (int index = 1; index < group.stageCount(); index++) {
+        StageState stage = group.stage(index);
+        out.putLong(stage.cursor).putInt(stage.blank == null ? 0 : 1);
+        if (stage.blank != null) {
+          stage.writeWindows(out);
+          writeRows(stage.pending, out);
+        }
+      }
+    }
+
+    @Override
+    void read(Group group, TableCodec codec, ByteBuffer in) {
+      for (int index = 1, count = in.getInt(); index < count; index++) {
+        StageState stage = group.stage(index);
+        stage.cursor = in.getLong();
+        if (in.getInt() == 1) {
+          stage.readWindows(codec, in);
+          readRows(stage.pending, codec, in);
+        }
+      }
     }
   };
 
@@ -124,4 +198,16 @@ enum GroupSection {
   abstract void write(Group group, TableCodec out);
 
   abstract void read(Group group, TableCodec codec, ByteBuffer in);
+
+  private static void writeRows(PendingRows rows, TableCodec out) {
+    out.putInt(rows.isSorted() ? 1 : 0).putBatch(rows.first(rows.size()));
+  }
+
+  private static void readRows(PendingRows pending, TableCodec codec, ByteBuffer in) {
+    boolean sorted = in.getInt() == 1;
+    Batch rows = codec.getBatch(in);
+    if (rows.size() > 0) {
+      pending.append(rows, 0, rows.size(), sorted);
+    }
+  }
 }

@@ -58,6 +58,13 @@ final class PendingRows {
   private int inOrder;
   private long earliestOutOfOrder = Long.MAX_VALUE;
 
+  /**
+   * What {@link #lastWithin} last found, so that a long session is not looked through each time.
+   */
+  private long linkedFrom = Long.MAX_VALUE;
+
+  private long linkedTo;
+
   PendingRows copy() {
     PendingRows copy = new PendingRows();
     if (size > 0) {
@@ -110,6 +117,21 @@ final class PendingRows {
       }
     }
     return low;
+  }
+
+  /**
+   * The time of the last sorted row that is reached from {@code from} in steps of at most a gap.
+   */
+  long lastWithin(long gap, long from) {
+    long last = from >= linkedFrom && from <= linkedTo ? linkedTo : from;
+    for (int row = countUpTo(last);
+        row < size && Long.compareUnsigned(time(row) - last, gap) <= 0;
+        row++) {
+      last = time(row);
+    }
+    linkedFrom = from;
+    linkedTo = last;
+    return last;
   }
 
   /**
@@ -196,6 +218,7 @@ final class PendingRows {
 
   /** Drops the first {@code count} of the sorted rows. */
   void drop(int count) {
+    linkedFrom = Long.MAX_VALUE;
     head += count;
     size -= count;
     inOrder = size;

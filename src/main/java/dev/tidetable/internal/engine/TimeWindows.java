@@ -1,107 +1,98 @@
 package dev.tidetable.internal.engine;
 
+import dev.tidetable.function.Windows;
+import dev.tidetable.table.Span;
 import dev.tidetable.table.TimeColumn;
-import java.time.Duration;
+import dev.tidetable.table.TimeGrid;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /**
- * Tumbling windows on a zone's clock: one starts whenever that clock shows a multiple of the
- * duration, or jumps past one. Whole weeks start on Mondays. In the hour that a clock change
- * repeats, only windows no longer than that hour start again.
+ * Where time windows lie: one starts at each point of a {@link TimeGrid}. A window is known by its
+ * start, and all times are nanoseconds.
  */
 final class TimeWindows {
-  private static final long SECOND = 1_000_000_000L;
-  private static final long WEEK = Duration.ofDays(7).toNanos();
-  private static final long FIRST_MONDAY = Duration.ofDays(4).toNanos();
+  private final TimeGrid starts;
+  private final Span length;
+  private final long step;
+  private final boolean overlap;
 
-  private final long length;
-  private final long origin;
-  private final ZoneRules rules;
-  private long start = 1;
-  private long end;
+  /** A window that is closed right has the rows of one that is a nanosecond later. */
+  private final long shift;
 
-  TimeWindows(Duration duration, ZoneId zone) {
-    this.length = duration.toNanos();
-    this.origin = length % WEEK == 0 ? FIRST_MONDAY : 0;
-    this.rules = zone.getRules();
+  // Most rows ask for what the one before did.
+  private long point = 1;
+  private long nextPoint;
+
+  TimeWindows(Windows windows, ZoneId zone) {
+    this.length = Objects.requireNonNull(windows.duration());
+    Windows.Step given = windows.step();
+    Span every = given == null ? length : Objects.requireNonNull(given.time());
+    this.starts = TimeGrid.of(every, Objects.requireNonNullElse(windows.offset(), Span.ZERO), zone);
+    this.step = every.shortest().toNanos();
+    this.overlap = !every.equals(length);
+    this.shift = windows.closed() == Windows.Closed.RIGHT ? 1 : 0;
   }
 
-  long startOf(long time) {
-    locate(time);
+  boolean overlap() {
+    return overlap;
+  }
+
+  /** The start of the first window that has this time. */
+  long firstWith(long time) {
+    long start = floor(Math.max(TimeColumn.MIN_NANOS, time - shift));
+    if (!overlap) {
+      return start;
+    }
+    long reach = length.shortest().toNanos();
+    start =
+        starts.floor(start < TimeColumn.MIN_NANOS + reach ? TimeColumn.MIN_NANOS : start - reach);
+    while (start > TimeColumn.MIN_NANOS && last(start) >= time) {
+      start = starts.floor(start - 1);
+    }
+    while (last(start) < time) {
+      start = starts.next(start);
+    }
     return start;
   }
 
-  long endOf(long time) {
-    locate(time);
-    return end;
-  }
-
-  private void locate(long time) {
-    if (time < start || time >= end) {
-      start = boundaryAtOrBefore(time);
-      end = boundaryAfter(time);
+  /** The start of the last window that starts no later than this. */
+  long floor(long time) {
+    if (time < point || time >= nextPoint) {
+      point = starts.floor(time);
+      nextPoint = starts.next(time);
     }
+    return point;
   }
 
-  private long boundaryAtOrBefore(long time) {
-    long into = intoWindow(time, offset(time));
-    if (time < TimeColumn.MIN_NANOS + into) {
-      return TimeColumn.MIN_NANOS;
-    }
-    long candidate = time - into;
-    ZoneOffsetTransition change = lastChange(time);
-    if (change != null && candidate < nanos(change)) {
-      return startsWindow(change) ? nanos(change) : boundaryAtOrBefore(nanos(change) - 1);
-    }
-    return isRepeat(candidate) ? boundaryAtOrBefore(candidate - 1) : candidate;
+  /** The start of the window after this one. */
+  long next(long start) {
+    floor(start);
+    return nextPoint;
   }
 
-  private long boundaryAfter(long time) {
-    long left = length - intoWindow(time, offset(time));
-    if (time > TimeColumn.MAX_NANOS - left) {
-      return TimeColumn.MAX_NANOS + 1;
-    }
-    long candidate = time + left;
-    ZoneOffsetTransition change = rules.nextTransition(TimeColumn.toInstant(time));
-    if (change != null && !change.getInstant().isAfter(TimeColumn.toInstant(candidate))) {
-      return startsWindow(change) ? nanos(change) : boundaryAfter(nanos(change));
-    }
-    return isRepeat(candidate) ? boundaryAfter(candidate) : candidate;
+  long end(long start) {
+    return overlap ? Math.max(next(start), starts.plus(start, length)) : next(start);
   }
 
-  private boolean startsWindow(ZoneOffsetTransition change) {
-    long into = intoWindow(nanos(change), change.getOffsetAfter());
-    return change.isGap()
-        ? into <= change.getDuration().toNanos()
-        : into == 0 && !isRepeat(nanos(change));
+  /** The first time that belongs to a window. */
+  long first(long start) {
+    return start + shift;
   }
 
-  private boolean isRepeat(long time) {
-    ZoneOffsetTransition change = lastChange(time);
-    if (change == null || change.isGap()) {
-      return false;
-    }
-    long repeated = -change.getDuration().toNanos();
-    return length > repeated && time < nanos(change) + repeated;
+  /** The last time that belongs to a window. */
+  long last(long start) {
+    return end(start) - 1 + shift;
   }
 
-  private @Nullable ZoneOffsetTransition lastChange(long time) {
-    return rules.previousTransition(TimeColumn.toInstant(time + 1));
+  /** The first time after this one at which a row is in other windows. */
+  long paneEnd(long time) {
+    long nextStart = first(next(Math.max(TimeColumn.MIN_NANOS, time - shift)));
+    return overlap ? Math.min(nextStart, last(firstWith(time)) + 1) : nextStart;
   }
 
-  private ZoneOffset offset(long time) {
-    return rules.getOffset(TimeColumn.toInstant(time));
-  }
-
-  private long intoWindow(long time, ZoneOffset offset) {
-    return Math.floorMod(time + offset.getTotalSeconds() * SECOND - origin, length);
-  }
-
-  private static long nanos(ZoneOffsetTransition change) {
-    return change.toEpochSecond() * SECOND;
+  /** About how many windows start from one time to another. */
+  long countBetween(long from, long to) {
+    return to <= from ? 0 : Long.divideUnsigned(to - from, step) & Long.MAX_VALUE;
   }
 }

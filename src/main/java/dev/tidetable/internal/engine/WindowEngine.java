@@ -13,7 +13,6 @@ import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.GroupId;
 import dev.tidetable.internal.spi.StateStore;
-import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.InstantSource;
 import java.util.HashSet;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It only passes groups between its parts. {@link Admission} lets rows in, the {@link Frontier}
  * says which are released, and the {@link WindowPolicy} when they make a window. The {@link Timers}
- * know which group is due, and the {@link WindowRunner} runs its windows.
+ * know which group is due, and in its {@link GroupTurn} the {@link WindowRunner} runs its windows.
  */
 public final class WindowEngine {
   private final WindowSpec spec;
@@ -40,11 +39,14 @@ public final class WindowEngine {
   private final DelayAdvice advice;
   private final Admission admission;
   private final Frontier frontier;
-  private final WindowPolicy policy;
+  private final List<RunStage> stages;
+  private final Deadlines deadlines;
+  private final GroupTurn turn;
   private final Timers timers;
   private final WindowRunner runner;
   private final Set<String> held = new HashSet<>();
   private @Nullable KeyWatch keys;
+  private long newestOfReaders = Watermarks.NONE;
 
   public WindowEngine(
       WindowSpec spec,
@@ -56,13 +58,15 @@ public final class WindowEngine {
     this.chain = chain;
     this.groups = groups;
     this.output = output;
-    this.policy = WindowPolicy.of(spec, chain);
+    EngineParts parts = EngineParts.of(spec, chain);
+    this.stages = parts.stages();
+    this.deadlines = parts.deadlines();
     this.advice = new DelayAdvice(spec.maxDelay());
-    this.admission = new Admission(spec, policy, counts, advice, output);
+    this.admission = new Admission(parts, counts, advice, output);
     this.frontier = new Frontier(spec);
-    this.timers = new Timers(spec, policy, frontier, groups, clock);
-    ChainCalls calls = new ChainCalls(chain, spec.zone(), spec.rejectsOverflow(), counts, output);
-    this.runner = new WindowRunner(policy, frontier, timers, calls, admission, counts);
+    this.timers = new Timers(parts, counts, frontier, groups, clock);
+    this.runner = new WindowRunner(parts, timers, admission, counts, output);
+    this.turn = new GroupTurn(parts, frontier, timers, runner);
     this.keys = spec.groupBy().isEmpty() && chain.combinesRows() ? new KeyWatch() : null;
     allow(UNCOUNTED, Watermarks.NONE);
   }
@@ -85,6 +89,15 @@ public final class WindowEngine {
     return counts;
   }
 
+  public StreamTime streamTime() {
+    return timers.streamTime();
+  }
+
+  /** Says whether stream time goes on while no row comes. By default it does not. */
+  public void setLive(boolean live) {
+    timers.streamTime().setLive(live, timers.readClock());
+  }
+
   public long watermark() {
     return frontier.watermark();
   }
@@ -101,8 +114,10 @@ public final class WindowEngine {
    * needed.
    */
   public void allow(long windows, long heldBack) {
-    runner.allow(windows);
-    if (timers.waitByDefault(chain.rowWise() && windows == UNCOUNTED)
+    boolean wasCounted = timers.allowance().isCounted();
+    timers.allowance().set(windows);
+    if ((timers.waitByDefault(chain.rowWise() && windows == UNCOUNTED)
+            || wasCounted != timers.allowance().isCounted())
         && counts.get(Figure.WAITING) > 0) {
       groups.updateAll(timers::schedule);
     }
@@ -131,12 +146,12 @@ public final class WindowEngine {
 
   /** The earliest time of a result that is still to come. It looks at every group. */
   public long earliestToCome() {
-    long earliest = Math.clamp(frontier.ofAll() + 1, TimeColumn.MIN_NANOS, TimeColumn.MAX_NANOS);
-    for (String id : counts.get(Figure.WAITING) == 0 ? List.<String>of() : groups.ids()) {
-      PendingRows pending = Objects.requireNonNull(groups.get(id)).pending;
-      earliest = pending.size() == 0 ? earliest : Math.min(earliest, pending.earliest());
+    long nextRow = frontier.ofAll() + 1;
+    long earliest = deadlines.earliestResult(null, nextRow);
+    for (String id : groups.ids()) {
+      earliest = Math.min(earliest, deadlines.earliestResult(groups.get(id), nextRow));
     }
-    return policy.startOf(earliest);
+    return earliest;
   }
 
   /** Whether windows are due that have not run. */
@@ -146,7 +161,7 @@ public final class WindowEngine {
 
   /** Whether the windows that were allowed have all run. */
   public boolean isDone() {
-    return runner.isDone();
+    return timers.allowance().isUsedUp();
   }
 
   /** Takes up the groups that are in the store already, and refuses any that no longer fit. */
@@ -154,9 +169,10 @@ public final class WindowEngine {
     List<String> needed = chain.columns(spec.groupBy()).names();
     groups.updateAll((id, group) -> {
       group.requireFits(chain, needed);
-      counts.add(Figure.WAITING, group.pending.size());
+      takeUpStages(group);
+      counts.add(Figure.WAITING, group.waitingRows());
       admission.readmit(id, group, timers.now());
-      counts.addGroup(group, policy, 1);
+      counts.addGroup(group, stages, 1);
       if (group.isHeld()) {
         held.add(id);
       }
@@ -165,8 +181,11 @@ public final class WindowEngine {
   }
 
   public void add(GroupedBatch rows) {
-    timers.readClock();
     Batch batch = rows.batch();
+    long now = timers.readClock();
+    if (batch.size() > 0) {
+      timers.streamTime().noteRows(now);
+    }
     counts.add(Figure.ROWS_IN, batch.size());
     watchKeys(batch.rows());
     try {
@@ -175,14 +194,14 @@ public final class WindowEngine {
         int from = i == 0 ? 0 : rows.ends()[i - 1];
         int to = rows.ends()[i];
         Group group = groupOrNew(id);
+        long streamTime = timers.streamTimeOf(group);
         if (group.isHeld()) {
           group.changeHolds(hold -> hold.after(batch, from, to));
         }
-        counts.addGroup(group, policy, -1);
-        admission.admit(id, group, batch, from, to, timers.now());
-        counts.addGroup(group, policy, 1);
+        counts.addGroup(group, stages, -1);
+        admission.admit(id, group, batch, from, to, timers.now(), streamTime);
         group.lastSeen = timers.now();
-        attend(id, group);
+        endTurn(id, group);
       }
       runDue();
     } catch (OutOfMemoryError e) {
@@ -210,6 +229,7 @@ public final class WindowEngine {
       }
       case Control.Passed passed -> held.removeIf(id -> !staysHeld(id, passed));
       case Control.ReadBefore(long newest) -> advice.recall(newest);
+      case Control.ReadUpTo(long newest) -> newestOfReaders = Math.max(newestOfReaders, newest);
       case Control.Notice(String message) -> output.notice(message);
       case Control.CaughtUp caughtUp -> timers.caughtUp(caughtUp);
       case Control.Outage outage -> timers.excuse(outage);
@@ -223,6 +243,7 @@ public final class WindowEngine {
   public void advance(long watermark) {
     long now = timers.readClock();
     boolean changed = frontier.advance(watermark);
+    moveStreamTime();
     PresentEnd end = frontier.presentEnd();
     if (end == null) {
       advice.released(frontier.ofAll(), now);
@@ -260,6 +281,7 @@ public final class WindowEngine {
     counts.set(
         Figure.LAG_MILLIS,
         reached == Watermarks.NONE ? 0 : Math.max(0, now - reached / Watermarks.NANOS_PER_MILLI));
+    moveStreamTime();
     runDue();
     while (runner.mayRun()) {
       Timers.Due due = timers.takeAlarm();
@@ -305,43 +327,64 @@ public final class WindowEngine {
         return;
       }
       Group group = due.group();
+      counts.addGroup(group, stages, -1);
       // Counted windows run one at a time, so that they are the earliest of all the groups'.
-      if (runner.countsWindows()
+      if (timers.allowance().isCounted()
           && group.pending.isSorted()
-          && policy.completeAt(group, frontier) == due.at()) {
-        runner.runComplete(due.id(), group);
+          && stages.getFirst().policy.completeAt(group, timers.reach(group)) == due.at()) {
+        runner.runComplete(due.id(), group, stages.getFirst(), timers.reach(group));
       }
-      attend(due.id(), group);
+      endTurn(due.id(), group);
     }
   }
 
-  /** Runs the group's complete windows, notes when it is next due, and stores it. */
   private void attend(String id, Group group) {
-    boolean more = !runner.countsWindows();
-    while (more && runner.mayRun()) {
-      more = runner.runComplete(id, group);
-    }
-    if (frontier.sortIfReleased(group)) {
-      group.waitingSince = Math.min(group.waitingSince, timers.now());
-    }
+    counts.addGroup(group, stages, -1);
+    endTurn(id, group);
+  }
+
+  /**
+   * Does what is due for a group that was taken out of the counts, notes when it is next due, and
+   * stores it.
+   */
+  private void endTurn(String id, Group group) {
+    turn.take(id, group);
+    counts.addGroup(group, stages, 1);
     timers.schedule(id, group);
     groups.put(id, group);
   }
 
+  private void moveStreamTime() {
+    timers.moveStreamTime(Math.max(admission.newest(), newestOfReaders));
+  }
+
+  private void takeUpStages(Group group) {
+    for (int index = 0; index < group.stageCount(); index++) {
+      if (index < stages.size()) {
+        stages.get(index).takeUp(group.stage(index));
+      } else if (group.stage(index).holdsRows()) {
+        throw RunStage.cannotCutAnew();
+      }
+    }
+  }
+
   /** A group is forgotten only once it has no rows that cannot run yet. */
   private void timeOut(String id, Group group, boolean hasWaited, boolean forgets) {
-    if (hasWaited || forgets) {
-      runner.runShort(id, group);
+    counts.addGroup(group, stages, -1);
+    if (forgets) {
+      turn.runLast(id, group);
     }
-    if (forgets && group.pending.size() == 0) {
-      counts.addGroup(group, policy, -1);
-      group.forgetStates();
-      // Otherwise its cursor stays, so that no window is ever run twice.
-      if (spec.keepsLateRows() && !group.isHeld()) {
+    if (hasWaited || forgets) {
+      turn.runShort(id, group);
+    }
+    if (forgets && stages.stream().noneMatch(stage -> group.stage(stage.index).holdsRows())) {
+      group.forget();
+      // Otherwise its cursors stay, so that no window is ever run twice.
+      if (admission.keepsLateRows() && stages.size() == 1 && !group.isHeld()) {
         groups.remove(id);
         return;
       }
     }
-    attend(id, group);
+    endTurn(id, group);
   }
 }

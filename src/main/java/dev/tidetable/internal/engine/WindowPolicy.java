@@ -1,61 +1,106 @@
 package dev.tidetable.internal.engine;
 
-import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.function.Windows;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kind of window: where the next one of a group ends, and when it runs. All that it remembers of
- * a group is in {@link Group#cursor}, which nothing else interprets. The rows that it is shown are
- * sorted.
+ * a group is in {@link StageState#cursor} and {@link StageState#nextStart}, which nothing else
+ * interprets. The rows that it is shown are sorted, unless a method says otherwise.
  */
 interface WindowPolicy {
-  static WindowPolicy of(WindowSpec spec, Chain chain) {
-    Duration duration = spec.duration();
-    return duration == null
-        ? new RowPolicy(
-            spec.rows(), chain.wantsWholeWindows() && spec.maxWait() == null, spec.groupBy())
-        : new TimePolicy(new TimeWindows(duration, spec.zone()), spec.groupBy());
+  /** In place of a number of rows: the window has some that are not released. */
+  int NOT_YET = -1;
+
+  /** {@code staysWhole} is as for {@link RowPolicy}. */
+  static WindowPolicy of(Windows windows, boolean staysWhole, WindowSpec spec) {
+    Duration gap = windows.session();
+    if (gap != null) {
+      return new SessionPolicy(gap.toNanos(), spec.groupBy());
+    }
+    Integer rows = windows.rows();
+    Windows.Step step = windows.step();
+    return rows == null
+        ? new TimePolicy(
+            new TimeWindows(windows, spec.zone()),
+            windows.empty() == Windows.Empty.KEEP,
+            spec.groupBy())
+        : new RowPolicy(rows, step == null ? 0 : step.rows(), staysWhole, spec.groupBy());
   }
 
   /**
-   * The time up to which rows must be released for the group's next window to run, or {@link
+   * The time up to which rows must be released for the next window to run with no timer, or {@link
    * Group#NEVER}. It is also asked of a group with no rows.
    */
-  long completeAt(Group group, Frontier frontier);
+  long completeAt(StageState state, Reach reach);
 
   /**
-   * How many rows the next call gets, of the first {@code released}. None if the window cannot run
-   * on only those.
+   * The last time that belongs to the next window; {@link Group#NEVER} if there is none, or if it
+   * goes by rows. For rows that are not sorted it may be too early.
+   */
+  long endsAt(StageState state);
+
+  /**
+   * How many waiting rows the next call gets, of the first {@code released}; or {@link #NOT_YET}.
    *
    * @param mergeUpTo how many rows of several windows the function may be given as one
    */
-  int nextSize(Group group, int released, int mergeUpTo);
+  int nextSize(StageState state, int released, int mergeUpTo);
 
-  /** What the function is given for the next window's rows. */
-  Window windowOf(Timetable rows);
+  /** How many waiting rows belong to the next window. */
+  int waitingInNext(StageState state);
+
+  /** The next window, which has so many waiting rows, with {@code rows} for its own. */
+  Window windowOf(StageState state, int count, Timetable rows);
 
   /**
-   * Moves the cursor past a call on so many rows, and drops the rows that no later window has.
+   * Moves past a call on so many waiting rows, and drops what no later window has.
    *
    * @return how many windows that call stood for
    */
-  long moveOn(Group group, int count);
+  long moveOn(StageState state, int count);
 
-  /** The earliest time that is not late for the group. */
-  long floor(Group group);
+  /** Passes over the next windows if they are not to run, and then says why. */
+  default @Nullable String skip(StageState state, Reach reach) {
+    return null;
+  }
+
+  /** The end of the pane that the first waiting row belongs to. */
+  long paneEnd(StageState state);
+
+  /** How many waiting rows belong to that pane, which ends there. */
+  int paneSize(StageState state, long end);
+
+  /** Fits panes that were cut for other windows to these, unless one of them would be divided. */
+  boolean refit(Panes panes);
+
+  /** The earliest time that is not late, if the aggregate adds rows in any order. */
+  default long floor(StageState state) {
+    return state.cursor;
+  }
 
   /** The reason why a row before this floor is late. */
   String whyLate(Instant floor);
 
-  /** The earliest time of a result of the window that a row of this time starts. */
-  long startOf(long time);
+  /** The earliest time of a result of the rows that are there, sorted or not. */
+  default long holdsFrom(StageState state) {
+    return state.earliest();
+  }
 
-  /** How many of the group's windows a run's figures show as open. */
-  int openWindows(Group group);
+  /** The earliest time of a result that a row of this time can give. */
+  default long startOf(long time) {
+    return time;
+  }
+
+  /** The latest time of a row that can give a result no later than this. */
+  default long lastRowFor(long time) {
+    return time;
+  }
 
   /**
    * Whether a row joins the next window whatever its time. Such a window can be cut short with no

@@ -1,112 +1,248 @@
 package dev.tidetable.internal.engine;
 
-import static dev.tidetable.internal.plan.Goal.UNCOUNTED;
-
+import dev.tidetable.internal.chain.AggregateStep;
+import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.Counts.Figure;
+import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
+import java.util.List;
+import java.util.Objects;
 
-/** Runs the windows that the policy cuts, as many and for as long as it is allowed to. */
+/** Runs the windows that the stages' policies cut, as many and for as long as it is allowed to. */
 final class WindowRunner {
   private static final int MOST_MERGED_ROWS = 1 << 16;
   private static final long QUICK_CALL_MILLIS = 100;
 
-  private final WindowPolicy policy;
-  private final Frontier frontier;
+  private final List<RunStage> stages;
+  private final RunStage counted;
+  private final Chain chain;
   private final Timers timers;
   private final ChainCalls calls;
+  private final StepFlow flow;
+  private final TimeCheck timeCheck;
   private final Admission admission;
   private final Counts counts;
-  private long allowed;
+  private final EngineOutput output;
+
+  /**
+   * Whether each window's rows pass through the whole chain in one call, and are its results'
+   * place.
+   */
+  private final boolean isOneCall;
+
   private long restAt = Long.MAX_VALUE;
   private int mergedRows = 16;
+  private boolean toldOfSkip;
+
+  /** The place of the results that are under way. */
+  private long place;
 
   WindowRunner(
-      WindowPolicy policy,
-      Frontier frontier,
-      Timers timers,
-      ChainCalls calls,
-      Admission admission,
-      Counts counts) {
-    this.policy = policy;
-    this.frontier = frontier;
+      EngineParts parts, Timers timers, Admission admission, Counts counts, EngineOutput output) {
+    this.stages = parts.stages();
+    this.counted = stages.get(parts.plan().counted());
+    this.chain = parts.chain();
     this.timers = timers;
-    this.calls = calls;
     this.admission = admission;
     this.counts = counts;
+    this.output = output;
+    this.timeCheck = new TimeCheck(stages, chain);
+    this.calls =
+        new ChainCalls(
+            chain, parts.spec().zone(), timeCheck, parts.spec().rejectsOverflow(), counts, output);
+    this.flow = new StepFlow(chain, calls, parts.deadlines(), parts.spec().groupBy(), this::leave);
+    this.isOneCall = parts.isOneCall();
   }
 
-  void allow(long windows) {
-    allowed = windows;
+  StepFlow flow() {
+    return flow;
   }
 
   void restAt(long millis) {
     restAt = millis;
   }
 
-  boolean countsWindows() {
-    return allowed != UNCOUNTED;
-  }
-
-  boolean isDone() {
-    return allowed == 0;
-  }
-
   boolean mayRun() {
-    return allowed > 0 && timers.now() < restAt;
+    return !timers.allowance().isUsedUp() && timers.now() < restAt;
   }
 
-  /** Runs the group's next window if that is complete, and says whether it was. */
-  boolean runComplete(String id, Group group) {
-    if ((group.pending.size() > 0 && !frontier.sortIfReleased(group))
-        || policy.completeAt(group, frontier) > frontier.of(group)) {
+  /** Runs a stage's next window if that is complete, and says whether it was. */
+  boolean runComplete(String id, Group group, RunStage stage, Reach reach) {
+    StageState state = group.stage(stage.index);
+    PendingRows rows = state.pending;
+    if (rows.size() > 0 && rows.earliest() <= reach.limit()) {
+      rows.sort();
+    }
+    return rows.isSorted()
+        && stage.policy.completeAt(state, reach) <= reach.limit()
+        && (skip(stage, state, reach) || runNext(id, group, stage, reach));
+  }
+
+  /** Runs all the complete windows of a stage, whatever the clock says. */
+  void runAllComplete(String id, Group group, RunStage stage, Reach reach) {
+    boolean more = true;
+    while (more) {
+      more = runComplete(id, group, stage, reach);
+    }
+  }
+
+  /** Closes a stage's next time window by a timer, unless it has rows that are not released. */
+  boolean close(String id, Group group, RunStage stage, Reach reach) {
+    return skip(stage, group.stage(stage.index), reach) || runNext(id, group, stage, reach);
+  }
+
+  /** Runs a stage's next window with the sorted rows that are released, if it can do with those. */
+  boolean runNext(String id, Group group, RunStage stage, Reach reach) {
+    StageState state = group.stage(stage.index);
+    Allowance allowance = timers.allowance();
+    int mergeUpTo = stage.plan.isRowWise() && !allowance.isCounted() ? mergedRows : 0;
+    int count = stage.policy.nextSize(state, state.pending.countUpTo(reach.limit()), mergeUpTo);
+    if (count == WindowPolicy.NOT_YET || (stage.index == counted.index && allowance.isUsedUp())) {
       return false;
     }
-    int mergeUpTo = calls.isRowWise() && !countsWindows() ? mergedRows : 0;
-    run(id, group, policy.nextSize(group, frontier.released(group), mergeUpTo));
+    long began = timers.now();
+    if (state.panes != null || (stage.aggregate != null && stage.plan.overlaps() && count > 0)) {
+      runFolded(id, group, stage, count);
+    } else if (isOneCall) {
+      runAsOneCall(id, group, stage, count);
+    } else {
+      runRows(id, group, stage, count);
+    }
+    if (stage.index == 0) {
+      // Windows are merged only as far as keeps a call short, however slow the function is.
+      mergedRows =
+          timers.readClock() - began > QUICK_CALL_MILLIS
+              ? Math.max(1, count / 2)
+              : Math.max(mergedRows, (int) Math.min(2L * count, MOST_MERGED_ROWS));
+    }
     return true;
   }
 
-  /**
-   * Runs the group's next window with the rows that have been released, if it can do with those.
-   */
-  void runShort(String id, Group group) {
-    if (frontier.sortIfReleased(group) && allowed > 0) {
-      int count = policy.nextSize(group, frontier.released(group), 0);
-      if (count > 0) {
-        run(id, group, count);
-      }
+  /** Adds the released rows of a stage's next window to its aggregate, if that is worth it. */
+  void foldReleased(String id, Group group, RunStage stage, long limit) {
+    StageState state = group.stage(stage.index);
+    PendingRows rows = state.pending;
+    if (rows.size() > 0 && rows.isSorted() && stage.folds(rows.size(), timers.isCrowded())) {
+      int count = Math.min(rows.countUpTo(limit), stage.policy.waitingInNext(state));
+      fold(id, group, stage, stage.folds(count, timers.isCrowded()) ? count : 0);
     }
   }
 
-  private void run(String id, Group group, int count) {
+  private boolean skip(RunStage stage, StageState state, Reach reach) {
+    int waiting = state.pending.size();
+    String reason = stage.policy.skip(state, reach);
+    counts.add(Figure.WAITING, state.pending.size() - waiting);
+    if (reason != null && !reason.isEmpty() && !toldOfSkip) {
+      toldOfSkip = true;
+      output.notice(reason);
+    }
+    return reason != null;
+  }
+
+  private void runAsOneCall(String id, Group group, RunStage stage, int count) {
     Batch rows = group.pending.first(count);
-    var outcome = calls.apply(policy.windowOf(rows.rows()), group);
+    var outcome = calls.apply(stage.policy.windowOf(group, count, rows.rows()), group);
     Timetable results =
         outcome instanceof ChainCalls.Results(Timetable given) ? given : Timetable.empty();
     if (outcome instanceof ChainCalls.Overflow(String reason)) {
-      if (calls.isRowWise() && count > 1) {
+      if (stage.plan.isRowWise() && stage.policy.takesAnyTime() && count > 1) {
         // Halving finds the one row that is to blame.
-        run(id, group, count / 2);
-        run(id, group, count - count / 2);
+        runAsOneCall(id, group, stage, count / 2);
+        runAsOneCall(id, group, stage, count - count / 2);
         return;
       }
       admission.reject(id, rows, reason);
     }
-    int waiting = group.pending.size();
-    counts.addGroup(group, policy, -1);
-    counts.add(Figure.WINDOWS, policy.moveOn(group, count));
-    counts.addGroup(group, policy, 1);
-    counts.add(Figure.WAITING, group.pending.size() - waiting);
-    group.waitingSince = Group.NEVER;
-    allowed = countsWindows() ? Math.max(0, allowed - 1) : allowed;
+    moveOn(group, stage, count);
     calls.deliver(id, results, rows);
+  }
 
-    long began = timers.now();
-    // Windows are merged only as far as keeps a call short, however slow the function is.
-    mergedRows =
-        timers.readClock() - began > QUICK_CALL_MILLIS
-            ? Math.max(1, count / 2)
-            : Math.max(mergedRows, (int) Math.min(2L * count, MOST_MERGED_ROWS));
+  private void runRows(String id, Group group, RunStage stage, int count) {
+    StageState state = group.stage(stage.index);
+    Window window;
+    if (count == 0) {
+      window = windowWithNoRows(stage, state);
+    } else {
+      Timetable rows = state.pending.first(count).rows();
+      stage.noteColumns(state, rows);
+      window = calls.equip(stage.policy.windowOf(state, count, rows));
+    }
+    moveOn(group, stage, count);
+    flow.pass(id, group, stage, stage.plan.from(), window, window);
+  }
+
+  private void runFolded(String id, Group group, RunStage stage, int count) {
+    StageState state = group.stage(stage.index);
+    fold(id, group, stage, count);
+    AggregateStep aggregate = Objects.requireNonNull(stage.aggregate);
+    Panes panes = Objects.requireNonNull(state.panes);
+    Window window = windowWithNoRows(stage, state);
+    Object partial = panes.merged(aggregate, window);
+    place = panes.firstPlace();
+    moveOn(group, stage, 0);
+    if (partial == null) {
+      flow.pass(id, group, stage, stage.plan.from(), window, window);
+    } else {
+      int step = aggregate.position();
+      Timetable results =
+          calls.call(id, group, step, window, () -> aggregate.finish(window, partial));
+      flow.pass(id, group, stage, step + 1, window, results);
+    }
+  }
+
+  private void fold(String id, Group group, RunStage stage, int count) {
+    StageState state = group.stage(stage.index);
+    AggregateStep aggregate = Objects.requireNonNull(stage.aggregate);
+    // Even with no step before the aggregate, a group that has had rows has states.
+    group.states(chain);
+    for (int left = count; left > 0; ) {
+      long end = stage.policy.paneEnd(state);
+      int size = Math.min(Math.min(left, MOST_MERGED_ROWS), stage.policy.paneSize(state, end));
+      Batch input = state.pending.first(size);
+      stage.noteColumns(state, input.rows());
+      Window window = calls.equip(stage.policy.windowOf(state, size, input.rows()));
+      Timetable rows = window;
+      for (int step = stage.plan.from(); step < aggregate.position() && !rows.isEmpty(); step++) {
+        rows = calls.call(id, group, step, window, rows);
+      }
+      timeCheck.require(aggregate.position(), window, rows);
+      Panes panes = state.panes == null ? new Panes() : state.panes;
+      panes.at(end, size).add(aggregate, window, input, rows);
+      state.panes = panes;
+      state.pending.drop(size);
+      counts.add(Figure.WAITING, -size);
+      left -= size;
+    }
+  }
+
+  private Window windowWithNoRows(RunStage stage, StageState state) {
+    Timetable row = Objects.requireNonNull(state.blank).row();
+    return calls.equip(stage.policy.windowOf(state, 0, row).withRows(row.first(0)));
+  }
+
+  private void moveOn(Group group, RunStage stage, int count) {
+    StageState state = group.stage(stage.index);
+    int waiting = state.pending.size();
+    long windows = stage.policy.moveOn(state, count);
+    counts.add(Figure.WAITING, state.pending.size() - waiting);
+    group.waitingSince = stage.index == 0 ? Group.NEVER : group.waitingSince;
+    if (stage.index == counted.index) {
+      counts.add(Figure.WINDOWS, windows);
+      timers.allowance().useOne();
+    }
+  }
+
+  /** Gives a stage's results to the next, or to the output. */
+  private void leave(String id, Group group, RunStage stage, Timetable rows) {
+    if (stage.index + 1 == stages.size()) {
+      calls.deliver(id, rows, ChainCalls.placed(isOneCall ? place : group.firstPlace));
+    } else if (!rows.isEmpty()) {
+      RunStage next = stages.get(stage.index + 1);
+      admission.admitToLater(id, group, next, rows);
+      runAllComplete(id, group, next, Reach.OPEN);
+      foldReleased(id, group, next, Watermarks.ALL);
+    }
   }
 }

@@ -31,6 +31,7 @@ import dev.tidetable.builtin.Spectrum;
 import dev.tidetable.builtin.Stats;
 import dev.tidetable.builtin.Tee;
 import dev.tidetable.builtin.Unpack;
+import dev.tidetable.builtin.WindowStep;
 import dev.tidetable.builtin.Zscore;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -75,6 +76,7 @@ final class Builtins {
     all.put("retime", Retime.class);
     all.put("pivot", Pivot.class);
     all.put("unpack", Unpack.class);
+    all.put("window", WindowStep.class);
     all.put("stats", Stats.class);
     all.put("spectrum", Spectrum.class);
     return Collections.unmodifiableMap(all);

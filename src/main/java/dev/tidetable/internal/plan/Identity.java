@@ -2,6 +2,7 @@ package dev.tidetable.internal.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidetable.function.TimedFunction;
 import dev.tidetable.internal.chain.StepName;
 import dev.tidetable.internal.spi.Sink;
 import dev.tidetable.options.ReadOptions;
@@ -60,6 +61,7 @@ public record Identity(
         steps.stream().map(StepName::parameters).toList(),
         spec.windows().groupBy(),
         spec.windows().describeWindows()
+            + zoneOfSteps(spec)
             + inputs.stream()
                 .map(input -> timedBy(input, spec.windows()))
                 .collect(Collectors.joining()),
@@ -127,6 +129,16 @@ public record Identity(
     }
   }
 
+  /** A step's own windows or grid follow the zone, which the run's then need not name. */
+  private static String zoneOfSteps(RunSpec spec) {
+    boolean isUsed =
+        spec.chain().steps().stream()
+            .anyMatch(step -> step instanceof TimedFunction || step.windows().isPresent());
+    return isUsed && spec.windows().windows().duration() == null
+        ? " --zone " + spec.windows().zone().normalized()
+        : "";
+  }
+
   /** The options that turn a field into the rows' times. Time windows name their zone already. */
   private static String timedBy(Input input, WindowSpec windows) {
     ReadOptions read = input.source().readOptions();
@@ -134,7 +146,8 @@ public record Identity(
       return "";
     }
     ZoneId zone = read.zone().normalized();
-    ZoneId named = windows.duration() == null ? ZoneOffset.UTC : windows.zone().normalized();
+    ZoneId named =
+        windows.windows().duration() == null ? ZoneOffset.UTC : windows.zone().normalized();
     return " --time "
         + label(input)
         + read.time()

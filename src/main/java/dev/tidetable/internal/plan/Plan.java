@@ -60,16 +60,11 @@ public record Plan(RunSpec spec, @Nullable Merge merge, Chain chain) {
       }
     }
     StepContext first =
-        new StepContext(
-            Collections.unmodifiableMap(inputs),
-            Set.copyOf(empty),
-            Optional.of(columns).filter(unused -> empty.isEmpty()),
-            groupBy,
-            spec.windows().zone(),
-            spec.windows().closeAfter(),
-            spec.windows().duration() == null,
-            List.of(),
-            List.of());
+        spec.windows()
+            .context(
+                Collections.unmodifiableMap(inputs),
+                Set.copyOf(empty),
+                Optional.of(columns).filter(unused -> empty.isEmpty()));
     return new Plan(
         spec, merged == null ? null : merged.merge(), Steps.prepare(spec.chain(), first));
   }

@@ -6,6 +6,7 @@ import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.InputSlot;
 import dev.tidetable.internal.spi.Option;
 import dev.tidetable.internal.spi.Options;
+import dev.tidetable.internal.spi.Ordering;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Source;
 import dev.tidetable.options.OnError;
@@ -52,6 +53,7 @@ public record RunSpec(
                 : options,
             chain.takesLateRows());
     Columns columns = chain.columns(windows.groupBy());
+    Ordering ordering = Stages.of(windows, chain).ordering(chain, resumes);
     List<Input> inputs = new ArrayList<>();
     sources.forEach((name, source) -> {
       InputSlot slot = new InputSlot(name, ranked.indexOf(name), sources.size());
@@ -59,11 +61,7 @@ public record RunSpec(
           new Input(
               source,
               new FeedRequest(
-                  slot.toRead(columns),
-                  options,
-                  windows.ordering(chain, resumes),
-                  slot,
-                  /* isForRun= */ true)));
+                  slot.toRead(columns), options, ordering, slot, /* isForRun= */ true)));
     });
     return new RunSpec(List.copyOf(inputs), chain, windows, outputs, resumes);
   }

@@ -1,22 +1,23 @@
 package dev.tidetable.internal.plan;
 
 import dev.tidetable.function.StepContext;
-import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.function.Windows;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Option;
 import dev.tidetable.internal.spi.Options;
-import dev.tidetable.internal.spi.Ordering;
-import dev.tidetable.internal.text.Durations;
 import dev.tidetable.options.Late;
 import dev.tidetable.options.OnError;
 import dev.tidetable.options.Order;
+import dev.tidetable.table.Schema;
 import dev.tidetable.table.UsageException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,21 +25,20 @@ import org.jspecify.annotations.Nullable;
  * How rows are grouped, ordered and cut into windows.
  *
  * @param options all of the run's; the others here are those that the engine reads for every group
- * @param rows the size of a row window; unused if there is a {@code duration}
+ * @param windows the run's own; {@link Stages} says where they are cut
  * @param maxWait how long the clock lets a window stay short; null for ever
  * @param forgetAfter the silence after which a group's state is dropped; null for never
  */
 public record WindowSpec(
     Options options,
-    int rows,
-    @Nullable Duration duration,
+    Windows windows,
     @Nullable Duration maxWait,
     Late late,
     @Nullable Duration forgetAfter)
     implements Serializable {
   public static final int DEFAULT_ROWS = 50;
-  public static final Option<Integer> ROWS = Option.of("--rows", DEFAULT_ROWS);
-  public static final Option<Duration> DURATION = Option.of("--duration");
+  public static final Option<Windows> WINDOWS =
+      Option.of("--rows or --duration", Windows.ofRows(DEFAULT_ROWS));
   public static final Option<ZoneId> ZONE = Option.of("--zone", ZoneOffset.UTC);
   public static final Option<List<String>> GROUP_BY = Option.of("--group-by", List.of());
   public static final Option<Order> ORDER = Option.of("--order", Order.TIME);
@@ -51,20 +51,23 @@ public record WindowSpec(
 
   /** Checks the options. Unless they choose, late rows are kept if the functions take them. */
   public static WindowSpec of(Options options, boolean takesLateRows) {
-    if (options.get(ROWS) < 1) {
-      throw new UsageException(ROWS.flag() + " must be 1 or more, not " + options.get(ROWS));
+    WindowRules.checkOptions(options.get(WINDOWS));
+    if (options.find(MAX_WAIT) != null
+        && options.get(WINDOWS).countsRows()
+        && options.get(WINDOWS).step() != null) {
+      throw new UsageException(
+          "row windows with a --step are always whole, so --max-wait cannot go with them");
     }
     if (Set.copyOf(options.get(GROUP_BY)).size() < options.get(GROUP_BY).size()) {
       throw new UsageException(GROUP_BY.flag() + " names a column twice");
     }
-    options.requireAtLeast(DURATION, Duration.ofNanos(1));
+
     options.requireAtLeast(MAX_WAIT, Duration.ZERO);
     options.requireAtLeast(CLOSE_AFTER, Duration.ZERO);
     options.requireAtLeast(FORGET_AFTER, Duration.ofMillis(1));
     return new WindowSpec(
         options,
-        options.get(ROWS),
-        options.find(DURATION),
+        options.get(WINDOWS),
         options.find(MAX_WAIT),
         Objects.requireNonNullElse(options.find(LATE), takesLateRows ? Late.KEEP : Late.REJECT),
         options.find(FORGET_AFTER));
@@ -74,8 +77,13 @@ public record WindowSpec(
   public static WindowSpec forReading(
       int rows, @Nullable Duration duration, ZoneId zone, Order order) {
     return of(
-        Options.NONE.with(ROWS, rows).with(DURATION, duration).with(ZONE, zone).with(ORDER, order),
+        Options.NONE.with(WINDOWS, rowsOr(rows, duration)).with(ZONE, zone).with(ORDER, order),
         /* takesLateRows= */ true);
+  }
+
+  /** A stream's windows: of the duration if it has one. */
+  public static Windows rowsOr(int rows, @Nullable Duration duration) {
+    return duration == null ? Windows.ofRows(rows) : Windows.of(duration);
   }
 
   public ZoneId zone() {
@@ -103,35 +111,24 @@ public record WindowSpec(
     return options.find(FeedRequest.ON_ERROR) == OnError.REJECT;
   }
 
-  /** Whether a late row reaches the function. One whose time window has closed never does. */
-  public boolean keepsLateRows() {
-    return late == Late.KEEP && duration == null;
-  }
-
-  /** Whether a timer can change a result, so that it must not run out during a backlog. */
-  public boolean timesSilence(Chain chain) {
-    return forgetAfter != null || (maxWait != null && (duration != null || !chain.rowWise()));
-  }
-
   /** The options that decide where windows are cut, as the command line spells them. */
   public String describeWindows() {
-    String cut =
-        duration == null
-            ? "--rows " + rows
-            : "--duration " + Durations.format(duration) + " --zone " + zone().normalized();
+    String cut = WindowRules.describe(windows, zone());
     return order() == Order.TIME ? cut : cut + " --order arrival";
   }
 
-  /** What readers have to do for the order of these windows' rows. */
-  Ordering ordering(Chain chain, boolean resumes) {
-    boolean byTime = order() == Order.TIME;
-    boolean losesNone = keepsLateRows() && chain.takesLateRows();
-    boolean looksAhead =
-        Objects.requireNonNullElse(options.find(LOOK_AHEAD), !(resumes && losesNone));
-    return new Ordering(
+  /** What the first step is told, apart from the steps around it. */
+  public StepContext context(
+      Map<String, Schema> inputs, Set<String> emptyInputs, Optional<Schema> columns) {
+    return new StepContext(
+        inputs,
+        emptyInputs,
+        columns,
         groupBy(),
-        byTime && (!losesNone || chain.combinesRows()),
-        byTime && looksAhead,
-        timesSilence(chain));
+        zone(),
+        closeAfter(),
+        windows.countsRows(),
+        List.of(),
+        List.of());
   }
 }

@@ -10,6 +10,7 @@ public sealed interface Control extends Serializable
     permits Control.Held,
         Control.Passed,
         Control.ReadBefore,
+        Control.ReadUpTo,
         Control.CaughtUp,
         Control.Outage,
         Control.Notice,
@@ -22,6 +23,12 @@ public sealed interface Control extends Serializable
 
   /** The latest time of the rows that earlier starts have read. */
   record ReadBefore(long newest) implements Control {}
+
+  /**
+   * The latest time of the rows of a reader that has finished. Stream time ends at the latest of
+   * these.
+   */
+  record ReadUpTo(long newest) implements Control {}
 
   /**
    * One of the run's readers has given all that its partitions had at a moment.

@@ -72,8 +72,7 @@ class CorePropertyTest {
     WindowSpec spec =
         WindowSpec.of(
             Options.NONE
-                .with(WindowSpec.ROWS, rows)
-                .with(WindowSpec.DURATION, duration)
+                .with(WindowSpec.WINDOWS, WindowSpec.rowsOr(rows, duration))
                 .with(WindowSpec.GROUP_BY, List.of("group"))
                 .with(FeedRequest.MAX_DELAY, Duration.ofMillis(delay)),
             /* takesLateRows= */ false);

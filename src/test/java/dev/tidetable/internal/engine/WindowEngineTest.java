@@ -286,8 +286,7 @@ class WindowEngineTest implements EngineOutput, InstantSource {
         new WindowEngine(
             WindowSpec.of(
                 Options.NONE
-                    .with(WindowSpec.ROWS, rows)
-                    .with(WindowSpec.DURATION, duration)
+                    .with(WindowSpec.WINDOWS, WindowSpec.rowsOr(rows, duration))
                     .with(WindowSpec.GROUP_BY, List.of("key"))
                     .with(FeedRequest.MAX_DELAY, delay)
                     .with(WindowSpec.MAX_WAIT, maxWait)

@@ -103,6 +103,7 @@ public final class TopicFetcher implements AutoCloseable {
   private final Map<Integer, ReadPosition> assigned = new TreeMap<>();
   private final List<Control> untold = new ArrayList<>();
   private Set<Integer> paused = Set.of();
+  private long toldNewest = Watermarks.NONE;
   private boolean checksTime;
   private boolean behind;
   private @Nullable RuntimeException putOff;
@@ -260,6 +261,11 @@ public final class TopicFetcher implements AutoCloseable {
     PresentEnd end = progress.takePresentEnd();
     if (end != null) {
       polls.controls.add(end);
+    }
+    boolean hasEnded = progress.report().watermark() == Watermarks.END;
+    if (hasEnded && request.ordering().timesSilence() && progress.newest().last() > toldNewest) {
+      toldNewest = progress.newest().last();
+      polls.controls.add(new Control.ReadUpTo(toldNewest));
     }
     return new Fetched(
         polls.batches,

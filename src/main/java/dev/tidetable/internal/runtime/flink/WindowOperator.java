@@ -8,6 +8,7 @@ import dev.tidetable.internal.engine.WindowEngine;
 import dev.tidetable.internal.io.StoredJson;
 import dev.tidetable.internal.plan.Goal;
 import dev.tidetable.internal.plan.Plan;
+import dev.tidetable.internal.plan.Stages;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.Watermarks;
@@ -24,10 +25,13 @@ import dev.tidetable.table.Timetable;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -43,6 +47,9 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   static final ListStateDescriptor<byte[]> TALLY =
       new ListStateDescriptor<>("tally", BytePrimitiveArraySerializer.INSTANCE);
 
+  private static final ListStateDescriptor<long[]> STREAM_TIME =
+      new ListStateDescriptor<>("stream-time", LongPrimitiveArraySerializer.INSTANCE);
+
   private static final long serialVersionUID = 1;
   private static final long TICK_MILLIS = 100;
   private static final long NANOS_PER_MILLI = 1_000_000;
@@ -56,6 +63,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   private final long mostMillisWithoutCheckpoint;
 
   private transient ListState<byte[]> tally;
+  private transient ListState<long[]> streamTime;
   private transient WindowEngine engine;
   private transient Counts atStart;
   private transient JobReport.Publisher report;
@@ -107,10 +115,16 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
             new KeyedGroups(getKeyedStateBackend()),
             new Emitter(),
             InstantSource.system());
-    if (ownJob && spec.timesSilence(chain)) {
+    if (ownJob && Stages.of(spec, chain).timesSilence()) {
       int readers = inputs * getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
       engine.hear(new Control.CaughtUp(0, readers, Control.CaughtUp.NEVER));
     }
+    engine.setLive(ownJob && !goal.untilEnd());
+    // Groups may have changed subtasks, so each goes on from the earliest of all.
+    streamTime = context.getOperatorStateStore().getUnionListState(STREAM_TIME);
+    StreamSupport.stream(streamTime.get().spliterator(), false)
+        .min(Comparator.comparingLong(stored -> stored[0]))
+        .ifPresent(engine.streamTime()::restore);
     atStart = new Counts();
     heldBack = Watermarks.NONE;
     passedOn = Long.MIN_VALUE;
@@ -203,6 +217,7 @@ public final class WindowOperator extends AbstractStreamOperator<Outgoing>
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
 
+    streamTime.update(List.<long[]>of(engine.streamTime().stored()));
     tally.update(
         List.of(
             StoredJson.write(

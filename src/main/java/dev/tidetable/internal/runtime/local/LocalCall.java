@@ -87,6 +87,7 @@ public final class LocalCall implements AutoCloseable {
     }
     observer.started();
     begun = true;
+    engine.setLive(live);
     engine.allow(goal.windows(), engine.heldBack());
   }
 
@@ -207,7 +208,7 @@ public final class LocalCall implements AutoCloseable {
       more = step() && !(pipe && caughtUp);
     }
     // It has no rows in another order either, so a row-wise function can always have its rows.
-    boolean rowWise = spec.chain().rowWise() && spec.windows().duration() == null;
+    boolean rowWise = spec.chain().rowWise() && spec.windows().windows().countsRows();
     if (pipe && !reachedEnd && (caughtUp || rowWise)) {
       engine.advance(Watermarks.FINAL);
       reachedEnd = caughtUp;

@@ -1,9 +1,7 @@
-package dev.tidetable.internal.engine;
+package dev.tidetable.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidetable.internal.text.Durations;
-import dev.tidetable.table.TimeColumn;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TimeWindowsTest {
+class TimeGridTest {
   @ParameterizedTest
   @CsvSource({
     "1d, Europe/Berlin, 2024-03-31T12:00:00+02:00, 2024-03-31T00:00:00+01:00,"
@@ -40,9 +38,9 @@ class TimeWindowsTest {
     "1m, UTC, 1969-12-31T23:59:59Z, 1969-12-31T23:59:00Z, 1970-01-01T00:00:00Z"
   })
   void followTheZonesClock(String duration, ZoneId zone, String time, String start, String end) {
-    TimeWindows windows = new TimeWindows(Durations.parse(duration), zone);
-    assertThat(windows.startOf(nanos(time))).isEqualTo(nanos(start));
-    assertThat(windows.endOf(nanos(time))).isEqualTo(nanos(end));
+    TimeGrid grid = TimeGrid.of(Span.parse(duration), zone);
+    assertThat(grid.floor(nanos(time))).isEqualTo(nanos(start));
+    assertThat(grid.next(nanos(time))).isEqualTo(nanos(end));
   }
 
   /** In these zones midnight is skipped or repeated, or the clock moves by half an hour. */
@@ -50,14 +48,14 @@ class TimeWindowsTest {
   @ValueSource(
       strings = {"America/Havana", "America/Santiago", "Australia/Lord_Howe", "Africa/Cairo"})
   void aDayIsTheCalendarsDay(ZoneId zone) {
-    TimeWindows windows = new TimeWindows(Duration.ofDays(1), zone);
+    TimeGrid grid = TimeGrid.of(Span.parse("1d"), zone);
     for (Instant time = Instant.parse("2023-01-01T00:10:00Z");
         time.isBefore(Instant.parse("2025-01-01T00:00:00Z"));
         time = time.plusSeconds(1800)) {
       LocalDate day = LocalDate.ofInstant(time, zone);
-      assertThat(TimeColumn.toInstant(windows.startOf(TimeColumn.toNanos(time))))
+      assertThat(TimeColumn.toInstant(grid.floor(TimeColumn.toNanos(time))))
           .isEqualTo(day.atStartOfDay(zone).toInstant());
-      assertThat(TimeColumn.toInstant(windows.endOf(TimeColumn.toNanos(time))))
+      assertThat(TimeColumn.toInstant(grid.next(TimeColumn.toNanos(time))))
           .isEqualTo(day.plusDays(1).atStartOfDay(zone).toInstant());
     }
   }
@@ -76,12 +74,12 @@ class TimeWindowsTest {
             .getInstant();
     long time = TimeColumn.toNanos(change.minus(length.multipliedBy(3)));
     for (int window = 0; window < 8; window++) {
-      long start = new TimeWindows(length, zone).startOf(time);
-      long end = new TimeWindows(length, zone).endOf(time);
+      long start = TimeGrid.of(Span.of(length), zone).floor(time);
+      long end = TimeGrid.of(Span.of(length), zone).next(time);
       assertThat(time).isBetween(start, end - 1);
-      assertThat(new TimeWindows(length, zone).startOf(end - 1)).isEqualTo(start);
-      assertThat(new TimeWindows(length, zone).endOf(start)).isEqualTo(end);
-      assertThat(new TimeWindows(length, zone).startOf(end)).isEqualTo(end);
+      assertThat(TimeGrid.of(Span.of(length), zone).floor(end - 1)).isEqualTo(start);
+      assertThat(TimeGrid.of(Span.of(length), zone).next(start)).isEqualTo(end);
+      assertThat(TimeGrid.of(Span.of(length), zone).floor(end)).isEqualTo(end);
       time = end;
     }
   }
