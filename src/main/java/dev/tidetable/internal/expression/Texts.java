@@ -4,14 +4,19 @@ import dev.tidetable.internal.text.Digits;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnBuilder;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.TidetableException;
 import java.math.BigDecimal;
+import java.util.stream.Stream;
 
 /** The loops that make text. */
 final class Texts {
   private Texts() {}
 
   static Column concat(Column a, Column b) {
+    if (Stream.of(a, b).anyMatch(one -> one instanceof DoubleArrayColumn && !one.isAllMissing())) {
+      throw new TidetableException("an array cannot be made text");
+    }
     ColumnBuilder results = new ColumnBuilder(ColumnType.TEXT, a.size());
     for (int row = 0; row < a.size(); row++) {
       Object first = a.get(row);
@@ -26,7 +31,7 @@ final class Texts {
     return switch (cell) {
       case Double real when Double.isFinite(real) -> Digits.of(real).toPlainString();
       case BigDecimal decimal -> decimal.stripTrailingZeros().toPlainString();
-      case double[] array -> throw new TidetableException("an array cannot be made text");
+
       default -> cell.toString();
     };
   }

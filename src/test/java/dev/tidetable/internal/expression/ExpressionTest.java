@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.Columns;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.UsageException;
@@ -204,6 +205,10 @@ class ExpressionTest {
 
   @Test
   void namesWhatIsWrongWithTheRows() {
+    Timetable samples = ROW.with("samples", DoubleArrayColumn.of(new double[] {1}));
+    assertThatThrownBy(
+            () -> Expression.of("concat(site, samples)").evaluate(samples, ZoneOffset.UTC))
+        .hasMessageContaining("an array cannot be made text");
     assertThatThrownBy(() -> Expression.of("1 + site").evaluate(ROW, ZoneOffset.UTC))
         .hasMessageContaining("5: this gives text");
     assertThatThrownBy(() -> Expression.of("sitte").evaluate(ROW, ZoneOffset.UTC))
