@@ -14,21 +14,18 @@ import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Window;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 /** Results are those of a plain sort and sum, whatever else happens. */
 class CorePropertyTest {
-  private static final long START = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
 
   /** Each row's running sum, and the number of its window. It changes its state in place. */
   record SumAndWindow(boolean rowWise) implements StreamFunction<long[]> {
@@ -67,8 +64,8 @@ class CorePropertyTest {
     int rows = 1 + random.nextInt(random.nextBoolean() ? 4 : 60);
     Duration duration = random.nextInt(3) == 0 ? Duration.ofMillis(1 + random.nextInt(300)) : null;
     boolean rowWise = random.nextBoolean();
-    long startsAt = START + random.nextInt(3000);
-    SimulatedTopic topic = topic(random, delay, unruly);
+    long startsAt = SimulatedTopic.START + random.nextInt(3000);
+    SimulatedTopic topic = SimulatedTopic.random(random, delay, unruly);
     WindowSpec spec =
         WindowSpec.of(
             Options.NONE
@@ -91,40 +88,6 @@ class CorePropertyTest {
     kept.removeAll(run.rejected);
     assertThat(actual).isEqualTo(sortedSums(kept, rows, duration, rowWise));
     return run.rejected;
-  }
-
-  /**
-   * History in any order, then rows with some long gaps, each up to {@code delay} late at the
-   * broker. Some are in slow transactions, and some partitions stay empty. Many times are equal,
-   * unless the rows are unruly: then some are much too late or early, and none has a tie to lose.
-   */
-  private static SimulatedTopic topic(Random random, int delay, boolean unruly) {
-    List<List<Event>> partitions =
-        Stream.<List<Event>>generate(ArrayList::new).limit(1 + random.nextInt(5)).toList();
-    int used = 1 + random.nextInt(partitions.size());
-    int groups = 1 + random.nextInt(4);
-    int history = random.nextInt(3) * random.nextInt(150);
-    int disorder = 1 + random.nextInt(random.nextBoolean() ? 400 : 20_000);
-    long time = START - 30_000;
-    for (int row = 0, count = history + 1 + random.nextInt(400); row < count; row++) {
-      time = row == history ? Math.max(time + 1, START) : time;
-      time +=
-          (unruly ? 1 : 0) + random.nextInt(row >= history && random.nextInt(50) == 0 ? 600 : 4);
-      long arrives = time + random.nextInt(row < history ? disorder : delay);
-      arrives += unruly && random.nextInt(20) == 0 ? random.nextInt(-2000, 2000) : 0;
-      long commits = Math.max(arrives, START) + random.nextInt(1500);
-      partitions
-          .get(random.nextInt(used))
-          .add(
-              new Event(
-                  time,
-                  arrives,
-                  random.nextInt(60) == 0 ? commits : arrives,
-                  "g" + random.nextInt(groups),
-                  random.nextInt(1000)));
-    }
-    partitions.forEach(events -> events.sort(Comparator.comparingLong(Event::arrives)));
-    return new SimulatedTopic(partitions);
   }
 
   private static Map<String, List<List<Long>>> sortedSums(

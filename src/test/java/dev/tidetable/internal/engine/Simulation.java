@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.SimulatedTopic.Event;
 import dev.tidetable.internal.plan.WindowSpec;
+import dev.tidetable.internal.progress.Control;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.LookAhead;
 import dev.tidetable.internal.progress.Newest;
@@ -37,6 +38,7 @@ final class Simulation implements InstantSource, EngineOutput {
       int[] positions,
       LookAhead.Mark[] looked,
       Newest newest,
+      long[] streamTime,
       int results,
       int rejected) {}
 
@@ -71,7 +73,15 @@ final class Simulation implements InstantSource, EngineOutput {
     this.now = startsAt;
     LookAhead.Mark[] none = new LookAhead.Mark[partitions];
     Arrays.fill(none, LookAhead.Mark.NONE);
-    this.checkpoint = new Checkpoint(Map.of(), new int[partitions], none, Newest.NONE, 0, 0);
+    this.checkpoint =
+        new Checkpoint(
+            Map.of(),
+            new int[partitions],
+            none,
+            Newest.NONE,
+            new long[] {Watermarks.NONE, Watermarks.NONE, 0},
+            0,
+            0);
     restart();
   }
 
@@ -100,8 +110,10 @@ final class Simulation implements InstantSource, EngineOutput {
       }
     }
     assertThat(groups.ids()).as("groups held back").noneMatch(id -> groups.get(id).isHeld());
+    engine.hear(new Control.ReadUpTo(lastTime * 1_000_000));
     engine.advance(Watermarks.FINAL);
     assertThat(engine.counts().get(Counts.Figure.WAITING)).isZero();
+    assertThat(engine.counts().get(Counts.Figure.OPEN_WINDOWS)).isZero();
     return Timetable.concat(results);
   }
 
@@ -118,7 +130,7 @@ final class Simulation implements InstantSource, EngineOutput {
     } else if (!reader.paused().contains(partition)) {
       read(partition, reader);
     }
-    InputProgress.Probe probe = reader.probe(false);
+    InputProgress.Probe probe = reader.probe(random.nextBoolean());
     if (probe != null) {
       Map<Integer, Long> written = new HashMap<>();
       for (int own = index; own < partitions; own += readers.size()) {
@@ -132,6 +144,7 @@ final class Simulation implements InstantSource, EngineOutput {
             .map(InputProgress::report)
             .reduce(InputProgress.Report.NOBODY, InputProgress.Report::and);
     later(() -> reader.hear(others));
+    engine.hear(new Control.CaughtUp(index, readers.size(), reader.caughtUpAt()));
     PresentEnd end = reader.takePresentEnd();
     if (end != null) {
       engine.hear(end);
@@ -191,6 +204,7 @@ final class Simulation implements InstantSource, EngineOutput {
             positions.clone(),
             looked.clone(),
             readers.stream().map(InputProgress::newest).reduce(Newest.NONE, Newest::and),
+            engine.streamTime().stored(),
             results.size(),
             rejected.size());
   }
@@ -215,8 +229,11 @@ final class Simulation implements InstantSource, EngineOutput {
             .map(p -> scheduled ? topic.committedEnd(p, now) : topic.writtenEnd(p, now))
             .toArray();
     engine = new WindowEngine(spec, chain, groups, this, this);
+    engine.streamTime().restore(checkpoint.streamTime());
+    engine.setLive(!scheduled);
     engine.restore();
     startReaders();
+    engine.hear(new Control.CaughtUp(0, readers.size(), Control.CaughtUp.NEVER));
     if (scheduled) {
       stopAtEnd(askedAt);
     }
