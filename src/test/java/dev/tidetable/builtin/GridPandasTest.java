@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tidetable.function.StepContext;
 import dev.tidetable.stream.FileStream;
+import dev.tidetable.stream.InMemoryStream;
+import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.Timetable;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,11 +34,35 @@ class GridPandasTest {
           long   | pivoted      | pivot by=metric column=value names=sun,power
           arrays | unpacked     | unpack column=x rate=8
           """)
-  void agrees(String input, String expected, String steps) {
+  void agrees(String input, String expected, String steps, @TempDir Path dir) {
     for (int most : new int[] {1, 7, 1000}) {
       TimedCalls<?> calls = TimedCalls.of(steps, StepContext.CLOSE_AFTER, BERLIN);
       assertSame(calls.feed(table(input), most).end().results(), table(expected));
     }
+    InMemoryStream ofFile = InMemoryStream.create().rows(1000);
+    try (var run = new Jobs(dir).of(steps, file(input)).zone(BERLIN).output(ofFile).build()) {
+      run.drain();
+    }
+    assertSame(ofFile.readTimetable(), table(expected));
+    assertSame(live(steps, table(input)), table(expected));
+  }
+
+  /** Each row is written when the clock shows its time. */
+  private static Timetable live(String steps, Timetable rows) {
+    TestStream in = TestStream.at(rows.times().instant(0));
+    InMemoryStream out = InMemoryStream.create().rows(1000);
+    try (var run = Jobs.of(steps, Map.of("in", in)).zone(BERLIN).output(out).build()) {
+      run.start();
+      for (int row = 0; row < rows.rowCount(); row++) {
+        in.advanceClock(Duration.between(in.now(), rows.times().instant(row)));
+        in.writeTimetable(rows.slice(row, row + 1));
+      }
+      run.stop();
+      run.drain();
+    }
+    Timetable results = out.readTimetable();
+    return results.select(
+        results.columnNames().stream().filter(name -> !name.equals(Timetable.KEY)).toList());
   }
 
   private static void assertSame(Timetable actual, Timetable expected) {
