@@ -20,6 +20,7 @@ class AlarmsPandasTest {
   @ParameterizedTest
   @CsvSource({
     "dedupe, dedupe",
+    "silence, silence after=5s",
     "dedupe-id, dedupe by=id",
     "alarm, alarm when=level>6 until=level<4 hold=4s"
   })

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidetable.function.Result;
 import dev.tidetable.internal.builtin.Repeats;
 import dev.tidetable.internal.chain.Chain;
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.stream.InMemoryStream;
+import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.LongColumn;
@@ -149,6 +152,25 @@ class DedupeTest {
       assertThat(dedupe.dropsLateRow(row(15, 25), state)).isEqualTo(dedupe.equals(BY_X));
       assertThat(dedupe.dropsLateRow(row(14, 25), state)).isFalse();
     }
+  }
+
+  @Test
+  void aRunDropsALateRepeatAndRejectsAnyOtherLateRow() {
+    TestStream in = TestStream.at(Instant.ofEpochSecond(10));
+    InMemoryStream out = InMemoryStream.create();
+    try (var processor =
+        EventStreamProcessor.builder(in, new Dedupe())
+            .maxDelay(Duration.ZERO)
+            .output(out)
+            .build()) {
+      processor.start();
+      for (Row row : List.of(row(1, 1), row(5, 2), row(1, 1), row(1, 3), row(6, 4))) {
+        in.writeTimetable(row.table());
+        in.advanceClock(Duration.ofSeconds(5));
+      }
+      assertThat(processor.stop().rejected()).isOne();
+    }
+    assertThat(out.readTimetable().longs("x").toList()).containsExactly(1L, 2L, 4L);
   }
 
   @Test

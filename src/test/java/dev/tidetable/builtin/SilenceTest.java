@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidetable.function.Result;
+import dev.tidetable.processor.EventStreamProcessor;
+import dev.tidetable.stream.InMemoryStream;
+import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
@@ -57,6 +60,32 @@ class SilenceTest {
   }
 
   @Test
+  void aLiveFeedThatStopsIsToldOfOnce() {
+    TestStream in = TestStream.at(Instant.EPOCH);
+    InMemoryStream out = InMemoryStream.create();
+    try (var processor =
+        EventStreamProcessor.builder(in, SILENCE).maxDelay(Duration.ZERO).output(out).build()) {
+      processor.start();
+      for (int row = 0; row < 3; row++) {
+        in.writeTimetable(rowAt(in.now()));
+        in.advanceClock(Duration.ofSeconds(4));
+      }
+      assertThat(changes(out.readTimetable())).isEmpty();
+      in.advanceClock(Duration.ofSeconds(48));
+      assertThat(changes(out.readTimetable())).isEqualTo("13:true");
+
+      // It sends what it had held back.
+      for (int second = 10; second < 30; second += 4) {
+        in.writeTimetable(rowAt(Instant.ofEpochSecond(second)));
+        in.advanceClock(Duration.ofSeconds(2));
+      }
+      assertThat(changes(out.readTimetable())).isEqualTo("13:false");
+      in.advanceClock(Duration.ofMinutes(5));
+      assertThat(changes(out.readTimetable())).isEqualTo("31:true");
+    }
+  }
+
+  @Test
   void asksForNoTimeThatATableCannotHold() {
     assertThat(SILENCE.wakeAt(new Silence.State(TimeColumn.MAX_NANOS - 1, false))).isEmpty();
   }
@@ -65,6 +94,10 @@ class SilenceTest {
   void refusesNoLength() {
     assertThatThrownBy(() -> Runs.function("silence after=0s"))
         .hasMessage("silence: after must be more than 0s");
+  }
+
+  private static Timetable rowAt(Instant time) {
+    return Timetable.builder().times(time).longs("x", 1).build();
   }
 
   private static String changes(Timetable results) {
