@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SeveralColumnsTest {
   @TempDir Path dir;
@@ -162,6 +163,18 @@ class SeveralColumnsTest {
 
     assertThat(after.apply(row, after.decode(before.encode(states))).row(0).toMap())
         .isEqualTo(Map.of("z_sum", 100L, "x_sum", 2L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cumsum", "ewma alpha=0.5", "lfilter b=1", "fillmissing"})
+  void theStateOfOneColumnAndThatOfAListDoNotFitEachOther(String words) {
+    Chain one = new Chain(List.of(Runs.prepared(words + " column=x")));
+    Chain list = new Chain(List.of(Runs.prepared(words + " column=y,x")));
+
+    assertThatThrownBy(() -> list.decode(one.encode(one.init())))
+        .hasMessageContaining("no longer fits");
+    assertThatThrownBy(() -> one.decode(list.encode(list.init())))
+        .hasMessageContaining("no longer fits");
   }
 
   @Test
