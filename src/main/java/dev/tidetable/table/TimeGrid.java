@@ -114,8 +114,9 @@ public final class TimeGrid {
     LocalDateTime shown =
         LocalDateTime.ofInstant(TimeColumn.toInstant(point), around.offset())
             .minusNanos(point == TimeColumn.MIN_NANOS ? 0 : sincePoint(point, around.offset()));
+    long intoMonth = months > 0 ? origin : 0;
     LocalDateTime wanted =
-        shown.minusNanos(origin).plusMonths(span.months()).plusNanos(origin).plusNanos(fixed);
+        shown.minusNanos(intoMonth).plusMonths(span.months()).plusNanos(intoMonth).plusNanos(fixed);
     ZoneOffsetTransition change = rules.getTransition(wanted);
     Instant end =
         change != null && change.isGap()
