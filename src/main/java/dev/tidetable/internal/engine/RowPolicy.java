@@ -107,7 +107,7 @@ record RowPolicy(int size, int step, boolean staysWhole, List<String> groupBy)
       return size;
     }
     long nextStart = done - done % step + (long) step;
-    long nextEnd = done + (long) step - Math.floorMod(done - size, step);
+    long nextEnd = done + (long) step - Math.floorMod((long) done - size, step);
     return start(state) + Math.min(nextStart, nextEnd);
   }
 
