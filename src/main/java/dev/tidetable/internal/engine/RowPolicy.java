@@ -89,7 +89,7 @@ record RowPolicy(int size, int step, boolean staysWhole, List<String> groupBy)
       return null;
     }
     long unused =
-        size - lacking(state) + state.pending.size() - (start(state) == 0 ? 0 : size - step);
+        (long) size - lacking(state) + state.pending.size() - (start(state) == 0 ? 0 : size - step);
     state.pending.drop(state.pending.size());
     state.panes = null;
     state.nextStart = StageState.NONE;
