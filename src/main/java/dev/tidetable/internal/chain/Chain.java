@@ -166,9 +166,14 @@ public final class Chain implements Serializable {
         () -> ((StreamFunction<Object>) steps[step]).dropsLateRow(row.row(0), states[step]));
   }
 
-  /** Whether a state can be shared by copies of its group. */
+  /** Whether no state can be changed in place. */
   public boolean hasImmutableStates() {
     return codec().isImmutable();
+  }
+
+  /** States for a copy of their group. */
+  public Object[] copy(Object[] states) {
+    return codec().copy(states);
   }
 
   /** The states as a JSON array. */

@@ -33,6 +33,7 @@ import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -105,7 +106,9 @@ final class StateCodec {
   private final Supplier<Object[]> init;
   private final List<ObjectReader> readers = new ArrayList<>();
   private final List<ObjectWriter> writers = new ArrayList<>();
-  private boolean immutable = true;
+
+  /** The steps whose state has an array or a collection, which a function could change in place. */
+  private final BitSet mutable = new BitSet();
 
   /** A state's type is the argument that its step gives to the interface {@code declaredBy}. */
   StateCodec(List<StreamFunction<?>> steps, Class<?> declaredBy, Supplier<Object[]> init) {
@@ -127,9 +130,26 @@ final class StateCodec {
     }
   }
 
-  /** Whether no state has an array or a collection, which a function could change in place. */
   boolean isImmutable() {
-    return immutable;
+    return mutable.isEmpty();
+  }
+
+  /** States that share nothing with these that could be changed. */
+  Object[] copy(Object[] states) {
+    Object[] copies = states.clone();
+    try {
+      for (int i = mutable.nextSetBit(0); i >= 0; i = mutable.nextSetBit(i + 1)) {
+        copies[i] = readers.get(i).readValue(writers.get(i).writeValueAsBytes(states[i]));
+      }
+    } catch (IOException e) {
+      throw unstorable(e);
+    }
+    return copies;
+  }
+
+  private static TidetableException unstorable(IOException cause) {
+    return new TidetableException(
+        "a function's state cannot be stored as JSON: " + cause.getMessage(), cause);
   }
 
   byte[] encode(Object[] states) {
@@ -141,8 +161,7 @@ final class StateCodec {
       }
       out.writeEndArray();
     } catch (IOException e) {
-      throw new TidetableException(
-          "a function's state cannot be stored as JSON: " + e.getMessage(), e);
+      throw unstorable(e);
     }
     return bytes.toByteArray();
   }
@@ -218,7 +237,7 @@ final class StateCodec {
       return;
     }
     if (type.isContainerType()) {
-      immutable = false;
+      mutable.set(step);
       requireStorable(step, type.getContentType(), seen);
       if (type.isMapLikeType()) {
         JavaType key = type.getKeyType();

@@ -213,12 +213,9 @@ public final class Group extends StageState {
     copy.dueAt = dueAt;
     copy.alarmAt = alarmAt;
     copy.holds = holds;
-    if (states != null && chain != null && chain.hasImmutableStates()) {
-      copy.states = states.clone();
-      copy.chain = chain;
-    } else {
-      copy.storedStates = statesAsJson();
-    }
+    copy.storedStates = storedStates;
+    copy.states = states == null || chain == null ? null : chain.copy(states);
+    copy.chain = chain;
     return copy;
   }
 }

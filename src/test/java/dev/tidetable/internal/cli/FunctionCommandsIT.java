@@ -66,7 +66,8 @@ class FunctionCommandsIT {
   void listsAndExplainsFunctions() {
     assertThat(ok("functions").stdout())
         .contains(
-            "lowpass column= cutoff= rate= [order=] [keep=] [as=]", "tidetable run stats column=");
+            "lowpass column= cutoff= rate= [order=] [start=] [keep=] [as=]",
+            "tidetable run stats column=");
     assertThat(ok("functions Tally.java").stdout())
         .containsPattern("limit +default 20 +the highest safe value");
     Finished misspelt = cli("functions movmeen").run();
