@@ -36,6 +36,10 @@ final class ClassArchives {
       lists = files.filter(file -> file.toString().endsWith(LIST)).toList();
     }
     for (Path list : lists) {
+      // Flink loads some classes from a temporary jar, which is gone by now.
+      Files.write(
+          list,
+          Files.readAllLines(list).stream().filter(line -> !line.contains(" source: ")).toList());
       String archive = list.toString().replace(LIST, ".jsa");
       Processes.command(
               Commands.concat(

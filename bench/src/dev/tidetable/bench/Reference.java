@@ -87,7 +87,7 @@ record Reference(
     return Arrays.stream(events).mapToDouble(value).toArray();
   }
 
-  private static double[] runningSum(double[] values) {
+  static double[] runningSum(double[] values) {
     for (int i = 1; i < values.length; i++) {
       values[i] += values[i - 1];
     }

@@ -72,6 +72,8 @@ final class Scenarios {
           latency(),
           csv(),
           builtins(),
+          timeJobs(),
+          overlap(),
           pipelineSteps(),
           new Scenario(
               "write",
@@ -172,7 +174,7 @@ final class Scenarios {
             List.of(
                 tidetable("command line", w, MAIN_JOB),
                 peer("library", w, Library.class),
-                new Contestant("flink run", TopicTrials.onCluster(w, MAIN_JOB))),
+                new Contestant("flink run", TopicTrials.onCluster(w, sumPerKey(), MAIN_JOB))),
         Stream.of("library", "flink run")
             .map(door -> within(door, 1.2, "command line", WALL))
             .toList());
@@ -243,6 +245,44 @@ final class Scenarios {
             .filter(call -> !call.startsWith(SUM))
             .map(call -> within(name.apply(call), 2, "cumsum", WALL))
             .toList());
+  }
+
+  private static Scenario timeJobs() {
+    var calls = TimeJobs.byName();
+    return new Scenario(
+        "time",
+        "Windows and built-ins that go by time, CSV to CSV",
+        10 * MILLION,
+        w ->
+            calls.entrySet().stream()
+                .map(call ->
+                    new Contestant(
+                        call.getKey(),
+                        FileTrials.tidetable(
+                            w, call.getValue().reference(), call.getValue().arguments())))
+                .toList(),
+        List.of(within("30m every 1m", 2, "1m", WALL), within("5m every 10s", 2, "10s", WALL)));
+  }
+
+  private static Scenario overlap() {
+    String toTheEnd = " --group-by key --drain";
+    String overlapping = TimeJobs.OVERLAPPING + toTheEnd;
+    return new Scenario(
+        "overlap",
+        "An overlap of 30 between topics, through each way in",
+        10 * MILLION,
+        w ->
+            List.of(
+                new Contestant(
+                    "no overlap",
+                    TopicTrials.tidetable(w, TimeJobs.sums(1), TimeJobs.TUMBLING + toTheEnd)),
+                new Contestant(
+                    "command line", TopicTrials.tidetable(w, TimeJobs.sums(30), overlapping)),
+                new Contestant(
+                    "library", TopicTrials.peer(w, TimeJobs.sums(30), Library.class, "--overlap")),
+                new Contestant(
+                    "flink run", TopicTrials.onCluster(w, TimeJobs.sums(30), overlapping))),
+        List.of(within("command line", 2, "no overlap", WALL)));
   }
 
   private static Scenario pipelineSteps() {

@@ -53,7 +53,7 @@ final class TopicTrials {
   }
 
   /** {@code flink run} on a cluster that is up but has run nothing. Its processes count too. */
-  static Trial onCluster(Workload workload, String function) {
+  static Trial onCluster(Workload workload, Reference reference, String function) {
     return lab -> {
       Job job = lab.job(workload);
       List<String> command =
@@ -70,7 +70,7 @@ final class TopicTrials {
       try (FlinkCluster cluster = FlinkCluster.start(lab.scratch("flink"))) {
         cost = withServers(lab, command, cluster.processes().values());
       }
-      new Check(workload, Reference.sumPerKey()).topic(lab.kafka(), job.out());
+      new Check(workload, reference).topic(lab.kafka(), job.out());
       return cost;
     };
   }

@@ -3,6 +3,7 @@ package dev.tidetable.processor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidetable.builtin.Counter;
 import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.builtin.Dedupe;
 import dev.tidetable.builtin.Filter;
@@ -13,6 +14,8 @@ import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.function.TimedFunction;
 import dev.tidetable.function.Windows;
+import dev.tidetable.options.Order;
+import dev.tidetable.options.ReadOptions;
 import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.Column;
@@ -289,6 +292,18 @@ class StreamTimeTest {
       assertThat(processor.summary().rejected()).isZero();
       in.writeTimetable(rows("a", 11));
       assertThat(processor.summary().rejected()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void inArrivalOrderAStepThatGoesByTimeStillGetsNoRowOutOfOrder() {
+    in.options(ReadOptions.DEFAULTS.withOrder(Order.ARRIVAL));
+    try (var _ = job(new Counter("x")).build().start()) {
+      writeAt(100, "a", 10, 30);
+      in.writeTimetable(rows("a", 20));
+      in.writeTimetable(rows("a", 45));
+      assertThat(out.readTimetable().longs("delta").toList()).containsExactly(null, 20L, 15L);
+      assertThat(rejected.readTimetable().rowCount()).isEqualTo(1);
     }
   }
 

@@ -38,7 +38,7 @@ final class Admission {
     this.advice = advice;
     this.output = output;
     this.asTheyCome =
-        spec.order() == Order.ARRIVAL && parts.stages().getFirst().policy.takesAnyTime();
+        parts.plan().takesRowsAsTheyCome() && parts.stages().getFirst().policy.takesAnyTime();
   }
 
   /** The latest time of any row so far. */

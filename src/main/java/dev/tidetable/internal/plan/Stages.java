@@ -1,5 +1,6 @@
 package dev.tidetable.internal.plan;
 
+import dev.tidetable.function.Aggregate;
 import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.function.TimedFunction;
@@ -66,6 +67,16 @@ public final class Stages {
     return passesLateRowsOn ? counted() : 0;
   }
 
+  /**
+   * Whether rows are taken to be in order as they come. Out of order they would make a step that
+   * goes by time invent values, so it gets them sorted, or they are late.
+   */
+  public boolean takesRowsAsTheyCome() {
+    return spec.order() == Order.ARRIVAL
+        && steps.stream()
+            .allMatch(step -> step.takesLateRows() || !(step instanceof TimedFunction));
+  }
+
   /** Whether a late row reaches the steps. One whose time window has closed never does. */
   public boolean keepsLateRows() {
     return spec.late() == Late.KEEP && all.get(judgesLateness()).windows().countsRows();
@@ -104,6 +115,11 @@ public final class Stages {
       }
     }
     if (runsCut == UNUSED && (hasTimedSteps || hasWindowStep())) {
+      Windows unused = spec.windows();
+      refuseUnused(unused.session() != null, "--session");
+      refuseUnused(unused.offset() != null, "--offset");
+      refuseUnused(unused.closed() != null, "--closed");
+      refuseUnused(unused.duration() != null && hasWindowStep(), "--duration");
       refuseUnused(spec.maxWait() != null && hasWindowStep(), "--max-wait");
     } else if (runsCut == UNUSED) {
       all.set(0, new Stage(Stage.Cut.BY_RUN, spec.windows(), 0, steps.size(), steps.size()));
@@ -135,6 +151,13 @@ public final class Stages {
   }
 
   private Stage checked(Stage stage) {
+    if (stage.windows().closed() == Windows.Closed.RIGHT
+        && !all.isEmpty()
+        && givesStartsClosedRight(all.getLast())) {
+      throw new UsageException(
+          "window: the results before it are dated by their windows' starts, so with closed=right"
+              + " the first of each would count in the window before; leave closed=right out here");
+    }
     for (int step = stage.from(); step < stage.perWindow(); step++) {
       if (stage.overlaps() && needsEachRowOnce(step)) {
         throw new UsageException(
@@ -165,7 +188,7 @@ public final class Stages {
               "%s gives rows at times of its own, so %s needs its windows cut after that; put \"window duration=D then\" or \"window rows=N then\" right before %2$s"
                   .formatted(name(afterTimed - 1), name(step)));
         }
-        cut = hasOwnWindows || cut != UNUSED ? cut : pastStepsWithState(afterTimed, step);
+        cut = hasOwnWindows || cut != UNUSED ? cut : pastLeadingSteps(afterTimed, step);
         awaitsUse = false;
       } else if (steps.get(step) instanceof TimedFunction) {
         afterTimed = step + 1;
@@ -175,13 +198,28 @@ public final class Stages {
     return cut;
   }
 
-  /** Overlapping windows would give a step with a state the same rows again, and out of order. */
-  private int pastStepsWithState(int from, int to) {
+  /**
+   * Sessions and whole windows are of the rows that a filter leaves. And overlapping windows would
+   * give a step with a state the same rows again, out of order.
+   */
+  private int pastLeadingSteps(int from, int to) {
+    Windows windows = spec.windows();
+    if (windows.session() != null || (windows.countsRows() && windows.step() != null)) {
+      return to;
+    }
     int cut = from;
-    for (int step = from; step < to && WindowRules.overlap(spec.windows()); step++) {
+    for (int step = from; step < to && WindowRules.overlap(windows); step++) {
       cut = needsEachRowOnce(step) ? step + 1 : cut;
     }
     return cut;
+  }
+
+  private boolean givesStartsClosedRight(Stage stage) {
+    return stage.windows().closed() == Windows.Closed.RIGHT
+        && stage.perWindow() < stage.to()
+        && steps.get(stage.perWindow()) instanceof Aggregate
+        && steps.subList(stage.from(), stage.to()).stream()
+            .noneMatch(TimedFunction.class::isInstance);
   }
 
   private boolean needsEachRowOnce(int step) {

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The window options on a file, against pandas, and those that make no sense. */
 class CalendarWindowsTest {
@@ -38,6 +39,15 @@ class CalendarWindowsTest {
     List<String> expected = Files.readAllLines(PANDAS.resolve(name + ".csv"));
     assertThat(results(totals + " --" + parameters.replace(" ", " --"))).isEqualTo(expected);
     assertThat(results("window " + parameters + " then " + totals)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"session=30h", "rows=4 step=4", "rows=4 step=3"})
+  void sessionsAndWholeWindowsAreOfTheRowsThatAFilterLeaves(String parameters) throws IOException {
+    assertThat(
+            results("filter where=x>500 then stats column=x --" + parameters.replace(" ", " --")))
+        .isEqualTo(
+            results("filter where=x>500 then window " + parameters + " then stats column=x"));
   }
 
   @Test
@@ -75,11 +85,14 @@ class CalendarWindowsTest {
           stats column=x --duration 1.5mo | not a whole number of months
           stats column=x --duration 1month | and mo and y for months and years
           cumsum column=x --duration 1h --step 1m | --step is for the run's own windows
-          window duration=1h then stats column=x --duration 1d --empty keep | --empty keep is for the run's own
+          cumsum column=x --duration 1d --empty keep | --empty keep is for the run's own
+          window duration=1h then stats column=x then stats column=sum --duration 1d | --duration is for the run's own
+          retime every=1d --duration 1d --offset 6h | --offset is for the run's own
           window then stats column=x | window: a window is rows, duration or session
           window duration=1h step=2h then stats column=x | window: step 2h is longer
           window rows=4 step=2 then diff column=x then stats column=diff | diff would get each row once for every window
           window duration=1d then counter column=x then stats column=delta | counter gives rows at times of its own
+          stats column=x then window duration=1mo closed=right then stats column=sum --duration 1d --closed right | leave closed=right out here
           stats column=x then retime every=1h then stats column=sum --duration 1d | right before stats
           """)
   void whatMakesNoSenseIsRefusedByName(String words, String message) {
