@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,9 @@ public record Retime(
             optional = true)
         @Nullable String column,
     @Parameter(value = "how a point gets its value", orElse = "previous") Method method,
-    @Parameter(value = "the longest gap to fill", optional = true) @Nullable Duration maxgap)
+    @Parameter(value = "the longest gap to fill", optional = true) @Nullable Duration maxgap,
+    @Parameter(value = "moves the points later: with 6h, a day's is at 06:00", optional = true)
+        @Nullable Span offset)
     implements TimedFunction<Retime.State> {
   /** How a point between two values is filled. */
   public enum Method {
@@ -102,6 +105,11 @@ public record Retime(
     if (every.isZero()) {
       throw new UsageException("every must be above 0");
     }
+    if (offset != null
+        && (offset.shortest().compareTo(every.shortest()) >= 0
+            || (offset.months() > 0 && every.months() == 0))) {
+      throw new UsageException("offset must be shorter than every, and in months only if that is");
+    }
     if (maxgap != null && maxgap.isNegative()) {
       throw new UsageException("maxgap cannot be negative");
     }
@@ -109,7 +117,7 @@ public record Retime(
 
   /** Fills all columns of numbers, across any gap. */
   public Retime(Span every, Method method) {
-    this(every, null, method, null);
+    this(every, null, method, null, null);
   }
 
   /** The same grid, of only these columns. */
@@ -118,12 +126,18 @@ public record Retime(
         every,
         String.join(",", Stream.of(columns).map(ColumnList::escape).toList()),
         method,
-        maxgap);
+        maxgap,
+        offset);
   }
 
   /** The same grid, with no gap filled that is longer than this. */
   public Retime within(Duration gap) {
-    return new Retime(every, column, method, gap);
+    return new Retime(every, column, method, gap, offset);
+  }
+
+  /** The same, with each point later on the clock by this. */
+  public Retime movedBy(Span later) {
+    return new Retime(every, column, method, maxgap, later);
   }
 
   @Override
@@ -393,7 +407,9 @@ public record Retime(
     private TimeGrid grid() {
       TimeGrid known = grid;
       if (known == null) {
-        known = TimeGrid.of(retime.every(), zone);
+        known =
+            TimeGrid.of(
+                retime.every(), Objects.requireNonNullElse(retime.offset(), Span.ZERO), zone);
         grid = known;
       }
       return known;

@@ -92,8 +92,10 @@ public record RunSummary(
     StringJoiner line =
         new StringJoiner(", ")
             .add(Amounts.of(rowsIn, "row") + " in")
-            .add(Amounts.of(rowsOut) + " out")
-            .add(Amounts.of(windows, "window"));
+            .add(Amounts.of(rowsOut) + " out");
+    if (windows > 0 || rowsOut == 0) {
+      line.add(Amounts.of(windows, "window"));
+    }
     if (groups > 1) {
       line.add(Amounts.of(groups, "group"));
     }
@@ -113,7 +115,10 @@ public record RunSummary(
       line.add(Amounts.of(skipped, "tombstone") + " skipped");
     }
     if (late > 0) {
-      line.add(Amounts.of(late) + " late (" + Counts.delayAdvice(enoughDelay) + ")");
+      line.add(
+          Amounts.of(late)
+              + " late"
+              + (enoughDelay.isZero() ? "" : " (" + Counts.delayAdvice(enoughDelay) + ")"));
     }
     return line.toString();
   }

@@ -7,6 +7,7 @@ import dev.tidetable.builtin.Counter;
 import dev.tidetable.builtin.Cumsum;
 import dev.tidetable.builtin.Dedupe;
 import dev.tidetable.builtin.Filter;
+import dev.tidetable.builtin.Retime;
 import dev.tidetable.builtin.Stats;
 import dev.tidetable.builtin.WindowStep;
 import dev.tidetable.function.Result;
@@ -22,6 +23,7 @@ import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Row;
+import dev.tidetable.table.Span;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
@@ -304,6 +306,38 @@ class StreamTimeTest {
       in.writeTimetable(rows("a", 45));
       assertThat(out.readTimetable().longs("delta").toList()).containsExactly(null, 20L, 15L);
       assertThat(rejected.readTimetable().rowCount()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aRowForAClosedWindowIsRejectedBeforeItMovesACounter() {
+    try (var _ =
+        job(new Counter("x"))
+            .then(new Stats("delta"))
+            .windows(Windows.of(MINUTE).keepingEmpty())
+            .closeAfter(Duration.ZERO)
+            .build()
+            .start()) {
+      writeAt(20, "a", 10, 20);
+      in.advanceClock(Duration.ofSeconds(230));
+      in.writeTimetable(rows("a", 100));
+      in.writeTimetable(rows("a", 250));
+      in.advanceClock(MINUTE);
+      assertThat(out.readTimetable().longs("sum").toList())
+          .containsExactly(10L, null, null, null, 230L);
+      assertThat(rejected.readTimetable().rowCount()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aScheduledRunLeavesItsNewestTimeOpenForMoreRows() {
+    try (var processor = job(new Retime(Span.of(MINUTE), Retime.Method.PREVIOUS)).build()) {
+      writeAt(1000, "a", 0, 60);
+      in.advanceClock(MINUTE);
+      processor.runToEnd();
+      in.writeTimetable(rows("a", 60).with("x", LongColumn.of(7)));
+      processor.drain();
+      assertThat(out.readTimetable().longs("x").toList()).containsExactly(0L, 7L);
     }
   }
 

@@ -30,7 +30,7 @@ final class CallWatch {
   /** A call that was under way at the last look, and for how long it had been. */
   record Call(Chain chain, int step, Object subject, Thread thread, Duration taken) {
     String describe() {
-      return StepName.of(chain.steps().get(step)).name()
+      return StepName.shown(chain.steps().get(step))
           + " has not returned after "
           + Durations.format(taken)
           + " "

@@ -81,7 +81,7 @@ public final class Chain implements Serializable {
 
   /** The name of the step that this thread is calling. */
   public String currentStep() {
-    return StepName.of(steps[watch().step()]).name();
+    return StepName.shown(steps[watch().step()]);
   }
 
   /** What a reader has to deliver for this chain when rows are grouped by {@code groupBy}. */

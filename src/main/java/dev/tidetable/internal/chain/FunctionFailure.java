@@ -54,7 +54,7 @@ public final class FunctionFailure {
       StreamFunction<?> step, String where, Throwable cause, String hint) {
     // The frames are part of the message because only text is sure to get back from a cluster.
     return new TidetableException(
-        StepName.of(step).name()
+        StepName.shown(step)
             + " failed "
             + where
             + ": "

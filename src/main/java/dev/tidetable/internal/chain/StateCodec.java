@@ -299,7 +299,7 @@ final class StateCodec {
   }
 
   private String name(int step) {
-    return StepName.of(steps.get(step)).name();
+    return StepName.shown(steps.get(step));
   }
 
   private static String reason(IOException e) {

@@ -21,6 +21,12 @@ public record StepName(String name, String parameters) {
         nameOf(step.getClass()), step instanceof Record record ? components(record) : "");
   }
 
+  /** The name for messages. Stored runs know the step "map" by the name of its class. */
+  public static String shown(StreamFunction<?> step) {
+    String name = nameOf(step.getClass());
+    return name.equals("mapcolumns") ? "map" : name;
+  }
+
   /** What a component of a function's record is called on the command line. */
   public static String parameterName(RecordComponent component) {
     Parameter about = component.getAnnotation(Parameter.class);

@@ -58,6 +58,7 @@ final class Admission {
     newest = Math.max(newest, latest);
     long floor = floor(group);
     boolean anyLate = earliest < floor && !(asTheyCome && judge.policy.takesAnyTime());
+    String why = anyLate ? why(group) : "";
     if (notesArrivals && (!anyLate || keepsLateRows || latest >= floor)) {
       group.noteArrival(latest, batch.places()[from], streamTime);
     }
@@ -71,11 +72,7 @@ final class Admission {
             batch.take(IntStream.range(from, to).filter(row -> times.bits(row) < floor).toArray()));
     if (late.size() > 0) {
       tellOfLate(
-          id,
-          why(group),
-          late.rows(),
-          advice.enough(floor, group.lastSeen, earliest, now),
-          keepsLateRows);
+          id, why, late.rows(), advice.enough(floor, group.lastSeen, earliest, now), keepsLateRows);
     }
     if (keepsLateRows) {
       append(id, group, batch, from, to);
@@ -83,7 +80,7 @@ final class Admission {
     }
     if (late.size() > 0) {
       counts.add(Figure.REJECTED_LATE, late.size());
-      setAside(id, late, "late: " + why(group));
+      setAside(id, late, "late: " + why);
     }
     Batch rest =
         batch.take(IntStream.range(from, to).filter(row -> times.bits(row) >= floor).toArray());
@@ -209,6 +206,12 @@ final class Admission {
   }
 
   private String why(Group group) {
-    return judge.whyLate(group.stage(judge.index));
+    long floor = floor(group);
+    // Only a timer takes the floor past the group's newest row.
+    return group.newest != Group.NONE && floor > group.newest
+        ? "its group was silent, so all its windows up to "
+            + TimeColumn.toInstant(Math.min(floor, TimeColumn.MAX_NANOS))
+            + " have closed, by --close-after or --max-wait"
+        : judge.whyLate(group.stage(judge.index));
   }
 }

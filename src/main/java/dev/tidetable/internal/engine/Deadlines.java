@@ -105,7 +105,8 @@ final class Deadlines {
     return earliest;
   }
 
-  private long inputEnd(Group group, RunStage stage) {
+  /** The latest time of a row of the input that could reach a stage's next window. */
+  long inputEnd(Group group, RunStage stage) {
     long end = stage.policy.endsAt(group.stage(stage.index));
     return traceBack(group, stage.index - 1, stage.plan.from(), end);
   }

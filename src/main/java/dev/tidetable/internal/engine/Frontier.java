@@ -56,9 +56,12 @@ final class Frontier {
   long allCameUpTo(long newest) {
     long visible =
         end == null || isFinal() ? Watermarks.ALL : isAtEnd() ? end.released() : end.hiddenAfter();
-    // A file's watermark is its last row's time, and more rows of that time may follow.
-    long passed = reported >= Watermarks.ALL ? newest : Math.max(reported, Watermarks.NONE + 1) - 1;
-    return presentEnd() == null ? Math.min(passed, visible) : visible;
+    long reached =
+        presentEnd() == null
+            ? Math.min(reported >= Watermarks.ALL ? newest : reported, visible)
+            : visible;
+    // A watermark can be a row's own time, and more rows of that time may follow.
+    return isFinal() || reached == Watermarks.NONE ? reached : reached - 1;
   }
 
   /** With {@code hurries}, a row window is not to wait until it is full. */

@@ -11,6 +11,7 @@ final class GroupTurn {
   private final List<RunStage> stages;
   private final RunStage first;
   private final RunStage waiting;
+  private final int judge;
   private final Deadlines deadlines;
   private final Frontier frontier;
   private final Timers timers;
@@ -21,6 +22,7 @@ final class GroupTurn {
     this.stages = parts.stages();
     this.first = stages.getFirst();
     this.waiting = parts.waitingStage();
+    this.judge = parts.plan().judgesLateness();
     this.deadlines = parts.deadlines();
     this.hasLastResults = parts.hasLastResults();
     this.frontier = frontier;
@@ -64,7 +66,7 @@ final class GroupTurn {
       return;
     }
     while (more && state.holdsRows()) {
-      more = runner.close(id, group, waiting, reach);
+      more = close(id, group, waiting, reach);
     }
   }
 
@@ -92,13 +94,28 @@ final class GroupTurn {
       long released = stage.index == 0 ? frontier.of(group) : Watermarks.ALL;
       more =
           isDue(group, stage, now)
-              && runner.close(id, group, stage, new Reach(released, Reach.End.NONE, null, now));
+              && close(id, group, stage, new Reach(released, Reach.End.NONE, null, now));
     }
     for (int step = stage.plan.from(); step < stage.plan.to(); step++) {
       while (deadlines.wakesAt(group, stage, step) <= now && runner.mayRun()) {
         runner.flow().wake(id, group, stage, step);
       }
     }
+  }
+
+  /**
+   * A row for a later stage's window that has closed is late from then on at the input. Were it
+   * turned away only at that window, it would have moved the states before it, such as a counter's.
+   */
+  private boolean close(String id, Group group, RunStage stage, Reach reach) {
+    long end = stage.index > judge ? deadlines.inputEnd(group, stage) : Group.NEVER;
+    long before = group.stage(stage.index).cursor;
+    boolean closed = runner.close(id, group, stage, reach);
+    if (end != Group.NEVER && group.stage(stage.index).cursor != before && end >= group.newest) {
+      StageState input = group.stage(judge);
+      input.cursor = Math.max(input.cursor, end + 1);
+    }
+    return closed;
   }
 
   private boolean isDue(Group group, RunStage stage, long now) {

@@ -49,7 +49,7 @@ final class TimeCheck {
         throw new TidetableException(
             "%s got a row of %s in the window %s to %s, since a step before it moves rows to other times; cut the windows after that step, with \"then window duration=D then %1$s\""
                 .formatted(
-                    StepName.of(chain.steps().get(step)).name(),
+                    StepName.shown(chain.steps().get(step)),
                     times.instant(row),
                     window.start(),
                     window.end()));

@@ -228,7 +228,7 @@ final class WindowRunner {
     long windows = stage.policy.moveOn(state, count);
     counts.add(Figure.WAITING, state.pending.size() - waiting);
     group.waitingSince = stage.index == 0 ? Group.NEVER : group.waitingSince;
-    if (stage.index == counted.index) {
+    if (stage.index == counted.index && (!stage.plan.streams() || timers.allowance().isCounted())) {
       counts.add(Figure.WINDOWS, windows);
       timers.allowance().useOne();
     }

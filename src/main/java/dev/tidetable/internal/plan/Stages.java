@@ -243,6 +243,6 @@ public final class Stages {
   }
 
   private String name(int step) {
-    return StepName.of(steps.get(step)).name();
+    return StepName.shown(steps.get(step));
   }
 }

@@ -36,9 +36,9 @@ public final class Steps {
         prepared.add(ready);
         columns = columns.flatMap(ready::resultSchema).map(results -> withGroup(results, first));
       } catch (UsageException e) {
-        throw new UsageException(StepName.of(step).name() + ": " + e.getMessage());
+        throw new UsageException(StepName.shown(step) + ": " + e.getMessage());
       } catch (TidetableException e) {
-        throw new TidetableException(StepName.of(step).name() + ": " + e.getMessage(), e);
+        throw new TidetableException(StepName.shown(step) + ": " + e.getMessage(), e);
       }
     }
     return new Chain(prepared);
@@ -63,9 +63,10 @@ public final class Steps {
     for (String name : step.columns().names()) {
       if (!given.has(name)) {
         boolean passedOn = before.stream().allMatch(earlier -> earlier.columns().readsOthers());
+        boolean couldKeep = before.stream().allMatch(StreamFunction::rowWise);
         throw new TidetableException(
             Spelling.unknown("column", name, given.names())
-                + (passedOn ? ifLater(inputs) : FunctionFailure.keepHint(name)));
+                + (passedOn ? ifLater(inputs) : couldKeep ? FunctionFailure.keepHint(name) : ""));
       }
     }
   }

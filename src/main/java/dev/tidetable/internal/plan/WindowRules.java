@@ -120,6 +120,9 @@ final class WindowRules {
       throw refusal(
           "--offset " + offset + " is in months, and only moves windows that start with a month");
     }
+    if (every.months() > 0 && step != null && offset.duration().compareTo(every.shortest()) >= 0) {
+      throw refusal("--offset " + offset + " must be shorter than the step's " + every);
+    }
     if (offset.shortest().compareTo(duration.shortest()) >= 0) {
       throw refusal("--offset " + offset + " must be shorter than the window's " + duration);
     }

@@ -51,6 +51,15 @@ class CalendarWindowsTest {
   }
 
   @Test
+  void retimesGridCanBeMovedLikeAWindows() throws IOException {
+    assertThat(results("retime every=1d offset=6h"))
+        .map(line -> line.split(",")[0])
+        .contains("2024-03-30T05:00:00Z", "2024-03-31T04:00:00Z")
+        .filteredOn(time -> !time.endsWith("5:00:00Z") && !time.endsWith("4:00:00Z"))
+        .containsExactly("timestamp");
+  }
+
+  @Test
   void monthsOfDaysAreTheMonthsOfTheRows() throws IOException {
     assertThat(
             results(
@@ -81,6 +90,7 @@ class CalendarWindowsTest {
           stats column=x --closed right | --closed is only for windows of --duration
           stats column=x --rows 5 --offset 1h | --offset is only for windows of --duration
           stats column=x --duration 1d --offset 24h | --offset 1d must be shorter
+          stats column=x --duration 1y --step 1mo --offset 29d | --offset 29d must be shorter than the step
           stats column=x --duration 90d --offset 1mo | --offset 1mo is in months
           stats column=x --duration 1.5mo | not a whole number of months
           stats column=x --duration 1month | and mo and y for months and years

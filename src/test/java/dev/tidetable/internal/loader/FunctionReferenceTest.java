@@ -68,7 +68,8 @@ class FunctionReferenceTest {
           """
           In the example, a machine's alarm is raised at the first row that is 5 minutes into a run of readings above 90,
           and it stays on until one is below 80. Only a row changes it, and a gap between rows counts towards the hold;
-          `silence` tells of the gap. A column of the input that is named `alarm` is replaced.
+          `silence` tells of the gap. So put hours that matter into `when`, as in `hour(timestamp) < 4 && flow > 2`, and not into a
+          `filter` before it. A column of the input that is named `alarm` is replaced.
           """,
           "silence",
           """
@@ -92,6 +93,8 @@ class FunctionReferenceTest {
 
           A fall waits no longer than `--close-after`, or 10,000 rows. Its rows then go out with missing results.
           It is still judged by the next reading that is not 0, and any use is added to the next `delta`.
+
+          The use during a gap is all in the `delta` that ends it; `retime` of `total`, then `diff`, spreads it out.
 
           Only falls are judged, each by one reading. A spike upwards counts as use, and two low readings in a
           row that are not 0 count as a reset; `filter` such readings out first.
