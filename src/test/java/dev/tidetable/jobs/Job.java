@@ -2,6 +2,7 @@ package dev.tidetable.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.internal.cli.InProcess;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.CliProcess;
 import dev.tidetable.testing.KafkaFixture;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -26,7 +28,7 @@ final class Job {
 
   private final KafkaFixture kafka;
   private final Path dir;
-  private final String command;
+  private String command;
   private final String prefix = KafkaFixture.uniqueName("job") + "-";
 
   Job(KafkaFixture kafka, Path dir, String command) {
@@ -46,6 +48,12 @@ final class Job {
             .toList();
     assertThat(commands).hasSize(1);
     return new Job(kafka, dir, commands.getFirst());
+  }
+
+  /** Changes the command for the runs that follow, on the same topics and state. */
+  Job replacing(String word, String other) {
+    command = command.replace(word, other);
+    return this;
   }
 
   void assertOnFiles(List<Event> events, Expected... outputs) throws IOException {
@@ -100,19 +108,17 @@ final class Job {
         .toList();
   }
 
-  /** The command's words between topics, and then some more. */
-  List<String> onTopics(String... more) {
-    Stream<String> words =
-        words().map(word -> FILE.matcher(word).replaceAll(kafka.uri(prefix) + "$1"));
-    return Stream.concat(words, Stream.of(more)).toList();
+  /** A scheduled run between topics, in this JVM. */
+  void runToEnd(String... more) {
+    Object[] words =
+        Stream.concat(onTopics(3), Stream.concat(Stream.of("--until=end"), Stream.of(more)))
+            .toArray();
+    InProcess.run(String.join(" ", Collections.nCopies(words.length, "%s")), words).succeeded();
   }
 
   /** A live run between topics, for the caller to close. */
   CliProcess start(int parallelism) {
-    return Processes.cli(onTopics("--parallelism=" + parallelism))
-        .in(dir)
-        .start()
-        .awaitStderr("running on");
+    return Processes.cli(onTopics(parallelism).toList()).in(dir).start().awaitStderr("running on");
   }
 
   List<Written> written(Expected expected) {
@@ -143,6 +149,12 @@ final class Job {
         () ->
             "more than %d rows in %s:\n%s"
                 .formatted(written(expected).size(), expected.output, run.stderr()));
+  }
+
+  private Stream<String> onTopics(int parallelism) {
+    return Stream.concat(
+        words().map(word -> FILE.matcher(word).replaceAll(kafka.uri(prefix) + "$1")),
+        Stream.of("--parallelism=" + parallelism, "--state=" + dir.resolve("state")));
   }
 
   private Stream<String> words() {

@@ -8,11 +8,11 @@ import java.io.PrintStream;
 import java.util.List;
 
 /** The command line in the test's JVM, for commands that print no rows and wait for no signal. */
-final class InProcess {
+public final class InProcess {
   private InProcess() {}
 
   /** The line is filled as a format, and then split at spaces. */
-  static Finished run(String line, Object... values) {
+  public static Finished run(String line, Object... values) {
     PrintStream out = System.out;
     PrintStream err = System.err;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
