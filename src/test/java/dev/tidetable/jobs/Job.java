@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidetable.internal.cli.InProcess;
 import dev.tidetable.testing.Await;
 import dev.tidetable.testing.CliProcess;
+import dev.tidetable.testing.FlinkCluster;
 import dev.tidetable.testing.KafkaFixture;
 import dev.tidetable.testing.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +30,14 @@ final class Job {
 
   private final KafkaFixture kafka;
   private final Path dir;
+  private final Path state;
   private String command;
   private final String prefix = KafkaFixture.uniqueName("job") + "-";
 
   Job(KafkaFixture kafka, Path dir, String command) {
     this.kafka = kafka;
     this.dir = dir;
+    this.state = dir.resolve("state");
     this.command = command;
   }
 
@@ -96,6 +100,30 @@ final class Job {
     }
   }
 
+  /** Under {@code flink run}, through a savepoint and at another parallelism. */
+  void assertOnACluster(FlinkCluster cluster, List<Event> events, Expected... outputs) {
+    createInputs(events);
+    Feed feed = new Feed(kafka, records(events), PARTS);
+    feed.commit(1);
+    String first = submit(cluster, "-p", "2");
+    feed.commit(3);
+    for (Expected expected : outputs) {
+      Await.until(() -> !written(expected).isEmpty(), "a row in " + expected.output);
+    }
+    submit(cluster, "-p", "3", "-s", cluster.stop(first, dir.resolve("savepoints")));
+    feed.commit(4);
+    for (Expected expected : outputs) {
+      Await.until(() -> expected.isMetSoFar(written(expected)), "all of " + expected.output);
+    }
+  }
+
+  private String submit(FlinkCluster cluster, String... flinkOptions) {
+    List<String> words = new ArrayList<>(List.of(flinkOptions));
+    words.add(FlinkCluster.JOB_JAR.toString());
+    words.addAll(onTopics("--state=" + state.toUri()));
+    return cluster.run(words.toArray(String[]::new));
+  }
+
   void createInputs(List<Event> events) {
     inputs(events).forEach(input -> kafka.createTopic(prefix + input, 3, Map.of()));
   }
@@ -108,17 +136,20 @@ final class Job {
         .toList();
   }
 
-  /** A scheduled run between topics, in this JVM. */
+  /** A scheduled run between topics with three workers, in this JVM. */
   void runToEnd(String... more) {
-    Object[] words =
-        Stream.concat(onTopics(3), Stream.concat(Stream.of("--until=end"), Stream.of(more)))
-            .toArray();
-    InProcess.run(String.join(" ", Collections.nCopies(words.length, "%s")), words).succeeded();
+    List<String> words = onTopics("--parallelism=3", "--until=end", "--state=" + state);
+    words.addAll(List.of(more));
+    InProcess.run(String.join(" ", Collections.nCopies(words.size(), "%s")), words.toArray())
+        .succeeded();
   }
 
   /** A live run between topics, for the caller to close. */
   CliProcess start(int parallelism) {
-    return Processes.cli(onTopics(parallelism).toList()).in(dir).start().awaitStderr("running on");
+    return Processes.cli(onTopics("--parallelism=" + parallelism, "--state=" + state))
+        .in(dir)
+        .start()
+        .awaitStderr("running on");
   }
 
   List<Written> written(Expected expected) {
@@ -142,7 +173,7 @@ final class Job {
     Await.until(
         () -> {
           assertThat(run.isAlive()).as(run::stderr).isTrue();
-          Await.sleep(Duration.ofMillis(100));
+          Await.sleep(Duration.ofMillis(250));
           return isThere.getAsBoolean();
         },
         Await.PATIENCE,
@@ -151,10 +182,11 @@ final class Job {
                 .formatted(written(expected).size(), expected.output, run.stderr()));
   }
 
-  private Stream<String> onTopics(int parallelism) {
-    return Stream.concat(
-        words().map(word -> FILE.matcher(word).replaceAll(kafka.uri(prefix) + "$1")),
-        Stream.of("--parallelism=" + parallelism, "--state=" + dir.resolve("state")));
+  private List<String> onTopics(String... more) {
+    List<String> all = new ArrayList<>();
+    words().forEach(word -> all.add(FILE.matcher(word).replaceAll(kafka.uri(prefix) + "$1")));
+    all.addAll(List.of(more));
+    return all;
   }
 
   private Stream<String> words() {

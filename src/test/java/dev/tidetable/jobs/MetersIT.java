@@ -46,7 +46,7 @@ class MetersIT {
   void onAFileAndLiveThroughAKill(@TempDir Path dir) throws IOException {
     // Away for over --close-after across a month's end, at the kill, and as the clocks go forward.
     expect("m1", simulate("m1", millis("2024-11-25T11:00:00Z"), 9 * DAY));
-    expect("m2", simulate("m2", millis("2024-12-20T00:00:00Z"), 50 * DAY));
+    expect("m2", simulate("m2", millis("2024-12-10T00:00:00Z"), 70 * DAY));
     expect("m3", simulate("m3", millis("2025-03-29T22:00:00Z"), 7 * HOUR));
     assertThat(days.column("quarters")).contains(0, 92, 96, 100);
     List<Event> events = byArrival.values().stream().flatMap(List::stream).toList();

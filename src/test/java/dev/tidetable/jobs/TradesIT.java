@@ -6,6 +6,7 @@ import static dev.tidetable.jobs.Plain.millis;
 import static dev.tidetable.jobs.Plain.multiples;
 import static dev.tidetable.jobs.Plain.sum;
 
+import dev.tidetable.testing.FlinkCluster;
 import dev.tidetable.testing.TestBroker;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -19,6 +20,8 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,18 +41,33 @@ class TradesIT {
   private final Expected volatility =
       new Expected("volatility", "symbol", "count", "volatility").dueBefore(END - 5 * MINUTE);
 
-  @Test
-  void onAFileAndLiveThroughAKill(@TempDir Path dir) throws IOException {
+  @TempDir Path dir;
+  private List<Event> events;
+  private Job job;
+
+  @BeforeEach
+  void simulateAndExpect() {
     expect("BUSY", simulate("BUSY", START, END, 500));
     expect("CALM", simulate("CALM", START, END, 20_000));
     expect("HALTED", simulate("HALTED", START, START + 4 * MINUTE, 1500));
     // Every bar is due live, so this one has to come with no later row of any symbol.
     expect("ONCE", simulate("ONCE", END + 5300, END + 5301, 2));
-    List<Event> events = byArrival.values().stream().flatMap(List::stream).toList();
+    events = byArrival.values().stream().flatMap(List::stream).toList();
+    job = Job.documented(TestBroker.shared(), dir, "trades.jsonl");
+  }
 
-    Job job = Job.documented(TestBroker.shared(), dir, "trades.jsonl");
+  @Test
+  void onAFileAndLiveThroughAKill() throws IOException {
     job.assertOnFiles(events, bars, volatility);
     job.assertLiveThroughAKill(events, bars, volatility);
+  }
+
+  @Test
+  @Tag("slow")
+  void underFlinkRun() {
+    try (FlinkCluster cluster = FlinkCluster.start(dir.resolve("cluster"))) {
+      job.assertOnACluster(cluster, events, bars, volatility);
+    }
   }
 
   /** Each symbol counts its ids from 0. A repeat comes up to three seconds late. */
