@@ -307,7 +307,9 @@ public record Retime(
     private Result<State> advance(
         Window window, Timetable rows, long next, long now, boolean ended) {
       TimeColumn times = rows.times();
-      RetimePoints points = new RetimePoints(grid(), next, times, rule.longest(), window);
+      // An earlier start may have had another grid.
+      RetimePoints points =
+          new RetimePoints(grid(), grid().next(next - 1), times, rule.longest(), window);
       int closed = times.size();
       while (closed > 0 && times.bits(closed - 1) > now) {
         closed--;

@@ -194,8 +194,8 @@ class StreamTimeTest {
   }
 
   @Test
-  void forgettingAGroupGivesAllThatItsStepsHold() {
-    try (var _ =
+  void aGroupIsForgottenAfterItsWakeUpAndGivesAllThatItsStepsHold() {
+    try (var processor =
         job(new Bursts())
             .then(new Stats("count"))
             .duration(Duration.ofHours(1))
@@ -203,8 +203,11 @@ class StreamTimeTest {
             .build()
             .start()) {
       writeAt(10, "a", 5, 10);
-      in.advanceClock(Duration.ofSeconds(30));
+      in.advanceClock(Duration.ofSeconds(50));
+      assertThat(processor.summary().groups()).isEqualTo(1);
+      in.advanceClock(Duration.ofSeconds(10));
       assertThat(out.readTimetable().longs("sum").toList()).containsExactly(2L);
+      assertThat(processor.summary().groups()).isZero();
     }
   }
 

@@ -73,6 +73,22 @@ final class Deadlines {
     return time == Group.NEVER ? Group.NEVER : plus(time, lag < 0 ? Long.MAX_VALUE : lag);
   }
 
+  /**
+   * Whether a wake-up is to come that the group's rows have asked for. One that a wake-up has asked
+   * for does not count, or a step that wakes every minute would keep its group from ever being
+   * forgotten.
+   */
+  boolean owesWakeUp(Group group) {
+    for (RunStage stage : stages) {
+      for (int step = stage.plan.from(); step < stage.plan.to(); step++) {
+        if ((group.wokenSteps & 1L << step) == 0 && wakesAt(group, stage, step) != Group.NEVER) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** The earliest of them all, with or without that of the first stage's window. */
   long next(Group group, boolean withFirstWindow) {
     long next = Group.NEVER;

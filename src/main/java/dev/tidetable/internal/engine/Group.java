@@ -45,6 +45,9 @@ public final class Group extends StageState {
   /** How many steps have been told that its input has ended. */
   int finishedSteps;
 
+  /** A bit for each step that has been woken since its last row, by its position. */
+  long wokenSteps;
+
   private StageState[] laterStages = NO_STAGES;
 
   private List<Hold> holds = List.of();
@@ -103,6 +106,7 @@ public final class Group extends StageState {
     newest = Math.max(newest, latest);
     arrivedAt = Math.max(arrivedAt, Math.max(newest, streamTime));
     finishedSteps = 0;
+    wokenSteps = 0;
   }
 
   /** Whether it has neither state nor rows. All that a forgotten group keeps is its cursor. */
@@ -208,6 +212,7 @@ public final class Group extends StageState {
     copy.arrivedAt = arrivedAt;
     copy.firstPlace = firstPlace;
     copy.finishedSteps = finishedSteps;
+    copy.wokenSteps = wokenSteps;
     copy.lastSeen = lastSeen;
     copy.waitingSince = waitingSince;
     copy.dueAt = dueAt;

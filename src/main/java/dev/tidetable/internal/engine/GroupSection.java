@@ -122,6 +122,7 @@ enum GroupSection {
           .putLong(group.arrivedAt)
           .putLong(group.firstPlace)
           .putLong(group.wakeAt)
+          .putLong(group.wokenSteps)
           .putInt(group.finishedSteps);
     }
 
@@ -131,6 +132,7 @@ enum GroupSection {
       group.arrivedAt = in.getLong();
       group.firstPlace = in.getLong();
       group.wakeAt = in.getLong();
+      group.wokenSteps = in.getLong();
       group.finishedSteps = in.getInt();
     }
   },

@@ -99,6 +99,7 @@ final class GroupTurn {
     for (int step = stage.plan.from(); step < stage.plan.to(); step++) {
       while (deadlines.wakesAt(group, stage, step) <= now && runner.mayRun()) {
         runner.flow().wake(id, group, stage, step);
+        group.wokenSteps |= 1L << step;
       }
     }
   }

@@ -282,7 +282,7 @@ final class Timers {
   }
 
   private long forgetAt(Group group) {
-    return spec.forgetAfter() == null || group.isEmpty()
+    return spec.forgetAfter() == null || group.isEmpty() || deadlines.owesWakeUp(group)
         ? Group.NEVER
         : silentSince(group) + spec.forgetAfter().toMillis();
   }

@@ -267,7 +267,9 @@ public final class WindowEngine {
             id,
             group,
             spec.maxWait() != null && silence >= spec.maxWait().toMillis(),
-            spec.forgetAfter() != null && silence >= spec.forgetAfter().toMillis());
+            spec.forgetAfter() != null
+                && silence >= spec.forgetAfter().toMillis()
+                && !deadlines.owesWakeUp(group));
       }
     }
   }
