@@ -10,13 +10,8 @@ import java.util.List;
  * Rows at most a gap apart share a window, which ends that gap after its last row. The cursor is
  * the first time after the last one that has run.
  */
-record SessionPolicy(long gap, List<String> groupBy) implements WindowPolicy {
+record SessionPolicy(long gap, List<String> groupBy) implements EndingPolicy {
   private static final long ONLY_PANE = 0;
-
-  @Override
-  public long completeAt(StageState state, Reach reach) {
-    return state.holdsRows() ? TimePolicy.completeAt(state, endsAt(state), reach) : Group.NEVER;
-  }
 
   @Override
   public long endsAt(StageState state) {
@@ -26,17 +21,6 @@ record SessionPolicy(long gap, List<String> groupBy) implements WindowPolicy {
     PendingRows rows = state.pending;
     long last = Math.max(state.earliest(), state.latest(0));
     return after(rows.isSorted() ? rows.lastWithin(gap, last) : last);
-  }
-
-  @Override
-  public int nextSize(StageState state, int released, int mergeUpTo) {
-    int size = waitingInNext(state);
-    return released >= size ? size : NOT_YET;
-  }
-
-  @Override
-  public int waitingInNext(StageState state) {
-    return state.pending.countUpTo(endsAt(state));
   }
 
   @Override
@@ -83,11 +67,6 @@ record SessionPolicy(long gap, List<String> groupBy) implements WindowPolicy {
     return "its session has closed, or a later one is under way: rows must be from "
         + floor
         + " on";
-  }
-
-  @Override
-  public boolean takesAnyTime() {
-    return false;
   }
 
   private long after(long time) {

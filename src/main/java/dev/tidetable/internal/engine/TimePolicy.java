@@ -1,6 +1,5 @@
 package dev.tidetable.internal.engine;
 
-import dev.tidetable.internal.progress.PresentEnd;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.table.Window;
@@ -8,55 +7,23 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Windows of a length of time. One runs on its group's next row, or when no row will ever come. The
- * cursor is the first time after the last one that has run.
- */
+/** Windows of a length of time. The cursor is the first time after the last one that has run. */
 record TimePolicy(TimeWindows windows, boolean keepsEmpty, List<String> groupBy)
-    implements WindowPolicy {
+    implements EndingPolicy {
   private static final long MOST_EMPTY = 1_000_000;
 
   @Override
-  public long completeAt(StageState state, Reach reach) {
+  public long emptyAt(StageState state, Reach reach) {
     long start = start(state);
-    if (start == Group.NEVER) {
-      return Group.NEVER;
-    }
-    long last = windows.last(start);
-    if (!state.holdsRows()) {
-      return reach.isFinal() && windows.first(start) <= reach.streamTime() ? start : Group.NEVER;
-    }
-    return completeAt(state, last, reach);
-  }
-
-  /** When a window that has rows up to the time {@code last} is complete. */
-  static long completeAt(StageState state, long last, Reach reach) {
-    PendingRows rows = state.pending;
-    int size = rows.countUpTo(last);
-    if (size == rows.size()) {
-      return reach.isFinal() ? state.latest(size) : Group.NEVER;
-    }
-    // A live run would go on to release the next row. This one stops, so it must not wait for that.
-    PresentEnd end = reach.presentEnd();
-    return end != null && rows.time(size) <= end.askedAt() ? last : rows.time(size);
+    return start != Group.NEVER && reach.isFinal() && windows.first(start) <= reach.streamTime()
+        ? start
+        : Group.NEVER;
   }
 
   @Override
   public long endsAt(StageState state) {
     long start = start(state);
     return start == Group.NEVER ? Group.NEVER : windows.last(start);
-  }
-
-  @Override
-  public int nextSize(StageState state, int released, int mergeUpTo) {
-    int size = waitingInNext(state);
-    // Closing it would make its own unreleased rows late.
-    return released >= size ? size : NOT_YET;
-  }
-
-  @Override
-  public int waitingInNext(StageState state) {
-    return state.pending.countUpTo(endsAt(state));
   }
 
   @Override
@@ -134,11 +101,6 @@ record TimePolicy(TimeWindows windows, boolean keepsEmpty, List<String> groupBy)
   public long lastRowFor(long time) {
     return windows.last(
         windows.floor(Math.clamp(time, TimeColumn.MIN_NANOS, TimeColumn.MAX_NANOS)));
-  }
-
-  @Override
-  public boolean takesAnyTime() {
-    return false;
   }
 
   /** The start of the next window, or {@link Group#NEVER}. */

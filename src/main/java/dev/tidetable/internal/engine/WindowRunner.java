@@ -17,11 +17,11 @@ final class WindowRunner {
 
   private final List<RunStage> stages;
   private final RunStage counted;
-  private final Chain chain;
+
   private final Timers timers;
   private final ChainCalls calls;
   private final StepFlow flow;
-  private final TimeCheck timeCheck;
+  private final Folding folding;
   private final Admission admission;
   private final Counts counts;
   private final EngineOutput output;
@@ -43,16 +43,17 @@ final class WindowRunner {
       EngineParts parts, Timers timers, Admission admission, Counts counts, EngineOutput output) {
     this.stages = parts.stages();
     this.counted = stages.get(parts.plan().counted());
-    this.chain = parts.chain();
+    Chain chain = parts.chain();
     this.timers = timers;
     this.admission = admission;
     this.counts = counts;
     this.output = output;
-    this.timeCheck = new TimeCheck(stages, chain);
+    TimeCheck timeCheck = new TimeCheck(stages, chain);
     this.calls =
         new ChainCalls(
             chain, parts.spec().zone(), timeCheck, parts.spec().rejectsOverflow(), counts, output);
     this.flow = new StepFlow(chain, calls, parts.deadlines(), parts.spec().groupBy(), this::leave);
+    this.folding = new Folding(chain, calls, timeCheck, counts);
     this.isOneCall = parts.isOneCall();
   }
 
@@ -122,12 +123,7 @@ final class WindowRunner {
 
   /** Adds the released rows of a stage's next window to its aggregate, if that is worth it. */
   void foldReleased(String id, Group group, RunStage stage, long limit) {
-    StageState state = group.stage(stage.index);
-    PendingRows rows = state.pending;
-    if (rows.size() > 0 && rows.isSorted() && stage.folds(rows.size(), timers.isCrowded())) {
-      int count = Math.min(rows.countUpTo(limit), stage.policy.waitingInNext(state));
-      fold(id, group, stage, stage.folds(count, timers.isCrowded()) ? count : 0);
-    }
+    folding.foldReleased(id, group, stage, limit, timers.isCrowded());
   }
 
   private boolean skip(RunStage stage, StageState state, Reach reach) {
@@ -175,7 +171,7 @@ final class WindowRunner {
 
   private void runFolded(String id, Group group, RunStage stage, int count) {
     StageState state = group.stage(stage.index);
-    fold(id, group, stage, count);
+    folding.fold(id, group, stage, count);
     AggregateStep aggregate = Objects.requireNonNull(stage.aggregate);
     Panes panes = Objects.requireNonNull(state.panes);
     Window window = windowWithNoRows(stage, state);
@@ -189,31 +185,6 @@ final class WindowRunner {
       Timetable results =
           calls.call(id, group, step, window, () -> aggregate.finish(window, partial));
       flow.pass(id, group, stage, step + 1, window, results);
-    }
-  }
-
-  private void fold(String id, Group group, RunStage stage, int count) {
-    StageState state = group.stage(stage.index);
-    AggregateStep aggregate = Objects.requireNonNull(stage.aggregate);
-    // Even with no step before the aggregate, a group that has had rows has states.
-    group.states(chain);
-    for (int left = count; left > 0; ) {
-      long end = stage.policy.paneEnd(state);
-      int size = Math.min(Math.min(left, MOST_MERGED_ROWS), stage.policy.paneSize(state, end));
-      Batch input = state.pending.first(size);
-      stage.noteColumns(state, input.rows());
-      Window window = calls.equip(stage.policy.windowOf(state, size, input.rows()));
-      Timetable rows = window;
-      for (int step = stage.plan.from(); step < aggregate.position() && !rows.isEmpty(); step++) {
-        rows = calls.call(id, group, step, window, rows);
-      }
-      timeCheck.require(aggregate.position(), window, rows);
-      Panes panes = state.panes == null ? new Panes() : state.panes;
-      panes.at(end, size).add(aggregate, window, input, rows);
-      state.panes = panes;
-      state.pending.drop(size);
-      counts.add(Figure.WAITING, -size);
-      left -= size;
     }
   }
 

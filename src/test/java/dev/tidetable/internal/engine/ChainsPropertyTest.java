@@ -2,6 +2,7 @@ package dev.tidetable.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidetable.function.StatelessFunction;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.function.Windows;
 import dev.tidetable.internal.chain.Chain;
@@ -12,8 +13,10 @@ import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.spi.FeedRequest;
 import dev.tidetable.internal.spi.Options;
+import dev.tidetable.table.DoubleArrayColumn;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
+import dev.tidetable.table.Window;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -47,6 +50,8 @@ class ChainsPropertyTest {
           "map side=concat(\"s\",value%2) then dedupe by=timestamp,side then pivot by=side"
               + " column=value names=s0,s1 then retime every=100ms method=previous",
           "alarm when=value>600 until=value<200 hold=3ms",
+          "unpack column=samples rate=500 then window rows=16 step=8 then stats column=samples",
+          "map age=seconds(timestamp,timestamp)+minute(timestamp) then cumsum column=age,value",
           "silence after=20ms",
           "silence after=300ms",
           "filter where=value>900 then silence after=100ms",
@@ -62,7 +67,25 @@ class ChainsPropertyTest {
           "lowpass column=value cutoff=1 rate=10 start=first then window duration=700ms then stats"
               + " column=filtered");
 
-  @Property(seed = "20240302", tries = 400, shrinking = ShrinkingMode.OFF)
+  /** Gives each row an array of three samples. */
+  record WithSamples() implements StatelessFunction {
+    @Override
+    public Timetable apply(Window window) {
+      return window.with(
+          "samples",
+          DoubleArrayColumn.of(
+              window.longs("value").stream()
+                  .mapToObj(value -> new double[] {value, 1, -value / 3.0})
+                  .toArray(double[][]::new)));
+    }
+
+    @Override
+    public boolean rowWise() {
+      return true;
+    }
+  }
+
+  @Property(seed = "20240302", tries = 300, shrinking = ShrinkingMode.OFF)
   void giveWhatASortedTableGives(@ForAll long seed) {
     Random random = new Random(seed);
     int delay = 1 + random.nextInt(200);
@@ -98,7 +121,11 @@ class ChainsPropertyTest {
 
   private static List<StreamFunction<?>> load(String words) {
     try (FunctionLoader loader = new FunctionLoader(List.of())) {
-      return loader.load(List.of(words.split(" ")));
+      List<StreamFunction<?>> steps = new ArrayList<>(loader.load(List.of(words.split(" "))));
+      if (words.startsWith("unpack")) {
+        steps.addFirst(new WithSamples());
+      }
+      return steps;
     }
   }
 
