@@ -117,7 +117,7 @@ class DocumentedJavaIT {
             .map(samples::get)
             .toArray();
     List<Row> results = new ArrayList<>();
-    Pipeline.from(TestStream.of(Samples.numbered(0, 120)))
+    Pipeline.from(TestStream.of(Samples.numbered(0, 120).concat(Samples.numbered(300, 310))))
         .apply(
             (StreamFunction<?>)
                 Await.result(() -> type.getConstructors()[0].newInstance(parameters)))

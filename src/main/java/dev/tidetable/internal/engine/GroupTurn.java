@@ -40,6 +40,7 @@ final class GroupTurn {
       group.waitingSince = Math.min(group.waitingSince, timers.now());
       if (runner.mayRun()) {
         runner.foldReleased(id, group, first, frontier.of(group));
+        runner.passEarly(id, group, first, frontier.of(group));
       }
     }
     if (group.newest == Group.NONE) {

@@ -84,9 +84,11 @@ final class RunStage {
 
   String whyLate(StageState state) {
     Instant floor = TimeColumn.toInstant(Math.min(floor(state), TimeColumn.MAX_NANOS));
-    return floor(state) == policy.floor(state)
+    boolean wasPassedEarly =
+        plan.isRowWise() && !policy.takesAnyTime() && policy.holdsFrom(state) < state.cursor;
+    return floor(state) == policy.floor(state) && !wasPassedEarly
         ? policy.whyLate(floor)
-        : "to save memory, the rows of its window up to " + floor + " are added up already";
+        : "to save memory, the rows of its window up to " + floor + " have been used already";
   }
 
   /** The earliest time of a result that the stage may give with no new row, or for its old ones. */

@@ -107,7 +107,8 @@ final class WindowRunner {
     if (state.panes != null || (stage.aggregate != null && stage.plan.overlaps() && count > 0)) {
       runFolded(id, group, stage, count);
     } else if (isOneCall) {
-      runAsOneCall(id, group, stage, count);
+      callChain(id, group, stage, group.pending.first(count));
+      moveOn(group, stage, count);
     } else {
       runRows(id, group, stage, count);
     }
@@ -126,6 +127,24 @@ final class WindowRunner {
     folding.foldReleased(id, group, stage, limit, timers.isCrowded());
   }
 
+  /** Gives a row-wise chain the released rows of an open time window, if memory is short. */
+  void passEarly(String id, Group group, RunStage stage, long limit) {
+    if (isOneCall
+        && stage.plan.isRowWise()
+        && !stage.policy.takesAnyTime()
+        && timers.isCrowded()
+        && !timers.allowance().isCounted()) {
+      // The last row stays, and keeps the window open.
+      int count = Math.min(group.pending.countUpTo(limit), stage.policy.waitingInNext(group)) - 1;
+      if (count > 0) {
+        callChain(id, group, stage, group.pending.first(count));
+        group.cursor = Math.max(group.cursor, group.pending.time(count - 1));
+        group.pending.drop(count);
+        counts.add(Figure.WAITING, -count);
+      }
+    }
+  }
+
   private boolean skip(RunStage stage, StageState state, Reach reach) {
     int waiting = state.pending.size();
     String reason = stage.policy.skip(state, reach);
@@ -137,22 +156,21 @@ final class WindowRunner {
     return reason != null;
   }
 
-  private void runAsOneCall(String id, Group group, RunStage stage, int count) {
-    Batch rows = group.pending.first(count);
+  /**
+   * Passes so many rows through the whole chain, or if they overflow, finds the one that is to
+   * blame.
+   */
+  private void callChain(String id, Group group, RunStage stage, Batch rows) {
+    int count = rows.size();
     var outcome = calls.apply(stage.policy.windowOf(group, count, rows.rows()), group);
-    Timetable results =
-        outcome instanceof ChainCalls.Results(Timetable given) ? given : Timetable.empty();
-    if (outcome instanceof ChainCalls.Overflow(String reason)) {
-      if (stage.plan.isRowWise() && stage.policy.takesAnyTime() && count > 1) {
-        // Halving finds the one row that is to blame.
-        runAsOneCall(id, group, stage, count / 2);
-        runAsOneCall(id, group, stage, count - count / 2);
-        return;
-      }
+    if (outcome instanceof ChainCalls.Results(Timetable results)) {
+      calls.deliver(id, results, rows);
+    } else if (stage.plan.isRowWise() && count > 1) {
+      callChain(id, group, stage, rows.slice(0, count / 2));
+      callChain(id, group, stage, rows.slice(count / 2, count));
+    } else if (outcome instanceof ChainCalls.Overflow(String reason)) {
       admission.reject(id, rows, reason);
     }
-    moveOn(group, stage, count);
-    calls.deliver(id, results, rows);
   }
 
   private void runRows(String id, Group group, RunStage stage, int count) {

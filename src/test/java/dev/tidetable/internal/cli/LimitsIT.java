@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Past a limit, the command line names it, in a fixed heap and with nothing written. */
@@ -52,27 +53,46 @@ class LimitsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cumsum column=x --group-by x", "stats column=x --duration 1d"})
+  @ValueSource(strings = {"cumsum column=x --group-by x", "spectrum column=x rate=1 --duration 1d"})
   void whatDoesNotFitASmallHeapIsRefusedByName(String run) throws IOException {
     fillHeap(run, "48m", 3_000_000);
   }
 
   @Tag("slow")
   @ParameterizedTest
-  @ValueSource(strings = {"cumsum column=x --group-by x", "stats column=x --duration 1d"})
+  @ValueSource(strings = {"cumsum column=x --group-by x", "spectrum column=x rate=1 --duration 1d"})
   void whatDoesNotFitHalfAGigabyteIsRefusedByName(String run) throws IOException {
     fillHeap(run, "512m", 25_000_000);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "stats column=x --duration 1mo, 1 out",
+    "cumsum column=x then stats column=sum --rows 5000000, 1 out",
+    "cumsum column=x --duration 1d, '3,000,000 out'",
+    "cumsum column=x --rows 5000000, '3,000,000 out'"
+  })
+  void aggregatesAndRowWiseStepsHoldNoWindowOfRows(String run, String results) throws IOException {
+    assertThat(onCountedRows(run, "64m", 3_000_000).succeeded().stderr())
+        .contains(" in, " + results);
+    long sum = 2_999_999L * 3_000_000 / 2;
+    try (Stream<String> lines = Files.lines(dir.resolve("out.csv"))) {
+      assertThat(lines.reduce((earlier, later) -> later).orElseThrow()).contains("," + sum);
+    }
+  }
+
   private void fillHeap(String run, String heap, int rows) throws IOException {
+    assertRefused(onCountedRows(run, heap, rows), "limit of the heap");
+  }
+
+  private Finished onCountedRows(String run, String heap, int rows) throws IOException {
     try (Writer out = Files.newBufferedWriter(dir.resolve("in.csv"))) {
       out.write("t,x\n");
       for (int row = 0; row < rows; row++) {
         out.write("2024-01-01," + row + "\n");
       }
     }
-    assertRefused(
-        cli(heap, words("run " + run + " --in in.csv --out out.csv")), "limit of the heap");
+    return cli(heap, words("run " + run + " --in in.csv --out out.csv"));
   }
 
   /** With the launcher's collector, on which it depends how a heap fills. */
