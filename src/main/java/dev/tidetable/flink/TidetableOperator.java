@@ -3,12 +3,10 @@ package dev.tidetable.flink;
 import dev.tidetable.function.StreamFunction;
 import dev.tidetable.function.Windows;
 import dev.tidetable.internal.chain.Chain;
-import dev.tidetable.internal.engine.GroupedBatch;
 import dev.tidetable.internal.plan.Outputs;
 import dev.tidetable.internal.plan.Stages;
 import dev.tidetable.internal.plan.Steps;
 import dev.tidetable.internal.plan.WindowSpec;
-import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.runtime.flink.WindowOperator;
 import dev.tidetable.internal.runtime.flink.data.CodecType;
 import dev.tidetable.internal.runtime.flink.data.Codecs;
@@ -26,7 +24,6 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -176,8 +173,8 @@ public final class TidetableOperator {
     int given = job.getMaxParallelism();
     int keyGroups = given > 0 ? given : Parcel.KEY_GROUPS;
     return tables
-        .process(new Router(groupBy, keyGroups), new CodecType<>(Codecs.PARCEL))
-        .name("route for " + uid)
+        .transform(
+            "route for " + uid, new CodecType<>(Codecs.PARCEL), new TableRouter(groupBy, keyGroups))
         .uid(uid + "-route")
         .setParallelism(tables.getParallelism())
         .keyBy(Parcel::key, Types.STRING)
@@ -194,35 +191,6 @@ public final class TidetableOperator {
   private <T> TidetableOperator set(Option<T> option, @Nullable T value) {
     options = options.with(option, value);
     return this;
-  }
-
-  /** One parcel for each key group, so that the job may rescale and take unaligned checkpoints. */
-  private static final class Router extends ProcessFunction<Timetable, Parcel> {
-    private static final long serialVersionUID = 1;
-
-    private final String[] groupBy;
-    private final int keyGroups;
-
-    Router(List<String> groupBy, int keyGroups) {
-      this.groupBy = groupBy.toArray(new String[0]);
-      this.keyGroups = keyGroups;
-    }
-
-    @Override
-    public void processElement(Timetable table, Context context, Collector<Parcel> out) {
-      if (!table.isEmpty()) {
-        long[] places = new long[table.rowCount()];
-        Arrays.fill(places, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
-        GroupedBatch.split(
-                new Batch(table, places),
-                List.of(groupBy),
-                keyGroups,
-                Parcel.lanes(keyGroups, keyGroups))
-            .stream()
-            .map(Parcel::of)
-            .forEach(out::collect);
-      }
-    }
   }
 
   private static final class Unpacker extends ProcessFunction<Outgoing, Timetable> {

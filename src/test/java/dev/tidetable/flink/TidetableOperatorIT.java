@@ -7,6 +7,7 @@ import static org.example.Samples.numbered;
 import static org.example.Samples.sumsByKey;
 
 import dev.tidetable.builtin.Stats;
+import dev.tidetable.function.Windows;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Timetable;
 import dev.tidetable.testing.Await;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
@@ -105,6 +107,29 @@ class TidetableOperatorIT {
 
   private static TidetableOperator sums() {
     return TidetableOperator.of("sums", new RunningSum("x")).rows(7).groupBy("key");
+  }
+
+  @Test
+  void atTheEndEachGroupsEmptyWindowsReachTheNewestRowOfAll() throws Exception {
+    StreamExecutionEnvironment job = job(3, Map.of());
+    List<Reading> readings = new ArrayList<>(List.of(Reading.of(59)));
+    IntStream.range(0, 9)
+        .forEach(key -> readings.add(new Reading(START.toEpochMilli(), "early" + key, 1)));
+    DataStream<Reading> unmarked =
+        job.fromData(readings)
+            .assignTimestampsAndWatermarks(
+                WatermarkStrategy.<Reading>noWatermarks()
+                    .withTimestampAssigner((reading, before) -> reading.timestamp()));
+    DataStream<Timetable> windows =
+        TidetableOperator.of("stats", new Stats("x"))
+            .groupBy("key")
+            .windows(Windows.of(Duration.ofSeconds(10)).keepingEmpty())
+            .applyTo(Tables.of(unmarked));
+
+    assertThat(
+            Tables.toEvents(windows, Long.class, row -> row.getLong("count"))
+                .executeAndCollect(100))
+        .hasSize(9 * 6 + 1);
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.tidetable.internal.chain.Chain;
 import dev.tidetable.internal.engine.Counts.Figure;
 import dev.tidetable.internal.plan.WindowSpec;
 import dev.tidetable.internal.progress.Control;
+import dev.tidetable.internal.progress.Hold;
 import dev.tidetable.internal.progress.InputProgress;
 import dev.tidetable.internal.progress.LookAhead;
 import dev.tidetable.internal.progress.Watermarks;
@@ -268,6 +269,19 @@ class WindowEngineTest implements EngineOutput, InstantSource {
     engine.advance(Watermarks.END);
     assertThat(windows).containsExactly(List.of(1.0, 3.5));
     assertThat(rejected).singleElement().asString().contains("would change");
+  }
+
+  @Test
+  void noTimerClosesAWindowThatAStragglerIsKnownToBelongTo() {
+    start(50, Duration.ofMinutes(1), null, Late.REJECT, null);
+    engine.hear(
+        new Control.Held(
+            GroupId.of("a"), new Hold(1, 1, 2, Duration.ofSeconds(20).toNanos(), new long[0])));
+    add("a", 10);
+    engine.advance(Duration.ofDays(8).toNanos());
+    assertThat(windows).isEmpty();
+    add("a", 20);
+    assertThat(windows).containsExactly(List.of(10L, 20L));
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.tidetable.internal.progress.Watermarks;
 import dev.tidetable.internal.resume.InputStart;
 import dev.tidetable.internal.rows.Batch;
 import dev.tidetable.internal.rows.Place;
+import dev.tidetable.internal.runtime.flink.data.ControlRouter;
 import dev.tidetable.internal.runtime.flink.data.Parcel;
 import dev.tidetable.internal.spi.Origin;
 import dev.tidetable.internal.spi.Rejected;

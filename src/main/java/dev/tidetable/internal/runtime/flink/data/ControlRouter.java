@@ -1,26 +1,25 @@
-package dev.tidetable.internal.runtime.flink.source;
+package dev.tidetable.internal.runtime.flink.data;
 
 import dev.tidetable.internal.progress.Control;
-import dev.tidetable.internal.runtime.flink.data.Parcel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Sends a group's hold to the subtask that has the group, and any other control to them all. */
-final class ControlRouter {
+public final class ControlRouter {
   /** Flink would put a much larger message on disk while it arrives. */
   private static final int PARCEL_CONTROLS = 1024;
 
   private final ToIntFunction<String> laneOf;
   private final List<String> keyOfLane;
 
-  ControlRouter(int lanes, ToIntFunction<String> laneOf) {
+  public ControlRouter(int lanes, ToIntFunction<String> laneOf) {
     this.laneOf = laneOf;
     this.keyOfLane = IntStream.range(0, lanes).mapToObj(lane -> keyIn(lane, laneOf)).toList();
   }
 
-  List<Parcel> route(List<Control> controls) {
+  public List<Parcel> route(List<Control> controls) {
     List<List<Control>> byLane = new ArrayList<>();
     keyOfLane.forEach(key -> byLane.add(new ArrayList<>()));
     for (Control control : controls) {
