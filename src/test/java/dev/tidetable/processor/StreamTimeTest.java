@@ -21,6 +21,7 @@ import dev.tidetable.stream.InMemoryStream;
 import dev.tidetable.stream.TestStream;
 import dev.tidetable.table.Column;
 import dev.tidetable.table.ColumnType;
+import dev.tidetable.table.DoubleColumn;
 import dev.tidetable.table.LongColumn;
 import dev.tidetable.table.Row;
 import dev.tidetable.table.Span;
@@ -342,6 +343,29 @@ class StreamTimeTest {
       processor.drain();
       assertThat(out.readTimetable().longs("x").toList()).containsExactly(0L, 7L);
     }
+  }
+
+  @Test
+  void aResultThatCannotJoinALaterWindowIsSetAside() {
+    StatelessFunction changesType =
+        window ->
+            window
+                .summary(1)
+                .with(
+                    "x",
+                    window.longs("x").getLong(0) == 70
+                        ? DoubleColumn.of(0.5)
+                        : LongColumn.of((1L << 53) + 1));
+    writeAt(1000, "a", 10, 70, 130);
+    try (var processor =
+        job(changesType)
+            .then(new WindowStep(Windows.ofRows(5)))
+            .then(new Stats("x"))
+            .duration(MINUTE)
+            .build()) {
+      assertThat(processor.drain().rejectedBySteps()).isEqualTo(1);
+    }
+    assertThat(counts()).containsExactly("a 120: 2");
   }
 
   @Test

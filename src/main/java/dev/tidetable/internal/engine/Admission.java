@@ -11,6 +11,7 @@ import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
 import dev.tidetable.table.Timetable;
 import java.time.Duration;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /** Lets rows into their group, and deals with those that are late or do not fit. */
@@ -114,10 +115,19 @@ final class Admission {
     }
     if (!rows.isEmpty()) {
       stage.noteColumns(state, rows);
-      state.pending.append(
-          new Batch(rows, new long[rows.rowCount()]), 0, rows.rowCount(), inAnyOrder);
+      append(
+          state.pending,
+          new Batch(rows, new long[rows.rowCount()]),
+          0,
+          rows.rowCount(),
+          inAnyOrder,
+          (misfit, reason) -> {
+            tellOfUnusable(misfit, reason);
+            counts.add(Figure.REJECTED, 1);
+            counts.add(Figure.REJECTED_BY_STEPS, 1);
+            output.rejectedByStep("window", id, misfit.rows(), reason);
+          });
       state.pending.sort();
-      counts.add(Figure.WAITING, rows.rowCount());
     }
   }
 
@@ -171,28 +181,44 @@ final class Admission {
   }
 
   private void append(String id, Group group, Batch batch, int from, int to) {
+    append(
+        group.pending, batch, from, to, asTheyCome, (misfit, reason) -> reject(id, misfit, reason));
+  }
+
+  /** Gives {@code refuse} each row that cannot be joined to the others, with the reason. */
+  private void append(
+      PendingRows pending,
+      Batch batch,
+      int from,
+      int to,
+      boolean inAnyOrder,
+      BiConsumer<Batch, String> refuse) {
     try {
-      group.pending.append(batch, from, to, asTheyCome);
+      pending.append(batch, from, to, inAnyOrder);
       counts.add(Figure.WAITING, to - from);
     } catch (TidetableException misfit) {
       // Two readers gave a new column different types, or a whole number cannot become a double.
       if (to - from == 1) {
-        reject(id, batch.slice(from, to), String.valueOf(misfit.getMessage()));
+        refuse.accept(batch.slice(from, to), String.valueOf(misfit.getMessage()));
         return;
       }
       for (int row = from; row < to; row++) {
-        append(id, group, batch, row, row + 1);
+        append(pending, batch, row, row + 1, inAnyOrder, refuse);
       }
     }
   }
 
   /** Sets aside rows that cannot be used, and tells of the first. */
   void reject(String id, Batch rows, String reason) {
+    tellOfUnusable(rows, reason);
+    setAside(id, rows, reason);
+  }
+
+  private void tellOfUnusable(Batch rows, String reason) {
     if (!reportedUnusable) {
       reportedUnusable = true;
       output.notice("rejected " + Amounts.of(rows.size(), "row") + ": " + reason);
     }
-    setAside(id, rows, reason);
   }
 
   private void setAside(String id, Batch rows, String reason) {
