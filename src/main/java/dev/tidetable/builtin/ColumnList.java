@@ -1,5 +1,6 @@
 package dev.tidetable.builtin;
 
+import dev.tidetable.internal.builtin.Memo;
 import dev.tidetable.table.UsageException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,13 +14,16 @@ import java.util.regex.Pattern;
 final class ColumnList {
   private static final Pattern SEPARATOR = Pattern.compile("(?<!\\\\),(?! )");
 
+  private static final Memo<String, List<String>> LISTS = new Memo<>(ColumnList::split);
+
   private ColumnList() {}
 
   /** The names, in order. A list with a blank name or a repeat is refused. */
   static List<String> names(String column) {
-    if (column.indexOf(',') < 0) {
-      return List.of(column);
-    }
+    return column.indexOf(',') < 0 ? List.of(column) : LISTS.get(column);
+  }
+
+  private static List<String> split(String column) {
     List<String> parts = List.of(SEPARATOR.split(column, -1));
     return Checks.columnNames(
         "column", parts.stream().map(part -> part.replace("\\,", ",")).toList());

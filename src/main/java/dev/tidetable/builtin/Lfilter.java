@@ -49,11 +49,7 @@ public record Lfilter(
 
   @Override
   public Result<double[]> apply(Window window, double[] state) {
-    LinearFilter filter = LinearFilter.of(b, a);
-    double[] delays = filter.fitted(state);
-    return Result.of(
-        output.table(window, "filtered", filter.over(window, ColumnList.only(column), delays)),
-        delays);
+    return Filtering.apply(this, LinearFilter.of(b, a), /* start= */ null, window, state);
   }
 
   @Override

@@ -45,11 +45,8 @@ public record Lowpass(
 
   @Override
   public Result<double[]> apply(Window window, double[] state) {
-    String name = ColumnList.only(column);
-    LinearFilter filter = LinearFilter.butterworth(false, order, cutoff, rate);
-    double[] delays =
-        start == FilterStart.FIRST ? filter.settled(state, window, name) : filter.fitted(state);
-    return Result.of(output.table(window, "filtered", filter.over(window, name, delays)), delays);
+    return Filtering.apply(
+        this, LinearFilter.butterworth(false, order, cutoff, rate), start, window, state);
   }
 
   @Override

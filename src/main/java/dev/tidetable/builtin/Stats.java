@@ -49,7 +49,7 @@ public record Stats(
         List<Double> percentiles)
     implements Aggregate<Stats.Partial>, Builtin<StatelessFunction.NoState> {
   private static final Partial EMPTY = new Partial(List.of(), null, List.of());
-  private static final Memo<String, List<String>> COLUMNS = new Memo<>(ColumnList::names);
+
   private static final Memo<Shape, Schema> SCHEMAS = new Memo<>(Shape::schema);
 
   /**
@@ -93,7 +93,7 @@ public record Stats(
     if (rows.isEmpty()) {
       return partial;
     }
-    List<String> names = COLUMNS.get(column);
+    List<String> names = ColumnList.names(column);
     Column weights = weight == null ? null : Numbers.exact(rows, weight);
     List<Summary> summaries = new ArrayList<>(names.size());
     for (String name : names) {
@@ -109,7 +109,7 @@ public record Stats(
     if (earlier.columns.isEmpty() || later.columns.isEmpty()) {
       return earlier.columns.isEmpty() ? later : earlier;
     }
-    List<String> names = COLUMNS.get(column);
+    List<String> names = ColumnList.names(column);
     List<Summary> summaries = new ArrayList<>(names.size());
     for (String name : names) {
       summaries.add(summary(earlier, name).merge(summary(later, name)));
@@ -119,7 +119,7 @@ public record Stats(
 
   @Override
   public Timetable finish(Window window, Partial partial) {
-    List<String> names = COLUMNS.get(column);
+    List<String> names = ColumnList.names(column);
     String types = "";
     List<Column> results =
         new ArrayList<>(names.size() * (Summary.NAMES.size() + percentiles.size()));
@@ -199,7 +199,7 @@ public record Stats(
   /** What the results' columns follow from. The types are one text, which is quick to look up. */
   private record Shape(String column, String types, List<Double> percentiles) {
     Schema schema() {
-      List<String> columns = COLUMNS.get(column);
+      List<String> columns = ColumnList.names(column);
       List<String> typeNames = List.of(types.split(" "));
       List<String> results = new ArrayList<>(Summary.NAMES);
       percentiles.forEach(percent -> results.add("p" + label(percent)));

@@ -130,21 +130,18 @@ public final class Chain implements Serializable {
   /** One step's results for {@code rows}, which are the window itself or what was made of it. */
   @SuppressWarnings("ReferenceEquality") // An equal table may be no window.
   public Timetable applyStep(int step, Window window, Timetable rows, Object[] states) {
-    CallWatch calls = watch();
-    calls.enter(step, window);
-    try {
-      Result<?> result =
-          call(steps[step], rows == window ? window : window.withRows(rows), states[step]);
-      states[step] = result.state();
-      return window.withGroupColumns(result.table());
-    } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {
-      throw FunctionFailure.of(steps[step], window, e);
-    } finally {
-      calls.leave();
-    }
+    Window input = rows == window ? window : window.withRows(rows);
+    return call(
+        step, window, () -> keep(step, apply(steps[step], input, states[step]), window, states));
   }
 
-  /** Calls a step in another way than by {@code apply}, watched and reported as that is. */
+  /** Takes a step's next state, and gives its results with the group's columns. */
+  static Timetable keep(int step, Result<?> result, Window window, Object[] states) {
+    states[step] = result.state();
+    return window.withGroupColumns(result.table());
+  }
+
+  /** Calls a step, so that a slow call is watched and a failure names the window. */
   <T> T call(int step, Window window, Supplier<T> work) {
     CallWatch calls = watch();
     calls.enter(step, window);
@@ -239,7 +236,7 @@ public final class Chain implements Serializable {
   }
 
   @SuppressWarnings("unchecked") // Each state came from the same step's init() or apply().
-  private static <S> Result<S> call(StreamFunction<S> step, Window window, Object state) {
+  private static <S> Result<S> apply(StreamFunction<S> step, Window window, Object state) {
     return Objects.requireNonNull(step.apply(window, (S) state), "apply returned null");
   }
 }

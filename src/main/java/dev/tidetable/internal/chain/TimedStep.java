@@ -1,6 +1,5 @@
 package dev.tidetable.internal.chain;
 
-import dev.tidetable.function.Result;
 import dev.tidetable.function.TimedFunction;
 import dev.tidetable.table.TidetableException;
 import dev.tidetable.table.TimeColumn;
@@ -61,7 +60,7 @@ public final class TimedStep {
         step,
         window,
         () -> {
-          Timetable results = keep(function.wake(window, states[step]), window, states);
+          Timetable results = Chain.keep(step, function.wake(window, states[step]), window, states);
           if (nanos(function.wakeAt(states[step])) <= TimeColumn.toNanos(window.end())) {
             throw new TidetableException(
                 "after this wake-up its wakeAt() asks for one that is no later, which would never"
@@ -73,12 +72,9 @@ public final class TimedStep {
 
   public Timetable lastResults(Window window, Object[] states) {
     return chain.call(
-        step, window, () -> keep(function.lastResults(window, states[step]), window, states));
-  }
-
-  private Timetable keep(Result<Object> result, Window window, Object[] states) {
-    states[step] = result.state();
-    return window.withGroupColumns(result.table());
+        step,
+        window,
+        () -> Chain.keep(step, function.lastResults(window, states[step]), window, states));
   }
 
   private static long nanos(Optional<Instant> time) {
